@@ -1,0 +1,43 @@
+PYTHON ?= python3
+BIN := .venv/bin
+SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
+
+.PHONY: demo test lint bench kernels swipl
+
+demo: kernels
+	$(BIN)/mrdm mine examples/mutagenesis
+
+test: kernels .venv/dev swipl
+	$(BIN)/python -m pytest
+
+lint: .venv/dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+bench: kernels .venv/dev swipl
+	$(BIN)/python -m benchmarks
+
+# Recompiles only the kernels whose source changed.
+kernels: .venv/ready
+	@$(BIN)/python setup.py --quiet build_ext --inplace
+	@$(BIN)/python -m compileall -q mrdm synthesis
+
+.venv/ready: pyproject.toml
+	$(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.1"
+	$(BIN)/pip install --quiet --no-build-isolation --editable .
+	touch $@
+
+.venv/dev: .venv/ready
+	$(BIN)/pip install --quiet --no-build-isolation --editable ".[dev]"
+	touch $@
+
+swipl:
+	@if command -v swipl >/dev/null; then :; \
+	elif command -v apt-get >/dev/null; then \
+		$(SUDO) apt-get update && $(SUDO) apt-get install -y --no-install-recommends swi-prolog-nox; \
+	elif command -v dnf >/dev/null; then $(SUDO) dnf install -y pl; \
+	elif command -v pacman >/dev/null; then $(SUDO) pacman -S --noconfirm swi-prolog; \
+	elif command -v brew >/dev/null; then brew install swi-prolog; \
+	else echo "Install SWI-Prolog first: https://www.swi-prolog.org/download/stable" >&2; exit 1; fi

@@ -1,0 +1,31 @@
+"""The ground data that the search works on, after all rules have been evaluated."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.logic.language import Bias
+from mrdm.logic.modes import Mode
+
+Table: TypeAlias = NDArray[np.int32]
+"""One row per fact and one column per argument. A cell is an index into the constants."""
+
+
+@dataclass(frozen=True)
+class Relations:
+    """Keys, and the facts that each body mode can match.
+
+    `keys` has no repeated row. `key_classes` indexes `classes`, which is sorted; without classes
+    it is all zeros. `tables` has an entry for each mode with facts. A table may repeat rows, and
+    may hold rows that differ from a mode's fixed constants.
+    """
+
+    bias: Bias
+    constants: Sequence[str]
+    keys: Table
+    classes: tuple[str, ...]
+    key_classes: NDArray[np.int32]
+    tables: Mapping[Mode, Table]

@@ -1,0 +1,50 @@
+"""Compile the kernels: every module that imports cython."""
+
+import os
+import re
+from pathlib import Path
+
+from Cython.Build import cythonize
+from setuptools import Extension, find_packages, setup
+
+PACKAGES = ("mrdm", "synthesis")
+# Folders that stand at the top of the repository but are installed inside the package.
+MOVED = {
+    "mrdm.grammars": "grammars",
+    "mrdm.prolog": "prolog",
+    "mrdm.examples": "examples",
+}
+CHECKED = bool(os.environ.get("MRDM_CHECKED_BUILD"))
+
+kernels = [
+    Extension(
+        ".".join(path.with_suffix("").parts),
+        [str(path)],
+        extra_compile_args=["-O1", "-g", "-fsanitize=address"] if CHECKED else ["-O3", "-g0"],
+    )
+    for package in PACKAGES
+    for path in sorted(Path(package).rglob("*.py"))
+    if re.search(r"^import cython$", path.read_text("utf-8"), re.MULTILINE)
+]
+
+setup(
+    packages=[*find_packages(include=[f"{name}*" for name in PACKAGES]), *MOVED],
+    package_dir={**{name: name for name in PACKAGES}, **MOVED},
+    package_data={
+        "": ["py.typed", "*.pyi", "*.lark", "*.pl", "*.html", "*.css", "*.js"],
+        "mrdm.examples": ["family/*", "mutagenesis/*"],
+    },
+    ext_modules=cythonize(
+        kernels,
+        build_dir="build/cython",
+        compiler_directives={
+            "language_level": 3,
+            "boundscheck": CHECKED,
+            "wraparound": False,
+            "cdivision": True,
+            "initializedcheck": CHECKED,
+            "infer_types": True,
+        },
+    ),
+    options={"build_ext": {"parallel": os.cpu_count()}},
+)

@@ -1,0 +1,1 @@
+"""High-utility itemsets, and their synthesis across sources."""
