@@ -1,1 +1,5 @@
-"""High-utility itemsets, and their synthesis across sources."""
+"""High-utility itemsets, and their synthesis across sources. `__init__.pyi` lists the names."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

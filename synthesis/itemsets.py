@@ -1,0 +1,129 @@
+"""Itemsets with their utilities, kept in arrays until someone asks for one."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field, replace
+from itertools import pairwise
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from synthesis.amounts import Amount, Int32s, Int64s, amount, amounts, rescaled
+from synthesis.items import Item, positions, unite
+from synthesis.kernels.ordering import sort_ties
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+BLOCK = 2**14
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Itemsets:
+    """Iterating gives (items, utility) pairs, and a slice or an index array gives `Itemsets`.
+
+    Itemset i is the `sizes[i]` codes from `items[starts[i]]` on, in ascending order, and earns
+    `units[i]` / 10 ** `scale`. A code is a position in `labels`, which is sorted.
+    """
+
+    starts: Int64s
+    sizes: Int32s
+    items: Int32s
+    units: Int64s
+    labels: Sequence[Item]
+    scale: int
+    names: Mapping[Item, str] = field(default_factory=dict)
+
+    def __len__(self) -> int:
+        return len(self.sizes)
+
+    def __repr__(self) -> str:
+        return f"<{len(self):,} itemsets>"
+
+    def __getitem__(self, which: slice | NDArray[Any]) -> Self:
+        arrays: dict[str, Any] = {"starts": self.starts, "sizes": self.sizes, "units": self.units}
+        return replace(self, **{name: array[which].copy() for name, array in arrays.items()})
+
+    def __iter__(self) -> Iterator[tuple[tuple[Item, ...], Amount]]:
+        utilities = (amount(units, self.scale) for units in self.units.tolist())
+        return zip(self.spelled(self.labels), utilities, strict=True)
+
+    def spelled(self, labels: Sequence[Any]) -> Iterator[tuple[Any, ...]]:
+        """Each itemset, with `labels[code]` in place of each code."""
+        table = np.array(labels, object)
+        for block in self.blocks():
+            flat = tuple(table[block.codes()].tolist())
+            for start, end in pairwise([0, *block.sizes.cumsum().tolist()]):
+                yield flat[start:end]
+
+    def blocks(self) -> Iterator[Self]:
+        return (self[start : start + BLOCK] for start in range(0, len(self), BLOCK))
+
+    def codes(self) -> Int32s:
+        """The codes of all itemsets, one after another."""
+        shift = np.repeat(self.starts - starts_of(self.sizes), self.sizes)
+        codes: Int32s = self.items[shift + np.arange(len(shift))]
+        return codes
+
+    def with_names(self, names: Mapping[Item, str]) -> Self:
+        """The same itemsets, shown and exported with these names for their items."""
+        return replace(self, names={**self.names, **names})
+
+    def shown_labels(self) -> list[Item]:
+        return [self.names.get(item) or item for item in self.labels]
+
+    def to_frame(self) -> "pd.DataFrame":
+        """The columns `itemset`, `utility` (int or Decimal), and `names` if items have any."""
+        return self.frame_with({"utility": amounts(self.units, self.scale)})
+
+    def frame_with(self, columns: Mapping[str, Any]) -> "pd.DataFrame":
+        import pandas as pd
+
+        table = {"itemset": pd.Series(list(self.spelled(self.labels)), dtype=object), **columns}
+        if self.names:
+            table["names"] = list(self.spelled(self.shown_labels()))
+        return pd.DataFrame(table)
+
+    def ranking(self, scores: Int64s, threads: int = 1) -> Int64s:
+        """The indexes of the itemsets by falling score, then by size, then by items."""
+        order = np.argsort(-scores)
+        keys = -scores[order]
+        cuts = np.searchsorted(keys, keys[BLOCK :: 4 * BLOCK]).tolist()
+        runs = [slice(*ends) for ends in pairwise([0, *cuts, len(keys)])]
+        with ThreadPoolExecutor(threads) as pool:
+            list(pool.map(lambda run: sort_ties(self, keys[run], order[run]), runs))
+        return order
+
+
+def starts_of(sizes: Int32s) -> Int64s:
+    starts: Int64s = sizes.cumsum(dtype=np.int64) - sizes
+    return starts
+
+
+def identify(itemsets: Itemsets) -> tuple[Int64s, Int64s]:
+    """Number the different itemsets. Returns each one's number, and where each number first is."""
+    salt = np.random.default_rng(0).integers(2**63, size=len(itemsets.labels))
+    hashes = [np.add.reduceat(salt[b.codes()], starts_of(b.sizes)) for b in itemsets.blocks()]
+    keys = np.concatenate([np.empty(0, np.int64), *hashes])
+    order = np.argsort(keys)
+    fresh = ~sort_ties(itemsets, keys[order], order)
+    numbers = np.empty_like(order)
+    numbers[order] = fresh.cumsum() - 1
+    return numbers, np.minimum.reduceat(order, np.flatnonzero(fresh))
+
+
+def concatenate(parts: Sequence[Itemsets]) -> Itemsets:
+    """The itemsets of all `parts`, in order, over one vocabulary and at one scale."""
+    labels = unite(part.labels for part in parts)
+    codes = positions((part.labels for part in parts), labels)
+    recoded = (
+        code[block.codes()]
+        for code, part in zip(codes, parts, strict=True)
+        for block in part.blocks()
+    )
+    items = np.concatenate([np.empty(0, np.int32), *recoded])
+    sizes = np.concatenate([part.sizes for part in parts])
+    units, scale = rescaled([p.units for p in parts], [p.scale for p in parts], "the patterns")
+    names = {item: name for part in parts for item, name in part.names.items()}
+    return Itemsets(starts_of(sizes), sizes, items, units, labels, scale, names)

@@ -1,0 +1,53 @@
+"""Every format yields the same `Transactions` or `Itemsets`."""
+
+import os
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from synthesis.errors import SynthesisError
+from synthesis.itemsets import Itemsets
+from synthesis.readers import patterns, sales, spmf
+from synthesis.readers.layout import Layout, Tabular
+from synthesis.transactions import Transactions
+
+__all__ = ["Layout", "Patterns", "Source", "listed", "read_patterns", "read_transactions"]
+
+Source: TypeAlias = Tabular | Transactions
+Patterns: TypeAlias = Tabular | Itemsets
+
+
+def read_transactions(source: Source, layout: Layout | None = None) -> Transactions:
+    """Read a data frame or a .csv or .tsv file as a table of sales, and any other file as SPMF."""
+    if isinstance(source, Transactions):
+        return source
+    if isinstance(source, str | os.PathLike) and not is_table(source):
+        return spmf.read_transactions(source)
+    return sales.read(source, layout or Layout())
+
+
+def read_patterns(source: Patterns, decimal: str | None = None) -> Itemsets:
+    """Read a table with the columns `itemset` and `utility`, or lines of `1 2 3 #UTIL: 99`."""
+    if isinstance(source, Itemsets):
+        return source
+    if isinstance(source, str | os.PathLike) and not is_table(source):
+        return patterns.read_lines(source)
+    return patterns.read_table(source, decimal)
+
+
+def is_table(path: str | os.PathLike[str]) -> bool:
+    return Path(path).suffix.lower() in (".csv", ".tsv")
+
+
+def listed(sources: Any) -> list[Any]:
+    """One source or several as a list, in which no file would count twice."""
+    several = isinstance(sources, Sequence) and not isinstance(sources, str)
+    if several and not sources:
+        raise SynthesisError("there must be at least one source")
+    seen = set()
+    for source in sources if several else ():
+        if isinstance(source, str | os.PathLike):
+            if (path := Path(source).resolve()) in seen:
+                raise SynthesisError(f"{source} is given twice, and would count twice")
+            seen.add(path)
+    return list(sources) if several else [sources]

@@ -1,0 +1,85 @@
+"""A table with one row for each sold item."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from synthesis.amounts import Int32s, Int64s, check_sums
+from synthesis.errors import SynthesisError
+from synthesis.items import Item, item_from_text, positions, word
+from synthesis.readers.layout import Layout, Tabular
+from synthesis.readers.table import Choices, Column, Table, read_table
+from synthesis.transactions import Transactions, normalized
+
+
+def read(source: Tabular, layout: Layout) -> Transactions:
+    table = read_table(source, _choices(layout))
+    transaction, item, *figures = table.columns
+    owners = _renumbered(transaction, table.texts(transaction))[1]
+    labels, items = _items(table, item)
+    factors = [table.numbers(column, layout.decimal) for column in figures]
+    if layout.profits is not None:
+        factors.append(_unit_profits(layout.profits, layout, table, labels, items))
+    utilities, scale = factors[0] if len(factors) == 1 else _product(table, *factors)
+    order = np.argsort(owners, kind="stable")
+    starts = np.concatenate([[0], np.bincount(owners).cumsum()])
+    return normalized(
+        Transactions(starts, items[order], utilities[order], labels, scale), table.name
+    )
+
+
+def _choices(layout: Layout) -> Choices:
+    keys = [layout.transaction, layout.item]
+    quantity = layout.quantity or "quantity"
+    by_quantity = layout.quantity or layout.profit or layout.profits is not None
+    if layout.utility and by_quantity:
+        raise SynthesisError("name either a utility column, or a quantity and a unit profit")
+    if layout.profits is not None:
+        return [[*keys, quantity]]
+    direct = [] if by_quantity else [[*keys, layout.utility or "utility"]]
+    products = [] if layout.utility else [[*keys, quantity, name] for name in _profit_names(layout)]
+    return direct + products
+
+
+def _profit_names(layout: Layout) -> list[str]:
+    return [layout.profit] if layout.profit else ["unit profit", "profit"]
+
+
+def _items(table: Table, column: Column) -> tuple[Sequence[Item], Int32s]:
+    return _renumbered(column, [item_from_text(text) for text in table.texts(column)])
+
+
+def _renumbered(column: Column, values: Sequence[Item]) -> tuple[Sequence[Item], Int32s]:
+    """Values that differed only in their spelling become one."""
+    distinct = list(dict.fromkeys(values))
+    if len(distinct) == len(values):
+        return distinct, column.codes
+    return distinct, positions([values], distinct)[0][column.codes]
+
+
+def _unit_profits(
+    source: Tabular, layout: Layout, sales: Table, labels: Sequence[Item], items: Int32s
+) -> tuple[Int64s, int]:
+    """The unit profit for each row of `sales`, from the second table."""
+    table = read_table(source, [[layout.item, name] for name in _profit_names(layout)])
+    priced, codes = _items(table, table.columns[0])
+    units, scale = table.numbers(table.columns[1], layout.decimal)
+    profits = units[np.unique(codes, return_index=True)[1]]
+    for row in np.flatnonzero(profits[codes] != units)[:1]:
+        raise table.error(f"item {word(priced[codes[row]])} has another profit above", row)
+    places = positions([labels], priced)[0][items]
+    for row in np.flatnonzero(places < 0)[:1]:
+        raise sales.error(f"item {word(labels[items[row]])} has no profit in {table.name}", row)
+    return profits[places], scale
+
+
+def _product(
+    table: Table, quantities: tuple[Int64s, int], profits: tuple[Int64s, int]
+) -> tuple[Int64s, int]:
+    scale = quantities[1] + profits[1]
+    largest = np.abs(quantities[0].astype(float) * profits[0]).max(initial=0)
+    check_sums(int(largest), scale, table.name)
+    units = quantities[0] * profits[0]
+    while scale and not (units % 10).any():  # the least scale, as every reader gives
+        units, scale = units // 10, scale - 1
+    return units, scale
