@@ -1,0 +1,1 @@
+"""Timings of whole commands. `make bench` runs them and rewrites docs/benchmarks.md."""

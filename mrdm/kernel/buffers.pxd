@@ -1,0 +1,18 @@
+cimport cython
+
+@cython.final
+cdef class Buffer:
+    cdef int* ints
+    cdef unsigned long long* words
+    cdef readonly Py_ssize_t size
+    cdef Py_ssize_t capacity, item_size
+
+    cdef int reserve(self, Py_ssize_t size) except -1 nogil
+    cdef int* add(self, Py_ssize_t count) except NULL nogil
+    cdef int push(self, int value) except -1 nogil
+    cdef int push_word(self, unsigned long long value) except -1 nogil
+    cdef int extend(self, void* items, Py_ssize_t count) except -1 nogil
+    cdef int assign(self, Buffer other) except -1 nogil
+    cdef int pad(self, Py_ssize_t size, int byte) except -1 nogil
+
+cdef void sort_words(unsigned long long* words, Py_ssize_t count) noexcept nogil

@@ -1,0 +1,101 @@
+"""Growable arrays that work without the GIL."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import Py_ssize_t, cast, p_int, p_ulonglong, p_void, ulonglong
+from cython.cimports.libc.stdlib import free, realloc
+from cython.cimports.libc.string import memcpy, memset
+
+
+class Buffer:
+    """`size` items of `item_size` bytes. `ints` and `words` are two views of the same memory.
+
+    Growing may move the items, so a pointer into a buffer is good only until it next grows.
+    """
+
+    ints: p_int
+    words: p_ulonglong
+    size: Py_ssize_t
+    capacity: Py_ssize_t
+
+    def __init__(self, item_size: Py_ssize_t = 4) -> None:
+        self.item_size = item_size
+        self.reserve(4)
+
+    def __dealloc__(self) -> None:
+        free(self.ints)
+
+    @staticmethod
+    def of(values: Any, dtype: Any = np.int32) -> Buffer:
+        """A copy of an array, flattened."""
+        array = np.ascontiguousarray(values, dtype)
+        buffer: Buffer = Buffer(array.itemsize)
+        buffer.extend(cast(p_void, cast(cython.size_t, array.ctypes.data)), array.size)
+        return buffer
+
+    def to_array(self, dtype: Any = np.int32) -> Any:
+        array = np.empty(self.size * self.item_size, np.uint8)
+        memcpy(cast(p_void, cast(cython.size_t, array.ctypes.data)), self.ints, array.size)
+        return array.view(dtype)
+
+    def reserve(self, size: Py_ssize_t) -> cython.int:
+        if size <= self.capacity:
+            return 0
+        capacity: Py_ssize_t = max(size, 2 * self.capacity)
+        memory: p_void = realloc(self.ints, capacity * self.item_size)
+        if not memory:
+            raise MemoryError
+        self.ints = cast(p_int, memory)
+        self.words = cast(p_ulonglong, memory)
+        self.capacity = capacity
+        return 0
+
+    def add(self, count: Py_ssize_t) -> p_int:
+        """Append items for the caller to fill in."""
+        if self.size + count > self.capacity:
+            self.reserve(self.size + count)
+        self.size += count
+        return cast(p_int, cast(cython.p_char, self.ints) + (self.size - count) * self.item_size)
+
+    def push(self, value: cython.int) -> cython.int:
+        self.add(1)[0] = value
+        return 0
+
+    def push_word(self, value: ulonglong) -> cython.int:
+        cast(p_ulonglong, self.add(1))[0] = value
+        return 0
+
+    def extend(self, items: p_void, count: Py_ssize_t) -> cython.int:
+        memcpy(self.add(count), items, count * self.item_size)
+        return 0
+
+    def assign(self, other: Buffer) -> cython.int:
+        self.size = 0
+        return self.extend(other.ints, other.size)
+
+    def pad(self, size: Py_ssize_t, byte: cython.int) -> cython.int:
+        """Grow to at least `size` items, with `byte` in every byte of the new ones."""
+        missing: Py_ssize_t = size - self.size
+        if missing > 0:
+            memset(self.add(missing), byte, missing * self.item_size)
+        return 0
+
+
+def sort_words(words: p_ulonglong, count: Py_ssize_t) -> cython.void:
+    """Shell sort. Most calls have a few dozen words, where it beats `qsort` and its callbacks."""
+    gap: Py_ssize_t = 1
+    while gap * 24 < count:
+        gap = gap * 9 // 4 + 2
+    while gap:
+        for index in range(gap, count):
+            word = words[index]
+            place = index
+            while place >= gap and words[place - gap] > word:
+                words[place] = words[place - gap]
+                place -= gap
+            words[place] = word
+        gap = 0 if gap == 1 else max(1, gap * 4 // 9)

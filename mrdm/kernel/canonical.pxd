@@ -1,0 +1,17 @@
+cimport cython
+from mrdm.kernel.alphabet cimport Alphabet
+from mrdm.kernel.buffers cimport Buffer, sort_words
+
+@cython.final
+cdef class Canonizer:
+    cdef Alphabet alphabet
+    cdef Buffer code, renamed, keys, leaves, paths
+    cdef int* literals
+    cdef int count, variables, best
+    cdef int path[64]
+
+    cdef int canonize(self, int* literals, int count, int variables) except -1 nogil
+    cdef int _explore(self, unsigned long long* colours, int depth) except -1 nogil
+    cdef unsigned long long _refine(self, unsigned long long* colours) noexcept nogil
+    cdef int _leaf(self, unsigned long long* colours, int depth) except -1 nogil
+    cdef int _write(self, int* names, int* code) except -1 nogil

@@ -1,0 +1,80 @@
+"""Labels: literals with their constants filled in and their variables left open.
+
+`atm(-drug,-atom,c,_,_)` is a label of the mode `atm(+drug,-atom,#element,_,_)`. It is written as
+a mode with `-` on every variable, since one label may belong to several modes.
+"""
+
+from collections.abc import Iterable, Sequence
+from typing import TypeAlias
+
+from mrdm.logic.language import Bias
+from mrdm.logic.literals import Argument, Literal
+from mrdm.logic.modes import Mode, Role, Slot
+
+Label: TypeAlias = Mode
+
+
+def variable_types(mode: Mode) -> list[str]:
+    return [slot.name for slot in mode.slots if slot.is_variable]
+
+
+def label_of(mode: Mode, constants: Iterable[str]) -> Label:
+    """The label that has `constants` in the mode's `#` slots."""
+    remaining = iter(constants)
+    slots = []
+    for slot in mode.slots:
+        if slot.role is Role.CONSTANT:
+            slots.append(Slot(Role.FIXED, next(remaining)))
+        else:
+            slots.append(Slot(Role.OUTPUT, slot.name) if slot.is_variable else slot)
+    return Mode(mode.name, tuple(slots))
+
+
+def literal_of(label: Label, variables: Iterable[int]) -> Literal:
+    remaining = iter(variables)
+    args: list[Argument] = [
+        next(remaining) if slot.is_variable else slot.name or None for slot in label.slots
+    ]
+    return Literal(label.name, tuple(args))
+
+
+def mode_numbers(bias: Bias, labels: Iterable[Label]) -> list[list[int]]:
+    """For each label, the positions in the bias of the modes that it belongs to."""
+    by_name: dict[str, list[int]] = {}
+    for number, mode in enumerate(bias.modes):
+        by_name.setdefault(mode.name, []).append(number)
+    return [
+        [number for number in by_name.get(label.name, ()) if _belongs(label, bias.modes[number])]
+        for label in labels
+    ]
+
+
+def input_masks(bias: Bias, labels: Iterable[Label]) -> list[list[int]]:
+    """For each label and each of its modes, a bit for every variable slot that is `+`."""
+    masks = [_input_mask(mode) for mode in bias.modes]
+    return [sorted({masks[number] for number in modes}) for modes in mode_numbers(bias, labels)]
+
+
+def sort_labels(bias: Bias, labels: Iterable[Label]) -> list[Label]:
+    """The different labels, in the order of their modes and then of their constants."""
+    unique = list(set(labels))
+    keys = [
+        (modes[0], [slot.name for slot in label.slots])
+        for label, modes in zip(unique, mode_numbers(bias, unique), strict=True)
+    ]
+    return [unique[index] for index in sorted(range(len(unique)), key=keys.__getitem__)]
+
+
+def _input_mask(mode: Mode) -> int:
+    roles: Sequence[Role] = [slot.role for slot in mode.slots if slot.is_variable]
+    return sum(1 << index for index, role in enumerate(roles) if role is Role.INPUT)
+
+
+def _belongs(label: Label, mode: Mode) -> bool:
+    return len(label.slots) == len(mode.slots) and all(map(_fills, label.slots, mode.slots))
+
+
+def _fills(given: Slot, slot: Slot) -> bool:
+    if slot.is_variable:
+        return given.is_variable and given.name == slot.name
+    return given.role is Role.FIXED if slot.role is Role.CONSTANT else given == slot
