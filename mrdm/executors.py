@@ -40,12 +40,12 @@ class Workers(ABC):
     def submit(self, function: Callable[..., T], /, *args: Any) -> Task[T]:
         """Start `function(*args)`. An argument that is a task stands for its result."""
 
-    def pinned(self) -> Sequence["Workers"]:
-        """One `Workers` for each process, for tasks that gain from what it has cached.
+    def pinned(self, most: int) -> Sequence["Workers"]:
+        """One `Workers` for each of up to `most` processes, for tasks that gain from its caches.
 
-        An executor that cannot address its processes returns itself, `count` times.
+        An executor that cannot address its processes returns itself each time.
         """
-        return [self] * self.count
+        return [self] * min(self.count, most)
 
 
 @contextmanager
@@ -140,8 +140,8 @@ class _Local(_Chained):
         super().__init__(pool, count, stack)
         self._stack = stack
 
-    def pinned(self) -> Sequence[Workers]:
-        return [_Local(1, self._stack) for _ in range(self.count)]
+    def pinned(self, most: int) -> Sequence[Workers]:
+        return [_Local(1, self._stack) for _ in range(min(self.count, most))]
 
 
 class _Pool(ProcessPoolExecutor):
@@ -197,8 +197,9 @@ class _Dask(Workers):
         self._tasks.add(task)
         return task
 
-    def pinned(self) -> Sequence[Workers]:
-        return [_Dask(self._client, self._stack, address) for address in self._client.nthreads()]
+    def pinned(self, most: int) -> Sequence[Workers]:
+        addresses = list(self._client.nthreads())[:most]
+        return [_Dask(self._client, self._stack, address) for address in addresses]
 
     def _close(self) -> None:
         for task in list(self._tasks):

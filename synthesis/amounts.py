@@ -25,7 +25,9 @@ _RATIO = re.compile(r"\d{1,18}/[1-9]\d{0,17}")
 
 def as_text(value: object) -> str:
     """A float is read to the digits that it holds reliably, so that 3 * 0.1 is 0.3."""
-    return f"{value:.15g}" if isinstance(value, float) else str(value).strip()
+    if isinstance(value, float):
+        return str(int(value)) if value.is_integer() else f"{value:.15g}"
+    return str(value).strip()
 
 
 def parse_units(text: str) -> tuple[int, int] | None:

@@ -22,7 +22,7 @@ from synthesis.plan import Goal, Plan, make_plan
 from synthesis.readers import Layout, Source
 from synthesis.sites import Site, Step, Sums
 
-BATCH_CELLS = 2**22  # or more on large data, so that forking a node again never dominates
+BATCH_CELLS = 2**20  # or more on large data, so that forking a node again never dominates
 BATCH_CODES = 2**22
 
 

@@ -30,9 +30,11 @@ def word(item: Item) -> str:
 
 
 def item_from_word(text: str) -> Item:
-    """The inverse of `word`. Raises ValueError for a malformed string."""
+    """The inverse of `word`. Raises ValueError for a malformed string, or a list with commas."""
     if text.startswith('"'):
         return item_from_text(json.loads(text))
+    if "," in text:
+        raise ValueError(text)
     return int(text) if text.isascii() and text.isdigit() else item_from_text(text)
 
 

@@ -3,7 +3,9 @@
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from synthesis.amounts import Number
 from synthesis.budget import Budget
@@ -41,9 +43,8 @@ def mine(
     threads = _threads(jobs)
     if executor is not None:
         executors = executor if isinstance(executor, Sequence) else [executor] * len(several)
-        # A worker may have another working folder.
-        several = [Path(s).absolute() if isinstance(s, str | os.PathLike) else s for s in several]
-        return mine_sources(several, layout, goal, executors, budget)
+        layout = replace(layout, profits=_absolute(layout.profits))
+        return mine_sources(list(map(_absolute, several)), layout, goal, executors, budget)
     if len(several) == 1:
         return mine_pooled(read_transactions(several[0], layout), goal, threads, budget)
     with ThreadPoolExecutor(threads) as pool:
@@ -53,4 +54,11 @@ def mine(
 def _threads(jobs: int | None) -> int:
     if jobs is not None and jobs < 1:
         raise SynthesisError(f"jobs must be at least 1, not {jobs}")
+    if hasattr(os, "sched_getaffinity"):
+        return jobs or len(os.sched_getaffinity(0))
     return jobs or os.cpu_count() or 1
+
+
+def _absolute(source: Any) -> Any:
+    """A worker may have another working folder."""
+    return Path(source).absolute() if isinstance(source, str | os.PathLike) else source

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synthesis.amounts import Int32s
-from synthesis.kernels.levels import Level, add_up, descend
+from synthesis.kernels.levels import Level, descend, level_sums
 from synthesis.plan import Order, Summary
 from synthesis.readers import Layout, Source, read_transactions
 from synthesis.transactions import Transactions
@@ -50,7 +50,6 @@ class _Stop(NamedTuple):
 @dataclass
 class _State:
     sources: list[Transactions]
-    items: int = 0
     path: list[_Stop] = field(default_factory=list)
     used: float = field(default_factory=time.monotonic)
 
@@ -64,7 +63,7 @@ class _State:
 
     def sums(self, depth: int) -> Sums:
         self.used = time.monotonic()
-        total: Sums = add_up([level.sums() for level in self.path[depth].levels], self.items, 0)
+        total: Sums = level_sums(self.path[depth].levels)
         return total
 
 
@@ -79,8 +78,7 @@ def report(site: Site, order: Order, steps: Sequence[Step]) -> Sums:
     """The sums of the level that `steps` lead to from the root."""
     state = _state(site)
     if not state.path:
-        state.items = len(order.items)
-        roots = [Level(order.project(source), state.items) for source in state.sources]
+        roots = [Level(order.project(source), len(order.items)) for source in state.sources]
         state.path.append(_Stop(0, roots))
     for depth, step in enumerate(steps):
         if not state.reached(step.number, depth + 1):

@@ -59,12 +59,12 @@ def test_tasks_chain_as_a_tree_and_errors_travel_up_it(cluster):
         assert tasks[0].result() == "01234567"
         with pytest.raises(ZeroDivisionError):
             workers.submit(abs, workers.submit(operator.truediv, 1, 0)).result()
-        assert [one.submit(abs, -2).result() for one in workers.pinned()] == [2, 2]
+        assert [one.submit(abs, -2).result() for one in workers.pinned(9)] == [2, 2]
 
 
 def test_pinned_workers_keep_their_process_until_the_block_ends():
     with open_workers(2) as workers:
-        seen = [{one.submit(os.getpid).result() for _ in range(5)} for one in workers.pinned()]
+        seen = [{one.submit(os.getpid).result() for _ in range(5)} for one in workers.pinned(9)]
     (first,), (second,) = seen
     assert first != second
     assert not psutil.pid_exists(first) and not psutil.pid_exists(second)

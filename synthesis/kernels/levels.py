@@ -29,18 +29,6 @@ class Level:
         self.items = items
         self.bounds = np.array([0, rows.count()], np.int32) if bounds is None else bounds
 
-    def sums(self) -> Any:
-        """The sums for each node and each item that occurs with it."""
-        tally: Tally = Tally(self.items)
-        out: Buffer = Buffer()
-        bounds = ints(self.bounds)
-        nodes: cython.int = len(self.bounds) - 1
-        with cython.nogil:
-            for node in range(nodes):
-                tally.add_rows(self.rows, bounds[node], bounds[node + 1])
-                tally.drain(node, 0, out)
-        return np.frombuffer(out, SUMS)
-
     def _below(self, kept: Any) -> Any:
         projector: Projector = Projector(self.items)
         fork: Fork = Fork()
@@ -73,6 +61,30 @@ def descend(levels: list[Level], nodes: Any, items: Any, grows: Any) -> list[Lev
     kept = np.zeros(len(nodes), SUMS)
     kept["node"], kept["item"], kept["subtree"] = nodes, items, grows
     return [level._below(kept) for level in levels]
+
+
+def level_sums(levels: list[Level]) -> Any:
+    """The sums for each node and each item that occurs with it, over one level of each source."""
+    level: Level = levels[0]
+    nodes: cython.int = len(level.bounds) - 1
+    count: cython.int = len(levels)
+    tally: Tally = Tally(level.items)
+    out: Buffer = Buffer()
+    table: Buffer = Buffer()  # for use without the GIL
+    rows = cython.cast(
+        cython.pointer[cython.p_void], table.zeroed(2 * count * cython.sizeof(cython.p_void))
+    )
+    bounds = cython.cast(cython.pointer[cython.p_int], rows + count)
+    for index in range(count):
+        level = levels[index]
+        rows[index], bounds[index] = cython.cast(cython.p_void, level.rows), ints(level.bounds)
+    with cython.nogil:
+        for node in range(nodes):
+            for index in range(count):
+                first, last = bounds[index][node], bounds[index][node + 1]
+                tally.add_rows(cython.cast(Rows, rows[index]), first, last)
+            tally.drain(node, 0, out)
+    return np.frombuffer(out, SUMS)
 
 
 def add_up(reports: list[Any], items: cython.int, threshold: cython.longlong) -> Any:

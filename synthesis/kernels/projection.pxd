@@ -15,6 +15,7 @@ cdef class Fork:
     cdef bint keys_are_exact
     cdef int count(self) noexcept nogil
     cdef Branch* branch(self, int index) noexcept nogil
+    cdef Row* add_occurrence(self, Branch* branch) except NULL nogil
 
 @cython.final
 cdef class Tally:
@@ -37,5 +38,5 @@ cdef class Projector:
     cdef int fork(
         self, Rows rows, int first, int last, Sums* kept, int count, long long threshold, Fork out
     ) except -1 nogil
-    cdef int _deliver(self, Row* row, Fork out, int used) except -1 nogil
+    cdef int _deliver(self, Row* row, Fork out) except -1 nogil
     cdef int project(self, Fork fork, Branch* branch, Rows out) except -1 nogil

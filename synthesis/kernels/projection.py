@@ -13,6 +13,7 @@ from cython.cimports.synthesis.kernels.memory import Buffer, ints, longs, prefet
 from cython.cimports.synthesis.kernels.structures import Branch, Cell, Mark, Occurrence, Row, Sums
 
 GOLDEN = cython.declare(cython.ulonglong, 0x9E3779B97F4A7C15)
+LONGEST_BLOCK = cython.declare(cython.int, 32)
 
 
 class Rows:
@@ -41,6 +42,20 @@ class Fork:
 
     def branch(self, index: cython.int) -> cython.pointer[Branch]:
         return cython.cast(cython.pointer[Branch], self.branches.data) + index
+
+    def add_occurrence(self, branch: cython.pointer[Branch]) -> cython.pointer[Row]:
+        """A chain grows by blocks, so that walking it reads memory mostly in order."""
+        place: cython.Py_ssize_t = branch[0].first - 1
+        if not branch[0].vacant:
+            branch[0].vacant = min(branch[0].count + 4, LONGEST_BLOCK)
+            self.occurrences.extend(branch[0].vacant * cython.sizeof(Occurrence))
+            place = self.occurrences.size // cython.sizeof(Occurrence) - 1
+        added = cython.cast(cython.pointer[Occurrence], self.occurrences.data) + place
+        added[0].next = branch[0].first
+        branch[0].first = place
+        branch[0].count += 1
+        branch[0].vacant -= 1
+        return cython.address(added[0].row)
 
 
 class Tally:
@@ -162,25 +177,21 @@ class Projector:
             mark[0].branch = cython.NULL
             if kept[index].subtree >= threshold:
                 branch[0].item = kept[index].item
-                branch[0].bound = branch[0].count = 0
+                branch[0].bound = branch[0].count = branch[0].vacant = 0
                 branch[0].first = -1
                 mark[0].branch = branch
                 branch += 1
                 out.branches.size += cython.sizeof(Branch)
         if out.branches.size:
-            used: cython.int = 0
             for index in range(first, last):
                 row = cython.cast(cython.pointer[Row], rows.rows.data) + index
-                used = self._deliver(row, out, used)
+                self._deliver(row, out)
         for index in range(count):
             self.marks[kept[index].item].code = 0
         return 0
 
-    def _deliver(self, row: cython.pointer[Row], out: Fork, used: cython.int) -> cython.int:
+    def _deliver(self, row: cython.pointer[Row], out: Fork) -> cython.int:
         """Close up the dropped cells of `row`, and hand each branch its occurrence in it."""
-        if (used + row[0].size) * cython.sizeof(Occurrence) >= out.occurrences.capacity:
-            out.occurrences.room((used + row[0].size) * cython.sizeof(Occurrence))
-        occurrences = cython.cast(cython.pointer[Occurrence], out.occurrences.data)
         cells = out.cells + row[0].start
         marks = self.marks
         key: cython.ulonglong = 0
@@ -192,33 +203,34 @@ class Projector:
             if not mark.code:
                 continue
             if mark.branch and size:
-                found = occurrences + used
-                found[0].row.key = key
-                found[0].row.prefix = row[0].prefix + cell.utility
-                found[0].row.rest = rest
-                found[0].row.start = row[0].start
-                found[0].row.size = size
-                found[0].next = mark.branch.first
-                mark.branch.first = used
-                mark.branch.count += 1
-                mark.branch.bound += max(found[0].row.prefix + rest, 0)
-                used += 1
+                found = out.add_occurrence(mark.branch)
+                found[0].key = key
+                found[0].prefix = row[0].prefix + cell.utility
+                found[0].rest = rest
+                found[0].start = row[0].start
+                found[0].size = size
+                mark.branch.bound += max(found[0].prefix + rest, 0)
             cells[size] = cell
             size += 1
             key += mark.code
             rest += max(cell.utility, 0)
         row[0].size = size
-        return used
+        return 0
 
     def project(self, fork: Fork, branch: cython.pointer[Branch], out: Rows) -> cython.int:
         """Append the projection of one branch to `out`."""
         occurrences = cython.cast(cython.pointer[Occurrence], fork.occurrences.data)
         self._begin(branch[0].count)
-        index: cython.int = branch[0].first
+        index: cython.Py_ssize_t = branch[0].first
+        ahead: cython.Py_ssize_t = index
+        for _ in range(8 if branch[0].count > LONGEST_BLOCK else 0):
+            ahead = occurrences[ahead].next
         while index >= 0:
+            if ahead >= 0:
+                prefetch(fork.cells + occurrences[ahead].row.start)
+                ahead = occurrences[ahead].next
             row = cython.address(occurrences[index].row)
             index = occurrences[index].next
-            prefetch(occurrences + index)
             self._merge(row, fork.cells + row[0].start, fork.keys_are_exact, out)
         return 0
 
@@ -265,9 +277,10 @@ class Projector:
 @cython.exceptval(check=False)
 def _scramble(number: cython.ulonglong) -> cython.ulonglong:
     """A well-mixed code for `number`, and never 0."""
-    code: cython.ulonglong = (number + 1) * GOLDEN
-    code = (code ^ (code >> 29)) * GOLDEN
-    code ^= code >> 32
+    code: cython.ulonglong = number + 1
+    for _ in range(2):
+        code *= GOLDEN
+        code ^= code >> 31
     return code
 
 

@@ -12,12 +12,13 @@ cdef struct Row:
 
 cdef struct Occurrence:
     Row row  # the part of a row that comes before one item, with that item in the prefix
-    int next
+    Py_ssize_t next
 
 cdef struct Branch:
     long long bound  # no itemset below it earns more
-    int item
-    int first, count  # its chain of occurrences
+    Py_ssize_t first  # of its chain of occurrences
+    int item, count
+    int vacant  # places left in the block that `first` is in, just before it
 
 cdef struct Mark:
     unsigned long long code  # 0 for an item that is dropped

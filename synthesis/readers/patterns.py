@@ -68,7 +68,9 @@ def _itemsets(scanner: Scanner, error: Complain) -> Itemsets:
             words.append(item_from_word(text.decode()))
         except ValueError:
             index = int(np.searchsorted(bounds, np.argmax(items == code), "right")) - 1
-            raise error(f"{text.decode()[:40]} is not a valid item", index) from None
+            raise error(
+                f"{text.decode()[:40]!r} is not an item; spaces separate items", index
+            ) from None
     labels = unite([words])
     (codes,) = positions([words], labels)
     sizes = np.diff(bounds).astype(np.int32)

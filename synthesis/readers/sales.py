@@ -1,6 +1,7 @@
 """A table with one row for each sold item."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -15,7 +16,8 @@ from synthesis.transactions import Transactions, normalized
 def read(source: Tabular, layout: Layout) -> Transactions:
     table = read_table(source, _choices(layout))
     transaction, item, *figures = table.columns
-    owners = _renumbered(transaction, table.texts(transaction))[1]
+    ids = zip(table.texts(transaction), transaction.values, strict=True)
+    _, owners = _renumbered(transaction, [v if isinstance(v, float) else text for text, v in ids])
     labels, items = _items(table, item)
     factors = [table.numbers(column, layout.decimal) for column in figures]
     if layout.profits is not None:
@@ -49,7 +51,7 @@ def _items(table: Table, column: Column) -> tuple[Sequence[Item], Int32s]:
     return _renumbered(column, [item_from_text(text) for text in table.texts(column)])
 
 
-def _renumbered(column: Column, values: Sequence[Item]) -> tuple[Sequence[Item], Int32s]:
+def _renumbered(column: Column, values: Sequence[Any]) -> tuple[Sequence[Any], Int32s]:
     """Values that differed only in their spelling become one."""
     distinct = list(dict.fromkeys(values))
     if len(distinct) == len(values):

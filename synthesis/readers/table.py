@@ -133,8 +133,8 @@ def _read_file(name: str, choices: Choices) -> Table:
         while rows := list(islice(filled, CHUNK)):
             if set(map(len, rows)) != {len(header)}:
                 for at, row in enumerate(rows, len(codes[0])):
-                    if complaint := _fit(row, header):
-                        raise error(complaint, at)
+                    if len(row) < len(header) or _is_filled(row[len(header) :]):
+                        raise error(f"{len(row)} cells, but the header has {len(header)}", at)
             for (_, index), numbers, column in zip(found, numbering, codes, strict=True):
                 column.extend(map(numbers.__getitem__, map(itemgetter(index), rows)))
     columns = [
@@ -146,14 +146,6 @@ def _read_file(name: str, choices: Choices) -> Table:
 
 def _is_filled(row: list[str]) -> bool:
     return bool("".join(row).strip())
-
-
-def _fit(row: list[str], header: list[str]) -> str | None:
-    """Pad a short row, or complain of one that has more cells than the header."""
-    if _is_filled(row[len(header) :]):
-        return f"{len(row)} cells under {len(header)} columns; quote cells that hold the delimiter"
-    row += [""] * (len(header) - len(row))
-    return None
 
 
 @contextmanager

@@ -46,7 +46,7 @@ def mine(
         from mrdm.executors import open_workers
 
         with open_workers(job.jobs, cluster) as workers:
-            itemsets = run(executor=workers.pinned())
+            itemsets = run(executor=workers.pinned(len(job.files)))
     click.echo(counted(len(itemsets), "itemset"), err=True)
     if output:
         save(output, partial(write, itemsets.with_names(display.names)))
