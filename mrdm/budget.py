@@ -1,0 +1,57 @@
+"""How far a search may go before it is stopped."""
+
+import os
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+from mrdm.errors import LimitError
+
+MAX_QUERIES = 10_000_000
+ADVICE = "Raise the threshold, lower --max-vars, or use --connected or fewer modes"
+_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+@dataclass(frozen=True)
+class Budget:
+    """`gigabytes` is of the whole process. By default it may take 3/4 of the memory that is free."""
+
+    queries: int = MAX_QUERIES
+    gigabytes: float | None = None
+
+    def check_queries(self, found: int) -> None:
+        if found > self.queries:
+            raise LimitError(
+                f"stopped: there are more than {self.queries:,} queries. "
+                f"{ADVICE}; or raise --max-queries"
+            )
+
+    def check_memory(self) -> None:
+        if _resident() > self._bytes:
+            raise LimitError(
+                f"stopped: the search needs more than {self._bytes / 2**30:.2g} GiB of memory. "
+                f"{ADVICE}; or raise --max-memory"
+            )
+
+    @cached_property
+    def _bytes(self) -> float:
+        import psutil
+
+        if self.gigabytes is not None:
+            return self.gigabytes * 2**30
+        texts = [Path(path).read_text() for path in _CONTAINER_LIMITS if Path(path).exists()]
+        limits = [int(text) for text in texts if text.strip().isdigit()]
+        return 0.75 * min([psutil.virtual_memory().available + _resident(), *limits])
+
+    def __reduce__(self) -> tuple[type["Budget"], tuple[int, float | None]]:
+        return Budget, (self.queries, self.gigabytes)  # another machine has other memory
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _resident() -> int:
+    import psutil
+
+    return psutil.Process().memory_info().rss

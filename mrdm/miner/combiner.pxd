@@ -1,0 +1,27 @@
+cimport cython
+from mrdm.kernel.buffers cimport Buffer
+from mrdm.kernel.canonical cimport Canonizer
+from mrdm.kernel.collector cimport Collector
+from mrdm.miner.blocks cimport Projector
+from mrdm.miner.frames cimport Stack, Table
+from mrdm.miner.job cimport Job
+from mrdm.miner.pieces cimport Catalog, Piece
+from mrdm.miner.product cimport Product
+from mrdm.miner.structs cimport p_Bits, p_Item
+
+@cython.final
+cdef class Combiner:
+    cdef Job job
+    cdef Catalog catalog
+    cdef Collector collector
+    cdef Canonizer canonizer
+    cdef Product product
+    cdef Projector projector
+    cdef Stack tables
+    cdef Buffer keys, tally, extent, bare
+
+    cdef int combine(self, Piece first, Buffer keys) except -1 nogil
+    cdef int _rank(self, Piece piece) except -2 nogil
+    cdef int _extend(self, Table parent, p_Bits extent, Py_ssize_t blocks, int limit, int depth, Table table) except -1 nogil
+    cdef int _put(self, int depth, p_Item item) except -1 nogil
+    cdef int _list_keys(self, Table table, p_Item item) except -1 nogil

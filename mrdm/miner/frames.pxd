@@ -1,0 +1,31 @@
+cimport cython
+from mrdm.kernel.buffers cimport Buffer
+from mrdm.miner.locks cimport lock, unlock
+
+cdef class Fork:
+    cdef int flag, taken, children
+    cdef bint lent
+    cdef void* stem
+
+    cdef void offer(self, int children) noexcept nogil
+    cdef int take(self, bint steals) noexcept nogil
+
+@cython.final
+cdef class Stem(Fork):
+    cdef int variables, base, goal
+    cdef int bounds[64]
+    cdef Buffer literals, keys, rows, row_ends, entries
+    cdef Buffer live_cells, codes, fates, steps, occurrences, placements
+    cdef Buffer items, block_rows
+
+@cython.final
+cdef class Table(Fork):
+    cdef Buffer literals, blocks, entries, items, extents
+
+@cython.final
+cdef class Stack:
+    cdef readonly list frames
+    cdef object kind
+    cdef Buffer addresses
+
+    cdef void* fresh(self, int depth) except NULL nogil

@@ -1,0 +1,100 @@
+"""The nodes on a thread's path through the search."""
+
+import cython
+from cython import bint, cast, p_int, p_void
+from cython.cimports.mrdm.miner.locks import lock, unlock
+from cython.cimports.mrdm.miner.structs import Bits, Block, Entry, Item, LiveCell, Occurrence, Step
+
+if not cython.compiled:
+    from mrdm.kernel.buffers import Buffer
+
+
+class Fork:
+    """A node whose children any thread may take. Once it offers them, it no longer changes."""
+
+    flag: cython.int
+    lent: bint
+    stem: p_void
+
+    def offer(self, children: cython.int) -> cython.void:
+        lock(cython.address(self.flag))
+        self.taken, self.children = 0, children
+        unlock(cython.address(self.flag))
+
+    def take(self, steals: bint) -> cython.int:
+        """The next child, or -1."""
+        child: cython.int = -1
+        lock(cython.address(self.flag))
+        if self.taken < self.children:
+            child = self.taken
+            self.taken += 1
+            if steals:
+                self.lent = cast(Fork, self.stem).lent = True
+        unlock(cython.address(self.flag))
+        return child
+
+
+class Stem(Fork):
+    """A query with its answers.
+
+    A row is a key and one object per variable, and rows are in the order of their keys. Row i has
+    the entries from `row_ends[i]` to `row_ends[i + 1]`.
+
+    A stem is *settled* when each variable v with `bounds[v]` is linked within that many literals
+    of the key. Until then `goal` is such a variable, and `base` is how many variables its last
+    settled ancestor had.
+    """
+
+    variables: cython.int
+    base: cython.int
+    goal: cython.int
+    bounds: p_int
+
+    def __init__(self) -> None:
+        self.stem = cast(p_void, self)
+        self.literals = Buffer()
+        self.keys = Buffer()
+        self.rows = Buffer()
+        self.row_ends = Buffer(8)
+        self.entries = Buffer(cython.sizeof(Entry))
+        # What its children are built from. Cells go by their codes, which every thread can read.
+        self.live_cells = Buffer(cython.sizeof(LiveCell))
+        self.codes = Buffer()
+        self.fates = Buffer()
+        self.steps = Buffer(cython.sizeof(Step))
+        self.occurrences = Buffer(cython.sizeof(Occurrence))
+        self.placements = Buffer()
+        # What its tables refer to: the literal of each item, and the row of each bit of each block.
+        self.items = Buffer()
+        self.block_rows = Buffer()
+
+
+class Table(Fork):
+    """Which rows have which items, by block in `entries` and by item in `extents`."""
+
+    def __init__(self) -> None:
+        self.literals = Buffer()
+        self.blocks = Buffer(cython.sizeof(Block))
+        self.entries = Buffer(cython.sizeof(Bits))
+        self.items = Buffer(cython.sizeof(Item))
+        self.extents = Buffer(cython.sizeof(Bits))
+
+
+class Stack:
+    """One frame per depth, used again and again unless another thread has borrowed it."""
+
+    def __init__(self, kind: type[Fork]) -> None:
+        self.kind = kind
+        self.frames: list[Fork] = []
+        self.addresses = Buffer(8)
+
+    def fresh(self, depth: cython.int) -> p_void:
+        addresses = cast(cython.pointer[p_void], self.addresses.ints)
+        if depth < self.addresses.size and not cast(Fork, addresses[depth]).lent:
+            return addresses[depth]
+        with cython.gil:
+            self.frames[depth : depth + 1] = [self.kind()]
+            self.addresses.pad(depth + 1, 0)
+            addresses = cast(cython.pointer[p_void], self.addresses.ints)
+            addresses[depth] = cast(p_void, self.frames[depth])
+        return addresses[depth]

@@ -1,0 +1,18 @@
+cimport cython
+from mrdm.kernel.buffers cimport Buffer
+from mrdm.miner.cells cimport Cells
+from mrdm.miner.frames cimport Stem, Table
+from mrdm.miner.rows cimport RowBuilder
+
+@cython.final
+cdef class Packer:
+    cdef RowBuilder builder
+    cdef Cells cells
+    cdef Buffer rows, open_cells, open_items, item_rows
+    cdef unsigned long long ends
+    cdef int used
+
+    cdef int pack(self, Stem stem, Table table) except -1 nogil
+    cdef int _choose_items(self, Stem stem) except -1 nogil
+    cdef int _pack_key(self, Stem stem, Table table) except -1 nogil
+    cdef int _close_block(self, Stem stem, Table table) except -1 nogil

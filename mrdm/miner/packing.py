@@ -1,0 +1,118 @@
+"""A stem's answers as a table of items: the frequent literals that need no new variable."""
+
+import cython
+from cython import Py_ssize_t, bint, cast, ulonglong
+from cython.cimports.mrdm.kernel.bits import ONE
+from cython.cimports.mrdm.miner.structs import LIVE, p_Bits, p_Block, p_Entry
+
+if not cython.compiled:
+    from mrdm.kernel.buffers import Buffer
+    from mrdm.miner.frames import Stem, Table
+    from mrdm.miner.rows import RowBuilder
+
+
+class Packer:
+    """Works on the stem that `builder` built last. Rows without any item are left out."""
+
+    ends: ulonglong
+    used: cython.int
+
+    def __init__(self, builder: RowBuilder) -> None:
+        self.builder = builder
+        self.cells = builder.cells
+        self.rows = Buffer()
+        self.open_cells = Buffer()
+        self.open_items = Buffer()
+        self.item_rows = Buffer(8)
+
+    def pack(self, stem: Stem, table: Table) -> cython.int:
+        """Fill the table's blocks, and return the number of items."""
+        table.blocks.size = table.entries.size = stem.block_rows.size = 0
+        items = self._choose_items(stem)
+        if not items:
+            return 0
+        self.item_rows.pad(items, 0)
+        entries, width = cast(p_Entry, stem.entries.ints), 1 + stem.variables
+        for row in range(stem.row_ends.size - 1):
+            if row and stem.rows.ints[row * width] != stem.rows.ints[(row - 1) * width]:
+                self._pack_key(stem, table)
+            has_item: bint = False
+            first: Py_ssize_t = stem.row_ends.words[row]
+            for index in range(first, cast(Py_ssize_t, stem.row_ends.words[row + 1])):
+                has_item |= self.cells.cells[entries[index].cell].local
+            if has_item:
+                self.rows.push(row)
+        self._pack_key(stem, table)
+        self._close_block(stem, table)
+        return items
+
+    def _choose_items(self, stem: Stem) -> cython.int:
+        items: cython.int = 0
+        stride = self.builder.job.alphabet.stride
+        stem.items.size = 0
+        for index in range(self.builder.seen_literals.size):
+            literal = self.builder.seen_literals.ints[index]
+            candidate = self.cells.candidates + literal
+            candidate.item = -1
+            if candidate.fate == LIVE and not candidate.fresh:
+                candidate.item = items
+                items += 1
+                stem.items.extend(self.cells.literals.at(literal), stride)
+        for index in range(self.builder.seen_cells.size if items else 0):
+            cell = self.cells.cells + self.builder.seen_cells.ints[index]
+            cell.local = False
+            for member in range(cell.first, cell.end):
+                cell.local |= self.cells.candidates[self.cells.members[member].literal].item >= 0
+        return items
+
+    def _pack_key(self, stem: Stem, table: Table) -> cython.int:
+        """Place `rows`, which are of one key. Only a key with over 64 rows spans blocks."""
+        entries = cast(p_Entry, stem.entries.ints)
+        if self.used + self.rows.size > 64:
+            self._close_block(stem, table)
+        for place in range(self.rows.size):
+            row = self.rows.ints[place]
+            if self.used == 64:
+                self._close_block(stem, table)
+            stem.block_rows.push(row)
+            first: Py_ssize_t = stem.row_ends.words[row]
+            for index in range(first, cast(Py_ssize_t, stem.row_ends.words[row + 1])):
+                cell = self.cells.cells + entries[index].cell
+                if cell.local:
+                    if not cell.bits:
+                        self.open_cells.push(entries[index].cell)
+                    cell.bits |= ONE << self.used
+            self.used += 1
+        if self.rows.size > 64:
+            self._close_block(stem, table)
+        elif self.rows.size:
+            self.ends |= ONE << (self.used - 1)
+        self.rows.size = 0
+        return 0
+
+    def _close_block(self, stem: Stem, table: Table) -> cython.int:
+        if not self.used:
+            return 0
+        self.builder.job.check()
+        item_rows = self.item_rows.words
+        for index in range(self.open_cells.size):
+            cell = self.cells.cells + self.open_cells.ints[index]
+            for member in range(cell.first, cell.end):
+                item = self.cells.candidates[self.cells.members[member].literal].item
+                if item >= 0:
+                    if not item_rows[item]:
+                        self.open_items.push(item)
+                    item_rows[item] |= cell.bits
+            cell.bits = 0
+        block = cast(p_Block, table.blocks.add(1))
+        block.number, block.ends = table.blocks.size - 1, self.ends | ONE << (self.used - 1)
+        row: Py_ssize_t = stem.block_rows.ints[64 * cast(Py_ssize_t, block.number)]
+        block.key = stem.rows.ints[row * (1 + stem.variables)]
+        block.first = table.entries.size
+        for index in range(self.open_items.size):
+            entry = cast(p_Bits, table.entries.add(1))
+            entry.owner = self.open_items.ints[index]
+            entry.rows, item_rows[entry.owner] = item_rows[entry.owner], 0
+        block.end = table.entries.size
+        self.open_cells.size = self.open_items.size = self.ends = self.used = 0
+        return stem.block_rows.pad(64 * table.blocks.size, 0)

@@ -1,0 +1,92 @@
+"""Run the search on all threads."""
+
+import time
+from dataclasses import dataclass, field, replace
+from functools import partial
+
+import numpy as np
+
+from mrdm.budget import Budget, cores
+from mrdm.kernel.alphabet import Alphabet
+from mrdm.kernel.threads import Progress, run_threads
+from mrdm.logic.language import Language
+from mrdm.logic.threshold import Threshold
+from mrdm.miner.encoding import encode
+from mrdm.miner.job import Job
+from mrdm.miner.network import Network
+from mrdm.miner.pieces import Catalog
+from mrdm.miner.reporter import Reporter
+from mrdm.miner.walker import Walker
+from mrdm.relations import Relations
+from mrdm.results.header import Header
+from mrdm.results.queries import QuerySet
+
+
+@dataclass(frozen=True)
+class Effort:
+    """How a search is run. None of it changes the result."""
+
+    jobs: int | None = None
+    budget: Budget = field(default_factory=Budget)
+    progress: Progress | None = None
+
+
+def search(
+    relations: Relations, language: Language, threshold: Threshold, effort: Effort
+) -> QuerySet:
+    """Every closed frequent query of the language, once."""
+    header = Header.of(relations, language, threshold)
+    min_count = min(header.min_count, header.keys + 1)
+    encoding = encode(relations, min_count)
+    network = Network(Alphabet(language.bias, encoding.labels), encoding)
+    numbers = _key_numbers(header)
+    key_arity = len(language.bias.key.slots)
+    catalog = Catalog([], header.keys)
+    # A query's second largest piece has at most half of the variables.
+    half = (language.max_vars - key_arity) // 2
+    if half and not language.connected:
+        small = replace(language, max_vars=key_arity + half)
+        job = Job(network, relations, numbers, small, min_count, collects_pieces=True)
+        reporters = _walk(job, catalog, replace(effort, progress=None))
+        catalog = Catalog([piece for each in reporters for piece in each.pieces], header.keys)
+    reporters = _walk(Job(network, relations, numbers, language, min_count), catalog, effort)
+    return QuerySet.gather(header, encoding.labels, [each.collector.batch() for each in reporters])
+
+
+def _key_numbers(header: Header) -> np.typing.NDArray[np.uint64]:
+    """A scrambled number for each key, different at each site (the SplitMix64 generator)."""
+    numbers = np.arange(header.keys, dtype=np.uint64) + np.uint64(int(header.sites[0][:16], 16))
+    for factor, shift in (
+        (0x9E3779B97F4A7C15, 30),
+        (0xBF58476D1CE4E5B9, 27),
+        (0x94D049BB133111EB, 31),
+    ):
+        numbers *= np.uint64(factor)
+        numbers ^= numbers >> np.uint64(shift)
+    return numbers
+
+
+def _walk(job: Job, catalog: Catalog, effort: Effort) -> list[Reporter]:
+    walkers = [Walker(job, catalog) for _ in range(effort.jobs or cores())]
+    reporters = [walker.reporter for walker in walkers]
+    busy = {walkers[0]}
+
+    def work(walker: Walker) -> None:
+        if walker is walkers[0]:
+            walker.walk()
+            busy.discard(walker)
+        while busy and not job.stopped:
+            busy.add(walker)
+            stole = any(walker.steal(victim) for victim in walkers if victim is not walker)
+            busy.discard(walker)
+            if not stole:
+                time.sleep(0.0002)
+
+    run_threads(
+        [partial(work, walker) for walker in walkers],
+        stop=partial(setattr, job, "stopped", True),
+        found=lambda: sum(len(each.collector) + len(each.pieces) for each in reporters),
+        budget=effort.budget,
+        progress=effort.progress,
+    )
+    return reporters

@@ -1,0 +1,301 @@
+"""From the counts of a stem to its closure and its children.
+
+A *forward* step adds a literal whose inputs are all in the stem. Those reach every connected query
+unless a mode has a non-key `+`: under `p(+k,-t)` and `r(+t,+t)`, no forward step leads from
+`p(K,A)` to `p(K,A), p(K,B), r(A,B)`. So a *sideways* step adds a literal with new inputs, here
+`r(A,B)`, and *backward* steps then link those to the key.
+"""
+
+import cython
+from cython import Py_ssize_t, bint, cast, p_int, ulonglong
+from cython.cimports.libc.string import memcpy, memset
+from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit
+from cython.cimports.mrdm.miner.structs import (
+    COMPLETE,
+    DEAD,
+    HELD,
+    LIVE,
+    NEW,
+    OPEN,
+    Step,
+    p_Cell,
+    p_Entry,
+    p_LiveCell,
+    p_Member,
+    p_Occurrence,
+    p_Step,
+)
+
+if not cython.compiled:
+    from mrdm.kernel.buffers import Buffer, sort_words
+    from mrdm.kernel.canonical import Canonizer
+    from mrdm.kernel.linking import Linker
+    from mrdm.kernel.sequences import Sequences
+    from mrdm.miner.frames import Stem
+    from mrdm.miner.rows import RowBuilder
+
+
+class Planner:
+    """Works on the stem that `builder` built last."""
+
+    def __init__(self, builder: RowBuilder) -> None:
+        self.job = builder.job
+        self.builder = builder
+        self.cells = builder.cells
+        self.canonizer = Canonizer(self.job.alphabet)
+        self.linker = Linker(self.job.alphabet.key_arity)
+        self.siblings = Sequences()
+        self.query = Buffer()
+        self.companions = Buffer()
+        self.order = Buffer(8)
+        self.routes = Buffer()
+        self.route_ends = Buffer()
+
+    def close(self, stem: Stem) -> cython.int:
+        """Add the literals that hold in all rows, and give each literal its fate."""
+        is_root: bint = stem.variables == self.job.alphabet.key_arity
+        for index in range(self.builder.seen_literals.size):
+            literal = self.builder.seen_literals.ints[index]
+            candidate = self.cells.candidates + literal
+            candidate.first = candidate.end = 0
+            candidate.fate = LIVE
+            if (
+                candidate.banned == self.builder.build
+                or candidate.keys < self.job.min_count
+                or candidate.fresh > self.job.max_vars - stem.variables
+                or (is_root and self.job.collects_pieces and not candidate.fresh)
+            ):
+                candidate.fate = DEAD
+            elif not candidate.fresh and candidate.rows == stem.row_ends.size - 1:
+                candidate.fate = HELD
+                if candidate.held != self.builder.build:
+                    stem.literals.extend(self.cells.literals.at(literal), self.job.alphabet.stride)
+        return self._find_goal(stem)
+
+    def _find_goal(self, stem: Stem) -> cython.int:
+        """The variable with the lowest bound that is not met."""
+        stem.goal = -1
+        deepest: cython.int = 0
+        for variable in range(stem.variables):
+            deepest = max(deepest, stem.bounds[variable])
+        if deepest:
+            count = stem.literals.size // self.job.alphabet.stride
+            self.linker.load(self.job.alphabet, stem.literals.ints, count)
+            linked = self.linker.key
+            for depth in range(1, deepest + 1):
+                linked = self.linker.step(linked)
+                for variable in range(stem.variables):
+                    if stem.bounds[variable] == depth and not linked >> variable & 1:
+                        stem.goal = variable
+                        return 0
+            memset(stem.bounds, 0, cython.sizeof(stem.bounds))
+        stem.base = stem.variables
+        return 0
+
+    def plan(self, stem: Stem) -> cython.int:
+        """List the steps, the rarest first: the big subtrees then have the most to skip."""
+        stem.steps.size = stem.occurrences.size = self.order.size = 0
+        is_root: bint = stem.variables == self.job.alphabet.key_arity
+        self.siblings.clear()
+        self._find_companions()
+        for index in range(self.builder.seen_literals.size):
+            literal = self.builder.seen_literals.ints[index]
+            candidate = self.cells.candidates + literal
+            candidate.steps = candidate.steps_end = 0
+            if stem.goal < 0 and (candidate.fate == HELD or self._is_dominated(literal)):
+                candidate.fate = DEAD
+            if candidate.fate != DEAD and (candidate.fresh or stem.goal >= 0):
+                self.order.push_word(cast(ulonglong, candidate.rows) << 28 | literal)
+        sort_words(self.order.words, self.order.size)
+        for index in range(self.order.size):
+            self.job.check()
+            literal = self.order.words[index] & ((ONE << 28) - 1)
+            candidate = self.cells.candidates + literal
+            candidate.steps = stem.steps.size
+            if stem.goal >= 0:
+                self._step_backward(stem, literal)
+            elif candidate.forward:
+                self._step_forward(stem, literal)
+            elif not is_root:
+                self._step_sideways(stem, literal)
+            candidate.steps_end = stem.steps.size
+            if is_root:
+                candidate.fate = DEAD  # a second literal from the key would start a second piece
+        if stem.occurrences.size:
+            self._route(stem)
+            self._deliver(stem)
+        return 0
+
+    def _find_companions(self) -> cython.int:
+        """For each literal with one new variable: the others that always hold with it."""
+        self.companions.size = 0
+        for index in range(self.builder.seen_cells.size):
+            cell = self.cells.cells + self.builder.seen_cells.ints[index]
+            for place in range(cell.first, cell.end):
+                member = self.cells.members + place
+                candidate = self.cells.candidates + member.literal
+                if candidate.fresh != 1 or candidate.fate == DEAD:
+                    continue
+                if not candidate.end:
+                    candidate.first = self.companions.size
+                    for other in range(cell.first, cell.end):
+                        if self.cells.candidates[self.cells.members[other].literal].fresh == 1:
+                            self.companions.push(self.cells.members[other].literal)
+                    candidate.end = self.companions.size
+                kept: cython.int = candidate.first
+                for other in range(candidate.first, candidate.end):
+                    self.companions.ints[kept] = self.companions.ints[other]
+                    kept += self._goes_with(cell, member, self.companions.ints[other]) and (
+                        not _listed(self.companions.ints, candidate.first, kept)
+                    )
+                candidate.end = kept
+        return 0
+
+    def _goes_with(self, cell: p_Cell, member: p_Member, literal: cython.int) -> bint:
+        source = self.cells.placements.ints[member.placement]
+        for place in range(cell.first, cell.end):
+            other = self.cells.members + place
+            if other.literal == literal and self.cells.placements.ints[other.placement] == source:
+                return True
+        return False
+
+    def _is_dominated(self, literal: cython.int) -> bint:
+        """Whether the child of another forward step lies inside this one's, here and below."""
+        candidate = self.cells.candidates + literal
+        for index in range(candidate.first, candidate.end):
+            number = self.companions.ints[index]
+            other = self.cells.candidates + number
+            if number != literal and other.forward and other.fate != DEAD:
+                return True
+        return False
+
+    def _append(self, stem: Stem, literal: cython.int) -> p_int:
+        """Add a literal to `query`, with its new variables numbered as in the child."""
+        stride = self.job.alphabet.stride
+        source, target = self.cells.literals.at(literal), self.query.add(stride)
+        memcpy(target, source, stride * 4)
+        for slot in range(1, stride):
+            if source[slot] >= NEW:
+                target[slot] += stem.variables - NEW
+        return target
+
+    def _step_forward(self, stem: Stem, literal: cython.int) -> cython.int:
+        candidate = self.cells.candidates + literal
+        self.query.assign(stem.literals)
+        if candidate.fresh > 1:
+            self._append(stem, literal)
+        for index in range(candidate.first, candidate.end):
+            self._append(stem, self.companions.ints[index])
+        count = self.query.size // self.job.alphabet.stride
+        self.canonizer.canonize(self.query.ints, count, stem.variables + candidate.fresh)
+        claim: cython.int = self.job.claims.on_stem(self.canonizer.code)
+        state = self.job.claims.advance(claim, OPEN)
+        candidate.fate = DEAD if state == COMPLETE else claim
+        known = self.siblings.size
+        if state != COMPLETE and self.siblings.intern(cython.address(claim), 1) == known:
+            step = self._add_step(stem, literal, 0, 0)
+            step.claim, step.literals = claim, count
+        return 0
+
+    def _step_sideways(self, stem: Stem, literal: cython.int) -> cython.int:
+        """The new inputs hang on the key by a path outside the stem, which bounds its length."""
+        self.query.size = 0
+        placed = self._append(stem, literal)
+        for mode in range(self.job.alphabet.mode_count(placed[0])):
+            inputs = self.job.alphabet.inputs(placed, mode) >> stem.variables << stem.variables
+            self._add_step(stem, literal, inputs, self.job.max_vars - stem.variables)
+        return 0
+
+    def _step_backward(self, stem: Stem, literal: cython.int) -> cython.int:
+        """Try the literal as the one that links the goal, from variables nearer to the key."""
+        self.query.size = 0
+        placed = self._append(stem, literal)
+        variables, key = self.job.alphabet.variables(placed), self.linker.key
+        goal: ulonglong = ONE << stem.goal
+        bound = stem.bounds[stem.goal] - 1
+        if not variables & goal or variables & ~key & ((ONE << stem.base) - 1):
+            return 0
+        for mode in range(self.job.alphabet.mode_count(placed[0])):
+            inputs = self.job.alphabet.inputs(placed, mode)
+            # Without inputs, any one other variable links the literal.
+            anchors: ulonglong = 1 if inputs else variables & ~goal
+            while anchors and not inputs & goal:
+                needed: ulonglong = (inputs or ONE << lowest_bit(anchors)) & ~key
+                anchors &= anchors - 1
+                if bound or not needed:
+                    self._add_step(stem, literal, needed, bound)
+        return 0
+
+    def _add_step(
+        self, stem: Stem, literal: cython.int, bounded: ulonglong, bound: cython.int
+    ) -> p_Step:
+        step = cast(p_Step, stem.steps.add(1))
+        memset(step, 0, cython.sizeof(Step))
+        step.claim, step.bounded, step.bound = -1, bounded, bound
+        step.fresh = self.cells.candidates[literal].fresh
+        step.first = step.end = stem.occurrences.size
+        stem.occurrences.add(self.cells.candidates[literal].rows)
+        return step
+
+    def _route(self, stem: Stem) -> cython.int:
+        """Number the cells that still matter, and list a step and a placement for each use."""
+        stem.live_cells.size = stem.codes.size = stem.fates.size = stem.placements.size = 0
+        self.routes.size = self.route_ends.size = 0
+        self.route_ends.push(0)
+        for index in range(self.builder.seen_cells.size):
+            number = self.builder.seen_cells.ints[index]
+            cell = self.cells.cells + number
+            fates: cython.int = stem.fates.size
+            inherited: bint = False
+            for place in range(cell.first, cell.end):
+                member = self.cells.members + place
+                candidate = self.cells.candidates + member.literal
+                stem.fates.push(candidate.fate)
+                inherited |= candidate.fate != DEAD
+                for step in range(candidate.steps, candidate.steps_end):
+                    self.routes.push(step)
+                    self.routes.push(stem.placements.size)
+                    placement = self.cells.placements.ints + member.placement
+                    stem.placements.extend(placement, candidate.fresh)
+            self.route_ends.push(self.routes.size)
+            cell.local, cell.heir = index, stem.live_cells.size if inherited else -1
+            if inherited:
+                live = cast(p_LiveCell, stem.live_cells.add(1))
+                live.code, live.length = stem.codes.size, self.cells.codes.length(number)
+                live.fates = fates
+                stem.codes.extend(self.cells.codes.at(number), live.length)
+        return 0
+
+    def _deliver(self, stem: Stem) -> cython.int:
+        """Hand each step its occurrences, and keep only the entries that children inherit."""
+        entries, steps = cast(p_Entry, stem.entries.ints), cast(p_Step, stem.steps.ints)
+        occurrences = cast(p_Occurrence, stem.occurrences.ints)
+        routes, route_ends = self.routes.ints, self.route_ends.ints
+        kept: Py_ssize_t = 0
+        index: Py_ssize_t = 0
+        for row in range(stem.row_ends.size - 1):
+            end: Py_ssize_t = stem.row_ends.words[row + 1]
+            while index < end:
+                cell, payload = self.cells.cells + entries[index].cell, entries[index].payload
+                for route in range(route_ends[cell.local], route_ends[cell.local + 1], 2):
+                    step = steps + routes[route]
+                    occurrence = occurrences + step.end
+                    step.end += 1
+                    occurrence.row, occurrence.payload = row, payload
+                    occurrence.placement = routes[route + 1]
+                entries[kept].cell, entries[kept].payload = cell.heir, payload
+                kept += cell.heir >= 0
+                index += 1
+            stem.row_ends.words[row + 1] = kept
+        return 0
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _listed(items: p_int, first: cython.int, index: cython.int) -> bint:
+    """Whether the item at `index` also stands before it."""
+    for earlier in range(first, index):  # noqa: SIM110
+        if items[earlier] == items[index]:
+            return True
+    return False

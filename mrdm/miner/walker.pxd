@@ -1,0 +1,30 @@
+cimport cython
+from mrdm.kernel.canonical cimport Canonizer
+from mrdm.miner.blocks cimport Projector
+from mrdm.miner.frames cimport Fork, Stack, Stem, Table
+from mrdm.miner.job cimport Job
+from mrdm.miner.packing cimport Packer
+from mrdm.miner.pieces cimport Catalog
+from mrdm.miner.reporter cimport Reporter
+from mrdm.miner.rows cimport RowBuilder
+from mrdm.miner.steps cimport Planner
+from mrdm.miner.structs cimport p_Item, p_Step
+
+@cython.final
+cdef class Walker:
+    cdef Job job
+    cdef RowBuilder builder
+    cdef Planner planner
+    cdef Packer packer
+    cdef Projector projector
+    cdef Canonizer canonizer
+    cdef readonly Reporter reporter
+    cdef Stack stems, tables
+
+    cdef int _step(self, Stem parent, int index, int depth) except -1 nogil
+    cdef int _visit(self, Stem stem, p_Step step, int depth) except -1 nogil
+    cdef int _explore(self, Stem stem, int claim, int depth) except -1 nogil
+    cdef int _tabulate(self, Stem stem, Table table) except -1 nogil
+    cdef int _specialise(self, Stem stem, Table table, int depth) except -1 nogil
+    cdef int _add_item(self, Stem stem, Table parent, int index, Table table, int depth) except -1 nogil
+    cdef int _claim(self, int* literals, Py_ssize_t length, int variables) except -1 nogil

@@ -1,0 +1,166 @@
+"""One thread's depth-first walk.
+
+Each method that explores returns whether everything below is now known to be found. Later
+siblings then do without that literal, as gSpan drops an edge that it has finished.
+"""
+
+from __future__ import annotations
+
+import cython
+from cython import Py_ssize_t, bint, cast, p_int, p_void
+from cython.cimports.mrdm.miner.structs import COMPLETE, OPEN, STARTED, p_Bits, p_Item, p_Step
+
+if not cython.compiled:
+    from mrdm.kernel.canonical import Canonizer
+    from mrdm.miner.blocks import Projector
+    from mrdm.miner.frames import Fork, Stack, Stem, Table
+    from mrdm.miner.job import Job
+    from mrdm.miner.packing import Packer
+    from mrdm.miner.pieces import Catalog
+    from mrdm.miner.reporter import Reporter
+    from mrdm.miner.rows import RowBuilder
+    from mrdm.miner.steps import Planner
+
+
+class Walker:
+    def __init__(self, job: Job, catalog: Catalog) -> None:
+        self.job = job
+        self.builder = RowBuilder(job)
+        self.planner = Planner(self.builder)
+        self.packer = Packer(self.builder)
+        self.projector = Projector(job.min_count)
+        self.canonizer = Canonizer(job.alphabet)
+        self.reporter = Reporter(job, catalog)
+        self.stems = Stack(Stem)
+        self.tables = Stack(Table)
+
+    def walk(self) -> None:
+        """Search from the key atom."""
+        with cython.nogil:
+            root: p_void = self.stems.fresh(0)
+            self.builder.build_root(cast(Stem, root))
+            self._visit(cast(Stem, root), cython.NULL, 0)
+
+    def steal(self, victim: Walker) -> bool:
+        """Explore one child that another walker has not reached, from as high up as possible."""
+        fork: Fork
+        for fork in victim.stems.frames + victim.tables.frames:
+            index: cython.int = fork.take(True)
+            if index < 0:
+                continue
+            stem: Stem = cast(Stem, fork.stem)
+            if fork is stem:
+                with cython.nogil:
+                    self._step(stem, index, 0)
+            else:
+                with cython.nogil:
+                    table: p_void = self.tables.fresh(0)
+                    self._add_item(stem, cast(Table, fork), index, cast(Table, table), 0)
+            return True
+        return False
+
+    def _step(self, parent: Stem, index: cython.int, depth: cython.int) -> cython.int:
+        step = cast(p_Step, parent.steps.ints) + index
+        if step.claim >= 0 and self.job.claims.advance(step.claim, STARTED) != OPEN:
+            return 0
+        stem: p_void = self.stems.fresh(depth)
+        self.builder.build_child(parent, step, cast(Stem, stem))
+        step.complete = self._visit(cast(Stem, stem), step, depth)
+        if step.complete and step.claim >= 0:
+            self.job.claims.advance(step.claim, COMPLETE)
+        return 0
+
+    def _visit(self, stem: Stem, step: p_Step, depth: cython.int) -> cython.int:
+        """Close a stem that was just built, and explore it unless its closure is known."""
+        if stem.keys.size < self.job.min_count:
+            return True
+        self.planner.close(stem)
+        if stem.goal >= 0:
+            return self._explore(stem, -1, depth)
+        claim = self._claim(stem.literals.ints, stem.literals.size, stem.variables)
+        if not step or claim != step.claim:
+            state = self.job.claims.advance(claim, STARTED)
+            if state != OPEN:
+                return state == COMPLETE
+        complete = self._explore(stem, self.job.claims.on_query(claim), depth)
+        if complete:
+            self.job.claims.advance(claim, COMPLETE)
+        return complete
+
+    def _explore(self, stem: Stem, claim: cython.int, depth: cython.int) -> cython.int:
+        """Specialise the stem, if it is settled and has not been met as a query; then grow it."""
+        state = self.job.claims.advance(claim, STARTED) if claim >= 0 else COMPLETE
+        complete: bint = state == COMPLETE
+        table: p_void = self.tables.fresh(0)
+        if state == OPEN:
+            self._tabulate(stem, cast(Table, table))
+        self.planner.plan(stem)
+        stem.offer(stem.steps.size)
+        if state == OPEN:
+            self.reporter.report_stem(stem, self.canonizer.code)
+            complete = self._specialise(stem, cast(Table, table), 0)
+            if complete:
+                self.job.claims.advance(claim, COMPLETE)
+        while (index := stem.take(False)) >= 0:
+            self._step(stem, index, depth + 1)
+        for index in range(stem.steps.size):
+            step = cast(p_Step, stem.steps.ints) + index
+            if not step.complete:
+                complete &= (
+                    step.claim >= 0 and self.job.claims.advance(step.claim, OPEN) == COMPLETE
+                )
+        return complete
+
+    def _tabulate(self, stem: Stem, table: Table) -> cython.int:
+        items = self.packer.pack(stem, table)
+        table.literals.assign(stem.literals)
+        return self.projector.index(table, items, True)
+
+    def _specialise(self, stem: Stem, table: Table, depth: cython.int) -> cython.int:
+        """Find the closed queries that add items of this table, and no variable."""
+        table.stem = cast(p_void, stem)
+        table.offer(table.items.size)
+        while (index := table.take(False)) >= 0:
+            deeper: p_void = self.tables.fresh(depth + 1)
+            self._add_item(stem, table, index, cast(Table, deeper), depth + 1)
+        complete: bint = True
+        for index in range(table.items.size):
+            complete &= cast(p_Item, table.items.ints)[index].done
+        return complete
+
+    def _add_item(
+        self, stem: Stem, parent: Table, index: cython.int, table: Table, depth: cython.int
+    ) -> cython.int:
+        items, stride = cast(p_Item, parent.items.ints), self.job.alphabet.stride
+        item = items + index
+        if item.done:
+            return 0
+        self.job.check()
+        self.projector.find_common(parent, item)
+        table.literals.assign(parent.literals)
+        for place in range(self.projector.common.size):
+            other = items + self.projector.common.ints[place]
+            item.done |= other.done
+            table.literals.extend(stem.items.ints + other.number * stride, stride)
+        claim: cython.int = -1
+        if not item.done:
+            claim = self._claim(table.literals.ints, table.literals.size, stem.variables)
+            claim = self.job.claims.on_query(claim)
+        state = self.job.claims.advance(claim, STARTED) if claim >= 0 else COMPLETE
+        if state != OPEN:
+            item.done = state == COMPLETE
+            self.projector.common.size = 0
+            return 0
+        self.reporter.report_item(stem, parent, item, table.literals, self.canonizer.code)
+        extent = cast(p_Bits, parent.extents.ints) + item.first
+        self.projector.project(parent, extent, item.end - item.first, parent.items.size, table)
+        self.projector.index(table, parent.items.size, True)
+        self.projector.inherit(parent, table)
+        if self._specialise(stem, table, depth):
+            self.job.claims.advance(claim, COMPLETE)
+            item.done = True
+        return 0
+
+    def _claim(self, literals: p_int, length: Py_ssize_t, variables: cython.int) -> cython.int:
+        self.canonizer.canonize(literals, length // self.job.alphabet.stride, variables)
+        return self.job.claims.on_stem(self.canonizer.code)

@@ -1,0 +1,1 @@
+"""Sets of queries with their counts, held as arrays, and their file format."""

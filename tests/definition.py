@@ -1,0 +1,190 @@
+"""Small random databases, and their closed queries by a brute-force reading of the definition.
+
+Nothing here uses the product. A mode is (name, slots), and a slot is "+t", "-t", "#t", "_" or a
+constant. A literal is (name, args), and an argument is a variable's number, a constant or "_".
+"""
+
+import random
+import re
+from collections import Counter
+from dataclasses import dataclass
+from itertools import combinations_with_replacement, permutations, product
+
+
+@dataclass
+class Case:
+    key_types: tuple
+    keys: dict  # key tuple -> class or None
+    modes: list
+    facts: dict  # name -> set of tuples
+    max_vars: int
+    distinct: bool
+    connected: bool
+
+    @property
+    def options(self):
+        return {"max_vars": self.max_vars, "distinct": self.distinct, "connected": self.connected}
+
+    @property
+    def text(self):
+        has_classes = None not in self.keys.values()
+        slots = [f"+{name}" for name in self.key_types] + ["#class"] * has_classes
+        lines = [f":- modeh(1, key({', '.join(slots)}))."]
+        lines += [f":- modeb(*, {name}({', '.join(slots)}))." for name, slots in self.modes]
+        for key, label in self.keys.items():
+            lines.append(f"key({', '.join([*key, *[label] * has_classes])}).")
+        for name, rows in self.facts.items():
+            lines += [f"{name}({', '.join(row)})." for row in sorted(rows)]
+        return "\n".join(lines) + "\n"
+
+
+def random_case(seed):
+    """Any arity, shared objects, constants, projected columns, and keys of one or two arguments."""
+    rng = random.Random(seed)
+    key_types = rng.choice([("k",), ("k",), ("k",), ("s",), ("k", "s"), ("s", "s")])
+    objects = {name: [f"o{n}" for n in range(rng.randint(2, 4))] for name in "kst"}
+    tuples = list(product(*(objects[name] for name in key_types)))
+    classes = rng.choice([[None], ["pos", "neg"]])
+    chosen = rng.sample(tuples, rng.randint(2, min(5, len(tuples))))
+    modes, facts = [], {}
+    for number in range(rng.randint(2, 4)):
+        name = f"p{number}"
+        types = rng.choices("kst", [1, 4, 1], k=rng.choice([1, 2, 2, 2, 3]))
+        if number == 0:
+            types = [key_types[0], "s", *types[2:]]
+        extras = rng.choice([[], [], [], ["#c"], ["_"], ["a"]])
+        for variant in range(rng.choice([1, 1, 2])):
+            signs = [rng.choice("++++-" if kind == "k" else "+-") for kind in types]
+            if number == variant == 0:
+                signs[1:] = "-" * (len(types) - 1)
+            modes.append((name, [*map(str.__add__, signs, types), *extras]))
+        rows = list(product(*(objects[kind] for kind in types), *["ab"] * len(extras)))
+        facts[name] = set(rng.sample(rows, rng.randint(1, min(9, len(rows)))))
+    return Case(
+        key_types,
+        {key: rng.choice(classes) for key in chosen},
+        modes,
+        facts,
+        max_vars=rng.choice([len(key_types), 3, 3, 4, 4, 4]),
+        distinct=rng.random() < 0.5,
+        connected=rng.random() < 0.5,
+    )
+
+
+def closed_queries(case, min_count=1):
+    """Maps the normal form of each closed frequent query to the set of keys that it covers."""
+    kinds = sorted({slot[1:] for _, slots in case.modes for slot in slots if slot[0] in "+-"})
+    found = {}
+    for extra in range(case.max_vars - len(case.key_types) + 1):
+        for chosen in combinations_with_replacement(kinds, extra):
+            types = (*case.key_types, *chosen)
+            literals = language_literals(case, types)
+            rows = answer_types(case, types, literals)
+            for query in _intersections(case, types, literals, {held for _, held in rows}):
+                keys = {key for key, held in rows if query <= held}
+                if len(keys) >= min_count:
+                    found[normal_form(query, types, len(case.key_types))] = keys
+    return found
+
+
+def tallies(case, found):
+    """The count and the class counts of each query."""
+    return {
+        query: (len(keys), dict(Counter(filter(None, map(case.keys.get, keys)))))
+        for query, keys in found.items()
+    }
+
+
+def observed(result):
+    """A result in the shape of `tallies`."""
+    arity = len(parse(result[0].literals[0])[1]) if len(result) else 0
+    found = {
+        normal_form(map(parse, query.literals[1:]), query.types, arity): (
+            query.count,
+            {name: count for name, count in query.classes.items() if count},
+        )
+        for query in result
+    }
+    assert len(found) == len(result), "a query was reported twice"
+    return found
+
+
+def parse(text):
+    name, args = re.fullmatch(r"(\w+)\((.*)\)", text).groups()
+    return name, tuple(ord(arg) - ord("A") if arg.isupper() else arg for arg in args.split(","))
+
+
+def normal_form(literals, types, key_arity):
+    literals, forms = list(literals), []
+    for order in permutations(range(key_arity, len(types))):
+        names = dict(enumerate([*range(key_arity), *order]))
+        renamed = [(name, tuple(str(names.get(a, a)) for a in args)) for name, args in literals]
+        kinds = tuple(types[old] for old in sorted(names, key=names.get))
+        forms.append((kinds, tuple(sorted(renamed))))
+    return min(forms)
+
+
+def language_literals(case, types):
+    """Maps each literal over variables of these types to the input variables of each mode."""
+    literals = {}
+    for name, slots in case.modes:
+        choices = [
+            [variable for variable, kind in enumerate(types) if kind == slot[1:]]
+            if slot[0] in "+-"
+            else {row[place] for row in case.facts[name]}
+            if slot[0] == "#"
+            else [slot]
+            for place, slot in enumerate(slots)
+        ]
+        for args in product(*choices):
+            inputs = {arg for arg, slot in zip(args, slots, strict=True) if slot[0] == "+"}
+            literals.setdefault((name, args), []).append(inputs)
+    return literals
+
+
+def answer_types(case, types, literals):
+    """For each key and each way to bind the other variables: the literals that hold."""
+    constants = sorted({value for rows in case.facts.values() for row in rows for value in row})
+    constants = [value for value in constants if value not in ("a", "b")]
+    projected = {
+        name: {(*row[:-1], "_") for row in rows} | rows for name, rows in case.facts.items()
+    }
+    rows = set()
+    for key in case.keys:
+        for others in product(constants, repeat=len(types) - len(key)):
+            values = (*key, *others)
+            typed = list(zip(types, values, strict=True))
+            if case.distinct and any(typed.count(pair) > 1 for pair in typed[len(key) :]):
+                continue
+            binding = dict(enumerate(values))
+            held = [
+                (name, args)
+                for name, args in literals
+                if tuple(binding.get(arg, arg) for arg in args) in projected[name]
+            ]
+            rows.add((key, frozenset(held)))
+    return rows
+
+
+def in_language(case, types, literals, query):
+    key = set(range(len(case.key_types)))
+    variables = {literal: {a for a in literal[1] if isinstance(a, int)} for literal in query}
+    linked, piece = set(key), {len(key)}
+    for _ in types:
+        for literal, own in variables.items():
+            if own & linked and any(inputs <= linked for inputs in literals[literal]):
+                linked |= own
+            if own & piece:
+                piece |= own - key
+    every = set(range(len(types)))
+    return linked == every and (not case.connected or every <= piece | key)
+
+
+def _intersections(case, types, literals, held_sets):
+    """What is not in the language has no subset that is, so it can be dropped at once."""
+    found = set()
+    for held in held_sets:
+        if in_language(case, types, literals, held):
+            meets = {held & other for other in found} - found
+            found |= {held, *(meet for meet in meets if in_language(case, types, literals, meet))}
+    return found
