@@ -1,5 +1,6 @@
 """Where tasks run: in local processes, on Dask, or on an executor that the caller owns."""
 
+import logging
 import multiprocessing
 import os
 import signal
@@ -9,6 +10,8 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, CancelledError, Executor, Future, ProcessPoolExecutor
 from contextlib import ExitStack, contextmanager
 from functools import partial
+from multiprocessing.connection import wait
+from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 from weakref import WeakSet
 
@@ -149,6 +152,9 @@ class _Pool(ProcessPoolExecutor):
 
     def __init__(self, count: int) -> None:
         super().__init__(count, multiprocessing.get_context("spawn"), _follow_parent)
+        self._children = self._processes  # shutdown() forgets these two
+        self._results: Any = self._result_queue
+        self._aborting = threading.Lock()
 
     def submit(self, fn: Callable[..., T], /, *args: Any, **kwargs: Any) -> Future[T]:
         # A new process inherits the mask, so Ctrl-C reaches the parent alone, even at start-up.
@@ -158,14 +164,27 @@ class _Pool(ProcessPoolExecutor):
         finally:
             signal.pthread_sigmask(signal.SIG_SETMASK, mask)
 
+    def _spawn_process(self) -> None:
+        known = set(self._children)
+        super()._spawn_process()  # type: ignore[misc]
+        for pid in self._children.keys() - known:
+            threading.Thread(target=self._watch, args=[self._children[pid]], daemon=True).start()
+
+    def _watch(self, process: BaseProcess) -> None:
+        wait([process.sentinel])
+        self._abort()
+
+    def _abort(self) -> None:
+        """Left alone, the pool would wait forever for the rest of a result that was half sent."""
+        with self._aborting:
+            for process in list(self._children.values()):
+                process.kill()
+            self._results._writer.close()
+
     def kill(self) -> None:
-        processes, results = self._processes, self._result_queue
         manager: Any = self._executor_manager_thread
         self.shutdown(wait=False)  # from here on, no process starts
-        for process in list(processes.values()):
-            process.kill()
-        # The pool would wait forever for the rest of a result that was half sent.
-        results._writer.close()  # type: ignore[attr-defined]
+        self._abort()
         if manager is not None:
             manager.join()
 
@@ -230,14 +249,23 @@ def _await_worker(client: Any) -> None:
         ) from error
 
 
-def _connect(address: str) -> Any:
+@contextmanager
+def _connect(address: str) -> Iterator[Any]:
     with needs_extra("dask"):
         import distributed
     connect: Any = distributed.Client
     try:
-        return connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
+        client = connect(address, timeout=CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise MrdmError(f"cannot reach a Dask scheduler at {address}: {error}") from error
+    # The client logs tracebacks of faults that it recovers from, or that we report ourselves.
+    log = logging.getLogger("distributed.client")
+    disabled, log.disabled = log.disabled, True
+    try:
+        yield client
+    finally:
+        client.close()
+        log.disabled = disabled
 
 
 @contextmanager

@@ -132,3 +132,18 @@ def test_leaving_the_block_cancels_what_waits_on_the_callers_executor():
         workers.submit(ran.append, "queued")
         workers.submit(ran.append, first)
     assert ran == []
+
+
+HALF_A_RESULT = """
+import gc, os, time, multiprocessing.queues as queues
+(results,) = [each for each in gc.get_objects() if isinstance(each, queues.SimpleQueue)]
+os.write(results._writer.fileno(), (1000).to_bytes(4) + b"half")
+time.sleep(0.1)
+os._exit(1)
+"""
+
+
+def test_a_worker_that_dies_while_it_sends_a_result_is_one_error():
+    with pytest.raises(MrdmError, match="worker process died"), open_workers(2) as workers:
+        workers.submit(time.sleep, 600)
+        workers.submit(exec, HALF_A_RESULT, {}).result()
