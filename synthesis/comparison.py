@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from synthesis.amounts import Int64s, Number, positive
 from synthesis.budget import Budget
-from synthesis.errors import SynthesisError
+from synthesis.errors import BudgetError, SynthesisError
 from synthesis.items import Item, positions
 from synthesis.itemsets import Itemsets, concatenate, identify
 from synthesis.kernels.totals import utility_in
@@ -85,12 +85,14 @@ def compare(
     best = truth[:1] if len(truth) else search(whole, top_k=1)[:1]
     if not len(best):
         raise SynthesisError("no itemset has a positive utility, so there is nothing to compare")
-    synthesis = synthesize(
-        [search(part, min_utility=threshold) for part in parts],
-        min_vote=share,
-        min_utility=threshold,
-        max_profit=next(iter(best))[1],
-    )
+    reports = []
+    for number, part in enumerate(parts, 1):
+        try:
+            reports.append(search(part, min_utility=threshold))
+        except BudgetError as error:
+            raise BudgetError(f"in source {number}, {error}") from error
+    profit = next(iter(best))[1]
+    synthesis = synthesize(reports, min_vote=share, min_utility=threshold, max_profit=profit)
     numbers, firsts = identify(concatenate([truth, synthesis.patterns]))
     places = firsts[numbers[len(truth) :]]  # in `truth`, if below its length
     true = places < len(truth)

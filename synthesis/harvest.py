@@ -66,7 +66,7 @@ class Harvest:
         self._count_when_trimmed = len(self)
 
     def _over(self, budget: str, option: str) -> BudgetError:
-        advice = "lower --top-k" if self._plan.top_k else "raise --min-utility, use --top-k"
+        advice = "lower --top-k" if self._plan.top_k else "raise --min-utility"
         return BudgetError(
             f"the search went past its budget of {budget}; {advice}, set --max-size, "
             f"or allow more with {option}"

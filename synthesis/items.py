@@ -19,7 +19,9 @@ _BARE = re.compile(r"(?![0-9]+$)\w[\w.+/&'-]*")
 
 def item_from_text(text: str) -> Item:
     """A plain whole number is that number in every format, so 12 is one item and 012 another."""
-    return int(text) if _WHOLE.fullmatch(text) else unicodedata.normalize("NFC", text)
+    if _WHOLE.fullmatch(text):
+        return int(text)
+    return unicodedata.normalize("NFC", text).replace("\N{NO-BREAK SPACE}", " ")
 
 
 def word(item: Item) -> str:

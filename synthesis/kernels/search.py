@@ -87,7 +87,8 @@ class Search:
             if not root.step:
                 self._expand(root)
             while self.depth >= 0 and effort > self.items.size:
-                if (self.depth + 1) * cython.sizeof(cython.p_void) == self.stack.size:
+                frames: cython.int = self.stack.size // cython.sizeof(cython.p_void)
+                if self.depth + 1 == frames:
                     with cython.gil:
                         self._add_frame(_Frame(Rows(), Fork()))
                 path = cython.cast(cython.pointer[cython.p_void], self.stack.data) + self.depth

@@ -43,6 +43,9 @@ def read_table(source: Tabular, decimal: str | None) -> Itemsets:
     for code, cell in enumerate(cells):
         if not cell or cell[0] in "#%@" or "\n" in cell or "\r" in cell:
             raise error("expected items with spaces between them", code)
+    last = column.codes[-1] if len(units) > 2 else None
+    if last is not None and "total" in cells[last].casefold() and units[:-1].sum() == units[-1]:
+        raise table.error("this is the total of the rows above, not a pattern", len(units) - 1)
     text = "".join(f"{cell} #UTIL: 0\n" for cell in cells).encode()
     scanner = Scanner(text, True)
     try:

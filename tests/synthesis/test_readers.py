@@ -200,3 +200,13 @@ def test_damaged_files_are_read_or_refused(file, name, sample, read):
         except SynthesisError:
             refused += 1
     assert 0 < refused < 400
+
+
+def test_a_total_row_is_not_a_pattern(file):
+    with pytest.raises(InputError, match=r"a\.csv:4: this is the total"):
+        read_patterns(file("itemset,utility\n1,5\n2,3\nTotal,8", "a.csv"))
+
+
+def test_items_that_look_the_same_are_the_same(file):
+    text = "transaction,item,utility\n1,caf\xe9 noir,1\n2, cafe\u0301\xa0noir ,2"
+    assert everything(file(text, "a.csv")) == {("café noir",): 3}
