@@ -41,6 +41,10 @@ class LimitError(MrdmError):
     """The input or the search went past a stated limit."""
 
 
+class NeedsAnswers(MrdmError):
+    """Results that were mined above count 1 cannot be merged exactly without a second round."""
+
+
 class MrdmWarning(UserWarning):
     """Something was skipped, or read in a way that the user may not expect."""
 

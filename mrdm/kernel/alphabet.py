@@ -15,6 +15,10 @@ if not cython.compiled:
     from mrdm.kernel.buffers import Buffer
 
 
+def stride_of(bias: Bias) -> int:
+    return 1 + max([len(variable_types(mode)) for mode in (bias.key, *bias.modes)])
+
+
 class Alphabet:
     """For each label: its number of variable slots, the `+` slots of each of its modes, and a hash.
 
@@ -24,7 +28,7 @@ class Alphabet:
 
     def __init__(self, bias: Bias, labels: Sequence[Label]) -> None:
         self.key_arity = len(bias.key.slots)
-        self.stride = 1 + max([len(variable_types(mode)) for mode in (bias.key, *bias.modes)])
+        self.stride = stride_of(bias)
         self.arities = Buffer.of([len(variable_types(label)) for label in labels])
         digests = [blake2b(str(label).encode(), digest_size=8).digest() for label in labels]
         self.hashes = Buffer.of(np.frombuffer(b"".join(digests), "<u8"), np.uint64)

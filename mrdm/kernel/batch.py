@@ -24,3 +24,14 @@ class Batch(NamedTuple):
     variables: NDArray[np.int32]
     digests: NDArray[np.uint64]
     tallies: NDArray[np.int64]
+
+    def where(self, keep: NDArray[np.bool_]) -> "Batch":
+        members = self.members[np.repeat(keep, self.sizes)]
+        return Batch(
+            self.literals,
+            members,
+            self.sizes[keep],
+            self.variables[keep],
+            self.digests[keep],
+            self.tallies[keep],
+        )

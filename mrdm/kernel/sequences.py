@@ -16,7 +16,8 @@ def hash_ints(items: p_int, length: cython.int) -> ulonglong:
         code = (code ^ (code >> 29) ^ pair) * SPREAD
     if length & 1:
         code = (code ^ (code >> 29) ^ cast(cython.uint, items[length - 1])) * SPREAD
-    code = (code ^ (code >> 29)) * SPREAD
+    code ^= code >> 29
+    code *= SPREAD
     return code
 
 

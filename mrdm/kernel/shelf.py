@@ -14,6 +14,8 @@ class Shelf:
     """Made from a `QuerySet`. Query i is the `count(i)` literals from `at(i)` on."""
 
     size: cython.int
+    stride: cython.int
+    tally_width: cython.int
 
     def __init__(self, queries: Any) -> None:
         self.size = len(queries)

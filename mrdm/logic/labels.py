@@ -38,6 +38,29 @@ def literal_of(label: Label, variables: Iterable[int]) -> Literal:
     return Literal(label.name, tuple(args))
 
 
+def labels_of(bias: Bias, literal: Literal) -> list[Label]:
+    """The labels that a literal can have. Several, if modes differ only in their types."""
+    found = []
+    for mode in bias.modes:
+        if mode.predicate == literal.predicate:
+            pairs = zip(literal.args, mode.slots, strict=True)
+            label = label_of(mode, (str(arg) for arg, slot in pairs if slot.role is Role.CONSTANT))
+            variables = [arg for arg in literal.args if isinstance(arg, int)]
+            if len(variables) == len(variable_types(label)) > 0:
+                found += [label] * (literal_of(label, variables) == literal)
+    return list(dict.fromkeys(found))
+
+
+def is_overloaded(bias: Bias) -> bool:
+    """Whether two modes may give one literal different types."""
+    typings: dict[tuple[str, tuple[bool, ...]], list[str]] = {}
+    for mode in bias.modes:
+        shape = mode.name, tuple(slot.is_variable for slot in mode.slots)
+        if typings.setdefault(shape, variable_types(mode)) != variable_types(mode):
+            return True
+    return False
+
+
 def mode_numbers(bias: Bias, labels: Iterable[Label]) -> list[list[int]]:
     """For each label, the positions in the bias of the modes that it belongs to."""
     by_name: dict[str, list[int]] = {}

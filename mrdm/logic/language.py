@@ -3,7 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
+from mrdm.errors import LimitError, MrdmError
 from mrdm.logic.modes import Mode
+
+DEFAULT_MAX_VARS = 4
+MAX_VARS = 64
+"""A set of variables, or of a mode's variable slots, is one machine word."""
 
 
 @dataclass(frozen=True)
@@ -27,3 +32,18 @@ class Language:
     max_vars: int
     distinct: bool = False
     connected: bool = False
+
+    def __post_init__(self) -> None:
+        key = self.bias.key
+        if self.max_vars > MAX_VARS:
+            raise LimitError(f"--max-vars is {self.max_vars}, and the limit is {MAX_VARS}")
+        if not 0 < len(key.slots) <= self.max_vars:
+            raise MrdmError(
+                f"--max-vars is {self.max_vars}, but it counts the variables of the key too, "
+                f"and {key.predicate} has {len(key.slots)}"
+            )
+        for mode in self.bias.modes:
+            if sum(slot.is_variable for slot in mode.slots) >= MAX_VARS:
+                raise LimitError(
+                    f"a mode of {mode.predicate} has {MAX_VARS} or more + and - arguments"
+                )

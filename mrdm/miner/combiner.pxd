@@ -23,5 +23,6 @@ cdef class Combiner:
     cdef int combine(self, Piece first, Buffer keys) except -1 nogil
     cdef int _rank(self, Piece piece) except -2 nogil
     cdef int _extend(self, Table parent, p_Bits extent, Py_ssize_t blocks, int limit, int depth, Table table) except -1 nogil
+    cdef int _report(self) except -1 nogil
     cdef int _put(self, int depth, p_Item item) except -1 nogil
     cdef int _list_keys(self, Table table, p_Item item) except -1 nogil

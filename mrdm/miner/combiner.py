@@ -83,25 +83,31 @@ class Combiner:
         self.projector.project(parent, extent, blocks, limit, table)
         self.projector.index(table, limit, False)
         self.projector.inherit(parent, table)
-        stride = self.job.alphabet.stride
         for index in range(table.items.size):
             item = cast(p_Item, table.items.ints) + index
             if item.done:
                 continue
             self._put(depth, item)
             self._list_keys(table, item)
-            item.done = self.keys.size < self.job.min_count or not self.product.is_closed(self.keys)
+            keys, count = self.keys.ints, self.keys.size
+            wanted: cython.bint = count > 0 and self.job.wants(keys[0], keys[count - 1], count)
+            item.done = not (wanted and self.product.is_closed(self.keys))
             if item.done:
                 continue
-            count = self.product.literals.size // stride
-            self.canonizer.canonize(self.product.literals.ints, count, self.product.variables)
-            self.job.tally(self.keys, self.tally)
-            self.collector.add(self.canonizer.code.ints, count, cast(p_longlong, self.tally.words))
+            if self.product.variables >= self.job.counter.least_variables:
+                self._report()
             rows = cast(p_Bits, table.extents.ints) + item.first
             deeper: p_void = self.tables.fresh(depth)
             self._extend(
                 table, rows, item.end - item.first, index + 1, depth + 1, cast(Table, deeper)
             )
+        return 0
+
+    def _report(self) -> cython.int:
+        count = self.product.literals.size // self.job.alphabet.stride
+        self.canonizer.canonize(self.product.literals.ints, count, self.product.variables)
+        if self.job.counter.tally(self.keys, self.canonizer.code, self.tally):
+            self.collector.add(self.canonizer.code.ints, count, cast(p_longlong, self.tally.words))
         return 0
 
     def _put(self, depth: cython.int, item: p_Item) -> cython.int:

@@ -3,6 +3,7 @@
 An object is a constant of one type, so variables of different types never meet.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,12 +16,12 @@ from mrdm.relations import Relations, Table
 
 
 class Encoding(NamedTuple):
-    """`facts` has a table for each mode: the label, then one object per variable slot.
+    """`facts` are tables of rows: a label, one object per variable slot, and perhaps padding.
 
     `scope_slots` has, for each label, a bit for each variable slot of the scope's type.
     """
 
-    labels: list[Label]
+    labels: Sequence[Label]
     facts: list[Table]
     keys: Table
     objects: int
@@ -47,11 +48,15 @@ def encode(relations: Relations, min_count: int) -> Encoding:
         label_column = np.array([numbers[label] for label in own], np.int32)[row_labels]
         cells = objects.number(rows[:, columns], variable_types(mode))
         facts.append(np.column_stack([label_column, cells]))
-    scope_slots = [
+    return Encoding(labels, facts, keys, objects.count, scope_slots(bias, labels))
+
+
+def scope_slots(bias: Bias, labels: Sequence[Label]) -> list[int]:
+    scope_type = _scope_type(bias)
+    return [
         sum(1 << slot for slot, name in enumerate(variable_types(label)) if name == scope_type)
         for label in labels
     ]
-    return Encoding(labels, facts, keys, objects.count, scope_slots)
 
 
 def matching_rows(mode: Mode, table: Table, relations: Relations) -> NDArray[np.bool_]:
@@ -99,7 +104,7 @@ def _ranks(values: NDArray[np.integer]) -> NDArray[np.intp]:
     """Renumber from 0, keeping the order."""
     if values.max(initial=0) > 8 * len(values):
         return np.unique(values, return_inverse=True)[1]
-    return (np.cumsum(np.bincount(values) > 0) - 1)[values]
+    return np.take(np.cumsum(np.bincount(values) > 0) - 1, values)
 
 
 class _Objects:

@@ -18,6 +18,8 @@ cdef class Stem(Fork):
     cdef Buffer live_cells, codes, fates, steps, occurrences, placements
     cdef Buffer items, block_rows
 
+    cdef int key_at(self, Py_ssize_t block, int bit) noexcept nogil
+
 @cython.final
 cdef class Table(Fork):
     cdef Buffer literals, blocks, entries, items, extents

@@ -68,6 +68,10 @@ class Stem(Fork):
         self.items = Buffer()
         self.block_rows = Buffer()
 
+    def key_at(self, block: cython.Py_ssize_t, bit: cython.int) -> cython.int:
+        row: cython.Py_ssize_t = self.block_rows.ints[64 * block + bit]
+        return self.rows.ints[row * (1 + self.variables)]
+
 
 class Table(Fork):
     """Which rows have which items, by block in `entries` and by item in `extents`."""

@@ -1,7 +1,7 @@
 cimport cython
 from mrdm.kernel.alphabet cimport Alphabet
-from mrdm.kernel.buffers cimport Buffer
 from mrdm.miner.claims cimport Claims
+from mrdm.miner.counters cimport Counter
 from mrdm.miner.network cimport Network
 
 @cython.final
@@ -9,10 +9,10 @@ cdef class Job:
     cdef Alphabet alphabet
     cdef Network network
     cdef Claims claims
-    cdef Buffer key_classes, key_numbers
-    cdef int max_vars, min_count, tally_width
+    cdef Counter counter
+    cdef int max_vars, min_count
     cdef bint distinct, collects_pieces
     cdef public bint stopped
 
     cdef int check(self) except -1 nogil
-    cdef int tally(self, Buffer keys, Buffer tally) except -1 nogil
+    cdef bint wants(self, int first_key, int last_key, Py_ssize_t keys) noexcept nogil

@@ -3,17 +3,13 @@
 from concurrent.futures import CancelledError
 
 import cython
-import numpy as np
-from cython import bint
-from numpy.typing import NDArray
+from cython import Py_ssize_t, bint
 
-from mrdm.kernel.batch import FIRST_CLASS
 from mrdm.logic.language import Language
-from mrdm.relations import Relations
 
 if not cython.compiled:
-    from mrdm.kernel.buffers import Buffer
     from mrdm.miner.claims import Claims
+    from mrdm.miner.counters import Counter
     from mrdm.miner.network import Network
 
 
@@ -25,8 +21,7 @@ class Job:
     def __init__(
         self,
         network: Network,
-        relations: Relations,
-        key_numbers: NDArray[np.uint64],
+        counter: Counter,
         language: Language,
         min_count: cython.int,
         *,
@@ -35,9 +30,7 @@ class Job:
         self.alphabet = network.alphabet
         self.network = network
         self.claims = Claims()
-        self.key_classes = Buffer.of(relations.key_classes)
-        self.key_numbers = Buffer.of(key_numbers, np.uint64)
-        self.tally_width = FIRST_CLASS + len(relations.classes)
+        self.counter = counter
         self.max_vars = language.max_vars
         self.distinct = language.distinct
         self.min_count = min_count
@@ -48,15 +41,10 @@ class Job:
             raise CancelledError
         return 0
 
-    def tally(self, keys: Buffer, tally: Buffer) -> cython.int:
-        """Sum over `keys`, in the columns that `batch` names."""
-        tally.size = 0
-        tally.pad(self.tally_width + 1, 0)
-        key_sum: cython.ulonglong = 0
-        for index in range(keys.size):
-            key_sum += self.key_numbers.words[keys.ints[index]]
-        tally.words[0], tally.words[1] = keys.size, key_sum
-        if self.tally_width > 2:
-            for index in range(keys.size):
-                tally.words[2 + self.key_classes.ints[keys.ints[index]]] += 1
-        return 0
+    def wants(self, first_key: cython.int, last_key: cython.int, keys: Py_ssize_t) -> bint:
+        """Whether a query with such keys, or any query that contains it, can be reported."""
+        return (
+            keys >= self.min_count
+            and first_key < self.counter.first_below
+            and last_key >= self.counter.last_from
+        )

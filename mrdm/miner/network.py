@@ -72,7 +72,8 @@ class Network:
 
     def _add_facts(self, table: Buffer, width: cython.int) -> cython.int:
         for row in range(table.size // width):
-            self.facts.intern(table.ints + row * width, width)
+            fact = table.ints + row * width
+            self.facts.intern(fact, 1 + self.alphabet.arities.ints[fact[0]])
         return 0
 
     def _group(self, groups: Sequences, members: Buffer) -> cython.int:

@@ -106,8 +106,7 @@ class Packer:
             cell.bits = 0
         block = cast(p_Block, table.blocks.add(1))
         block.number, block.ends = table.blocks.size - 1, self.ends | ONE << (self.used - 1)
-        row: Py_ssize_t = stem.block_rows.ints[64 * cast(Py_ssize_t, block.number)]
-        block.key = stem.rows.ints[row * (1 + stem.variables)]
+        block.key = stem.key_at(block.number, 0)
         block.first = table.entries.size
         for index in range(self.open_items.size):
             entry = cast(p_Bits, table.entries.add(1))

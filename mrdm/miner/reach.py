@@ -77,4 +77,5 @@ class Reach:
                     slots &= slots - 1
                 if not inputs or inputs & 1:
                     leads |= ~inputs >> 1
-        return leads & ~(EVERY_BIT << bundle[0])
+        leads &= ~(EVERY_BIT << bundle[0])
+        return leads

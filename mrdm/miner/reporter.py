@@ -21,7 +21,7 @@ class Reporter:
 
     def __init__(self, job: Job, catalog: Catalog) -> None:
         self.job = job
-        self.collector = Collector(job.alphabet, job.tally_width)
+        self.collector = Collector(job.alphabet, job.counter.width)
         self.pieces: list[Piece] = []
         self.combiner = Combiner(job, catalog, self.collector)
         self.combines = catalog.codes.size > 0
@@ -72,8 +72,10 @@ class Reporter:
         return 0
 
     def _report(self, stem: Stem, keys: Buffer, literals: Buffer, code: Buffer) -> cython.int:
-        if not self.job.collects_pieces:
-            self.job.tally(keys, self.tally)
+        wanted: bint = (
+            not self.job.collects_pieces and stem.variables >= self.job.counter.least_variables
+        )
+        if wanted and self.job.counter.tally(keys, code, self.tally):
             count = code.size // self.job.alphabet.stride
             self.collector.add(code.ints, count, cast(p_longlong, self.tally.words))
         if not self._wants_rows(stem):

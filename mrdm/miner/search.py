@@ -4,14 +4,14 @@ import time
 from dataclasses import dataclass, field, replace
 from functools import partial
 
-import numpy as np
-
 from mrdm.budget import Budget, cores
 from mrdm.kernel.alphabet import Alphabet
+from mrdm.kernel.batch import Batch
 from mrdm.kernel.threads import Progress, run_threads
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import Threshold
-from mrdm.miner.encoding import encode
+from mrdm.miner.counters import Counter, KeyCounter
+from mrdm.miner.encoding import Encoding, encode
 from mrdm.miner.job import Job
 from mrdm.miner.network import Network
 from mrdm.miner.pieces import Catalog
@@ -31,39 +31,32 @@ class Effort:
     progress: Progress | None = None
 
 
-def search(
+def mine_relations(
     relations: Relations, language: Language, threshold: Threshold, effort: Effort
 ) -> QuerySet:
     """Every closed frequent query of the language, once."""
     header = Header.of(relations, language, threshold)
     min_count = min(header.min_count, header.keys + 1)
     encoding = encode(relations, min_count)
+    counter = KeyCounter(header, relations.key_classes)
+    batches = search(encoding, language, min_count, counter, effort)
+    return QuerySet.gather(header, encoding.labels, batches)
+
+
+def search(
+    encoding: Encoding, language: Language, min_count: int, counter: Counter, effort: Effort
+) -> list[Batch]:
     network = Network(Alphabet(language.bias, encoding.labels), encoding)
-    numbers = _key_numbers(header)
-    key_arity = len(language.bias.key.slots)
-    catalog = Catalog([], header.keys)
+    keys, key_arity = encoding.keys.shape
+    catalog = Catalog([], keys)
     # A query's second largest piece has at most half of the variables.
     half = (language.max_vars - key_arity) // 2
     if half and not language.connected:
         small = replace(language, max_vars=key_arity + half)
-        job = Job(network, relations, numbers, small, min_count, collects_pieces=True)
-        reporters = _walk(job, catalog, replace(effort, progress=None))
-        catalog = Catalog([piece for each in reporters for piece in each.pieces], header.keys)
-    reporters = _walk(Job(network, relations, numbers, language, min_count), catalog, effort)
-    return QuerySet.gather(header, encoding.labels, [each.collector.batch() for each in reporters])
-
-
-def _key_numbers(header: Header) -> np.typing.NDArray[np.uint64]:
-    """A scrambled number for each key, different at each site (the SplitMix64 generator)."""
-    numbers = np.arange(header.keys, dtype=np.uint64) + np.uint64(int(header.sites[0][:16], 16))
-    for factor, shift in (
-        (0x9E3779B97F4A7C15, 30),
-        (0xBF58476D1CE4E5B9, 27),
-        (0x94D049BB133111EB, 31),
-    ):
-        numbers *= np.uint64(factor)
-        numbers ^= numbers >> np.uint64(shift)
-    return numbers
+        job = Job(network, counter, small, min_count, collects_pieces=True)
+        catalog = Catalog([p for each in _walk(job, catalog, effort) for p in each.pieces], keys)
+    reporters = _walk(Job(network, counter, language, min_count), catalog, effort)
+    return [each.collector.batch() for each in reporters]
 
 
 def _walk(job: Job, catalog: Catalog, effort: Effort) -> list[Reporter]:

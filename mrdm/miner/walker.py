@@ -8,7 +8,16 @@ from __future__ import annotations
 
 import cython
 from cython import Py_ssize_t, bint, cast, p_int, p_void
-from cython.cimports.mrdm.miner.structs import COMPLETE, OPEN, STARTED, p_Bits, p_Item, p_Step
+from cython.cimports.mrdm.kernel.bits import leading_zeros, lowest_bit
+from cython.cimports.mrdm.miner.structs import (
+    COMPLETE,
+    OPEN,
+    STARTED,
+    p_Bits,
+    p_Block,
+    p_Item,
+    p_Step,
+)
 
 if not cython.compiled:
     from mrdm.kernel.canonical import Canonizer
@@ -72,7 +81,8 @@ class Walker:
 
     def _visit(self, stem: Stem, step: p_Step, depth: cython.int) -> cython.int:
         """Close a stem that was just built, and explore it unless its closure is known."""
-        if stem.keys.size < self.job.min_count:
+        keys, count = stem.keys.ints, stem.keys.size
+        if not count or not self.job.wants(keys[0], keys[count - 1], count):
             return True
         self.planner.close(stem)
         if stem.goal >= 0:
@@ -81,7 +91,7 @@ class Walker:
         if not step or claim != step.claim:
             state = self.job.claims.advance(claim, STARTED)
             if state != OPEN:
-                return state == COMPLETE
+                return 1 if state == COMPLETE else 0
         complete = self._explore(stem, self.job.claims.on_query(claim), depth)
         if complete:
             self.job.claims.advance(claim, COMPLETE)
@@ -133,7 +143,8 @@ class Walker:
     ) -> cython.int:
         items, stride = cast(p_Item, parent.items.ints), self.job.alphabet.stride
         item = items + index
-        if item.done:
+        if item.done or not self._wants(stem, parent, item):
+            item.done = True
             return 0
         self.job.check()
         self.projector.find_common(parent, item)
@@ -160,6 +171,15 @@ class Walker:
             self.job.claims.advance(claim, COMPLETE)
             item.done = True
         return 0
+
+    def _wants(self, stem: Stem, table: Table, item: p_Item) -> bint:
+        extents, blocks = cast(p_Bits, table.extents.ints), cast(p_Block, table.blocks.ints)
+        first, last = extents + item.first, extents + (item.end - 1)
+        return self.job.wants(
+            stem.key_at(blocks[first.owner].number, lowest_bit(first.rows)),
+            stem.key_at(blocks[last.owner].number, 63 - leading_zeros(last.rows)),
+            item.keys,
+        )
 
     def _claim(self, literals: p_int, length: Py_ssize_t, variables: cython.int) -> cython.int:
         self.canonizer.canonize(literals, length // self.job.alphabet.stride, variables)

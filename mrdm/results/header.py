@@ -64,4 +64,4 @@ def _row_hashes(table: Table, constants: NDArray[np.uint64]) -> bytes:
     for column in table.T:
         hashes = (hashes + constants[column]) * np.uint64(0x9E3779B97F4A7C15)
     hashes.sort()
-    return hashes[np.diff(hashes, prepend=np.uint64(0)) != 0].astype("<u8").tobytes()
+    return bytes(hashes[np.diff(hashes, prepend=np.uint64(0)) != 0].astype("<u8"))

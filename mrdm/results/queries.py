@@ -34,21 +34,24 @@ class QuerySet:
     features: NDArray[np.bool_] | None = None
 
     @classmethod
+    def of(cls, header: Header, labels: Sequence[Label], found: Batch) -> "QuerySet":
+        starts = np.cumsum(np.append(0, found.sizes))
+        return cls(
+            header, labels, found.literals, found.members, starts, found.variables, found.tallies
+        )
+
+    @classmethod
     def gather(
         cls, header: Header, labels: Sequence[Label], batches: Sequence[Batch]
     ) -> "QuerySet":
-        """Join what the threads found: the fewest variables first, then literals, then most keys."""
+        """Join what threads found: the fewest variables first, then literals, then most keys."""
         offsets = np.cumsum([0] + [len(batch.literals) for batch in batches]).tolist()
         shifted = [
             batch._replace(members=batch.members + offset)
             for batch, offset in zip(batches, offsets, strict=False)
         ]
         found = Batch(*map(np.concatenate, zip(*shifted, strict=True)))
-        order = _order(found)
-        starts = np.concatenate([[0], np.cumsum(found.sizes)])
-        queries = cls(
-            header, labels, found.literals, found.members, starts, found.variables, found.tallies
-        ).take(order)
+        queries = cls.of(header, labels, found).take(_order(found))
         return replace(queries, features=queries._shortest_per_keys())
 
     def __len__(self) -> int:
@@ -78,6 +81,19 @@ class QuerySet:
         """The rows of `literals`, as values."""
         return [literal_of(self.labels[row[0]], row[1:]) for row in self.literals.tolist()]
 
+    @cached_property
+    def literal_texts(self) -> list[str]:
+        return list(map(str, self.literal_objects))
+
+    @cached_property
+    def _literal_types(self) -> list[dict[int, str]]:
+        types = list(map(variable_types, self.labels))
+        return [dict(zip(row[1:], types[row[0]], strict=False)) for row in self.literals.tolist()]
+
+    @cached_property
+    def _key_text(self) -> str:
+        return str(self.key_atom)
+
     def alphabet(self) -> Alphabet:
         return Alphabet(self.header.language.bias, self.labels)
 
@@ -89,11 +105,14 @@ class QuerySet:
         """A query's literals, the key atom first."""
         return self.key_atom, *(self.literal_objects[member] for member in self.members_of(index))
 
+    def texts_of(self, index: int) -> tuple[str, ...]:
+        return self._key_text, *map(self.literal_texts.__getitem__, self.members_of(index))
+
     def types_of(self, index: int) -> tuple[str, ...]:
         """The type of each of a query's variables."""
         types = dict(enumerate(variable_types(self.header.language.bias.key)))
-        for label, *variables in self.literals[self.members_of(index)].tolist():
-            types.update(zip(variables, variable_types(self.labels[label]), strict=False))
+        for member in self.members_of(index):
+            types.update(self._literal_types[member])
         return tuple(types[variable] for variable in range(len(types)))
 
     def take(self, indexes: NDArray[np.integer]) -> "QuerySet":
@@ -107,6 +126,13 @@ class QuerySet:
             tallies=self.tallies[indexes],
             features=None if self.features is None else self.features[indexes],
         )
+
+    def relabelled(self, labels: Sequence[Label]) -> "QuerySet":
+        """The same queries, numbered by `labels`, which include ours."""
+        numbers = {label: number for number, label in enumerate(labels)}
+        literals = self.literals.copy()
+        literals[:, 0] = np.array([numbers[label] for label in self.labels])[literals[:, 0]]
+        return replace(self, labels=labels, literals=literals)
 
     def _shortest_per_keys(self) -> NDArray[np.bool_] | None:
         if not self.tallies[:, KEY_SUM].all():

@@ -1,0 +1,12 @@
+cimport cython
+from mrdm.kernel.buffers cimport Buffer
+
+cdef class Counter:
+    cdef readonly int width, least_variables
+    cdef int first_below, last_from
+
+    cdef int tally(self, Buffer keys, Buffer code, Buffer tally) except -1 nogil
+
+@cython.final
+cdef class KeyCounter(Counter):
+    cdef Buffer classes, numbers

@@ -1,0 +1,124 @@
+"""The rounds of a merge as a tree of tasks, for any kind of workers."""
+
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from operator import attrgetter, call
+from typing import NamedTuple, TypeAlias, TypeVar
+
+from mrdm.errors import NeedsAnswers
+from mrdm.executors import Task, Workers
+from mrdm.logic.language import Language
+from mrdm.logic.threshold import Threshold
+from mrdm.miner.search import Effort, mine_relations
+from mrdm.partitions.agreement import Named, combined, request_header, result_header
+from mrdm.partitions.intersect import intersect
+from mrdm.partitions.requests import answer_request, maximal_queries
+from mrdm.relations import Relations
+from mrdm.results.header import Header
+from mrdm.results.queries import QuerySet
+from mrdm.results.stats import MergeStats
+
+T = TypeVar("T")
+
+FAN_IN = 16
+"""One task merges up to this many inputs. Wider is less work in all, but takes more memory."""
+
+Site: TypeAlias = Callable[[Language | None], tuple[Relations, Language]]
+"""Loads a partition where it is called, in the language given or else in its own."""
+
+
+class Outcome(NamedTuple):
+    queries: QuerySet
+    stats: MergeStats = MergeStats()
+
+
+class Plan(NamedTuple):
+    """`local` is the threshold at each site, and must be low enough to serve `threshold`."""
+
+    local: Threshold
+    threshold: Threshold
+    mining: Effort
+    merging: Effort
+
+
+def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) -> Outcome:
+    """No task holds the data of two sites, and only headers come back before the end."""
+    mined = [workers.submit(_mine, site, None, plan) for _, site in sites]
+    headers = _headers(mined, workers)
+    language = headers[0].language
+    for index, (_, site) in enumerate(sites):
+        if _only_cut_points_differ(headers[index].language, language):
+            mined[index] = workers.submit(_mine, site, language, plan)
+    inputs = [
+        Named(name, header)
+        for (name, _), header in zip(sites, _headers(mined, workers), strict=True)
+    ]
+    try:
+        header = result_header(inputs, plan.threshold)
+        return _reduce(mined, header, plan.merging, workers.submit).result()
+    except NeedsAnswers:
+        asked = request_header(inputs, plan.threshold)
+    request = _reduce(mined, asked, plan.merging, workers.submit)
+    del mined
+    answers = [workers.submit(_answer, site, request, plan.mining) for _, site in sites]
+    header = replace(asked, kind="result", request=None)
+    merged = _reduce(answers, header, plan.merging, workers.submit).result()
+    earlier = workers.submit(attrgetter("stats"), request).result()
+    return merged._replace(stats=merged.stats.plus(earlier))
+
+
+def merge_here(inputs: Sequence[QuerySet], header: Header, effort: Effort) -> Outcome:
+    """Merge into a result or a request, as the header says, on the calling thread."""
+    return _reduce(list(map(Outcome, inputs)), header, effort, call)
+
+
+def _reduce(level: Sequence[T], header: Header, effort: Effort, submit: Callable[..., T]) -> T:
+    join = _request if header.kind == "request" else _merge
+    while len(level) > FAN_IN:
+        groups = [level[first : first + FAN_IN] for first in range(0, len(level), FAN_IN)]
+        level = [submit(join, effort, None, *group) for group in groups]
+    return submit(join, effort, header, *level)
+
+
+def _headers(tasks: Sequence[Task[Outcome]], workers: Workers) -> list[Header]:
+    pending = [workers.submit(attrgetter("queries.header"), task) for task in tasks]
+    return [task.result() for task in pending]
+
+
+def _only_cut_points_differ(own: Language, agreed: Language) -> bool:
+    return own.bias.cut_points != agreed.bias.cut_points and own.bias.modes == agreed.bias.modes
+
+
+def _mine(site: Site, language: Language | None, plan: Plan) -> Outcome:
+    relations, language = site(language)
+    started = time.perf_counter()
+    queries = mine_relations(relations, language, plan.local, plan.mining)
+    return Outcome(queries, MergeStats(mining_seconds=time.perf_counter() - started))
+
+
+def _answer(site: Site, request: Outcome, effort: Effort) -> Outcome:
+    relations, _ = site(request.queries.header.language)
+    started = time.perf_counter()
+    queries = answer_request(relations, request.queries, effort)
+    return Outcome(queries, MergeStats(mining_seconds=time.perf_counter() - started))
+
+
+def _merge(effort: Effort, header: Header | None, *inputs: Outcome) -> Outcome:
+    started = time.perf_counter()
+    sets = [each.queries for each in inputs]
+    queries, pairs = intersect(sets, header or combined([each.header for each in sets]), effort)
+    return _joined(queries, MergeStats(pairs, 0, time.perf_counter() - started), inputs)
+
+
+def _request(effort: Effort, header: Header | None, *inputs: Outcome) -> Outcome:
+    started = time.perf_counter()
+    sets = [each.queries for each in inputs]
+    queries = maximal_queries(sets, header or combined([each.header for each in sets]), effort)
+    return _joined(queries, MergeStats(merging_seconds=time.perf_counter() - started), inputs)
+
+
+def _joined(queries: QuerySet, stats: MergeStats, inputs: Sequence[Outcome]) -> Outcome:
+    for each in inputs:
+        stats = stats.plus(each.stats)
+    return Outcome(queries, stats)
