@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from itertools import count
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,6 +18,21 @@ class Facts:
     def __init__(self) -> None:
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._blocks: dict[Predicate, list[Table]] = {}
+        self._spellings: NDArray[np.object_] = np.empty(0, object)
+
+    def __getstate__(self) -> tuple[list[str], dict[Predicate, list[Table]]]:
+        return self.constants(), self._blocks
+
+    def __setstate__(self, state: tuple[list[str], dict[Predicate, list[Table]]]) -> None:
+        Facts.__init__(self)
+        self.number(state[0])
+        self._blocks = state[1]
+
+    def __len__(self) -> int:
+        return sum(map(self.count, self._blocks))
+
+    def count(self, predicate: Predicate) -> int:
+        return sum(map(len, self._blocks.get(predicate, ())))
 
     @property
     def predicates(self) -> list[Predicate]:
@@ -29,6 +45,12 @@ class Facts:
     def number(self, constants: Iterable[str]) -> NDArray[np.int32]:
         """The numbers of these constants; new ones get new numbers."""
         return np.fromiter(map(self._numbers.__getitem__, constants), np.int32)
+
+    def spell(self, numbers: NDArray[np.int32]) -> NDArray[np.object_]:
+        """An array of the same shape, with the spelling of each number."""
+        if len(self._spellings) < len(self._numbers):
+            self._spellings = np.array(self.constants(), object)
+        return self._spellings[numbers]
 
     def add_table(self, name: str, table: Table) -> None:
         self._blocks.setdefault(Predicate(name, table.shape[1]), []).append(table)
@@ -44,3 +66,29 @@ class Facts:
         if len(blocks) > 1:
             blocks[:] = [np.concatenate(blocks)]
         return blocks[0]
+
+
+def first_rows(table: Table) -> NDArray[np.intp]:
+    """The position of each different row's first occurrence, in order."""
+    codes = np.zeros(len(table), np.int64)
+    for column in table.T:
+        if codes.max(initial=0) >> 31:
+            codes = np.unique(codes, return_inverse=True)[1]
+        codes = codes * (int(column.max(initial=0)) + 1) + column
+    return np.sort(np.unique(codes, return_index=True)[1])
+
+
+def unique_rows(table: Table) -> Table:
+    return table[first_rows(table)]
+
+
+def fact_lines(name: str, cells: NDArray[Any]) -> str:
+    """One Prolog fact for each row of spellings or numbers.
+
+    >>> print(fact_lines("p", np.array([["a", "1"], ["b", "2"]])), end="")
+    p(a,1).
+    p(b,2).
+    """
+    arguments = f"({','.join(['%s'] * cells.shape[1])})" if cells.shape[1] else " "
+    line = f"{name.replace('%', '%%')}{arguments}.\n"
+    return (line * len(cells)) % tuple(cells.ravel().tolist())

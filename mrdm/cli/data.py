@@ -1,0 +1,57 @@
+"""The DATA argument and the reader options that commands share."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import click
+
+from mrdm.logic.rules import RULE_SECONDS
+
+if TYPE_CHECKING:
+    from mrdm.database import Database
+
+_MOST_NAMED = 12
+
+# Each option goes to `mrdm.load` as the keyword of its name.
+_OPTIONS = {
+    "rule_seconds": click.option(
+        "--rule-seconds",
+        type=click.FloatRange(0, min_open=True),
+        default=RULE_SECONDS,
+        show_default=True,
+        metavar="N",
+        help="Stop a rule that has not ended after this long.",
+    ),
+}
+
+
+class Data(NamedTuple):
+    """What the user said about the input. Nothing has been read yet."""
+
+    paths: tuple[str, ...]
+    options: dict[str, Any]
+
+    def load(self) -> "Database":
+        """Read the data, and say on standard error what was read."""
+        from mrdm.database import load
+
+        database = load(*self.paths, **self.options)
+        names = [str(path) for path in database.files[:_MOST_NAMED]]
+        if more := len(database.files) - len(names):
+            names.append(f"and {more} more")
+        click.echo(f"Read {database.summary} from {', '.join(names)}", err=True)
+        return database
+
+
+def data_argument(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command DATA... and the reader options, as one parameter `data: Data`."""
+
+    @wraps(command)
+    def with_data(data: tuple[str, ...], **others: Any) -> None:
+        command(data=Data(data, {name: others.pop(name) for name in _OPTIONS}), **others)
+
+    decorated: Callable[..., None] = with_data
+    for option in _OPTIONS.values():
+        decorated = option(decorated)
+    return click.argument("data", nargs=-1, required=True, type=click.Path())(decorated)

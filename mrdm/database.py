@@ -1,0 +1,228 @@
+"""A loaded data set, and the questions that can be put to it."""
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from threading import RLock
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+from mrdm.engine.queries import Check, QueryEngine, Typed
+from mrdm.errors import MrdmError
+from mrdm.files import PathLike
+from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.evaluation import declared_bias, evaluate
+from mrdm.logic.constants import to_python
+from mrdm.logic.language import Bias, Language
+from mrdm.logic.modes import Role
+from mrdm.logic.rules import RULE_SECONDS
+from mrdm.program import Program
+from mrdm.readers.datalog import DatalogReader
+from mrdm.readers.formats import read_paths
+from mrdm.readers.tuples import PythonFacts, read_tuples
+from mrdm.relations import Relations
+from mrdm.syntax.queries import TypedQuery, parse_query
+
+_KEPT = 4
+
+
+@runtime_checkable
+class HasLiterals(Protocol):
+    @property
+    def literals(self) -> Sequence[str]: ...
+
+
+QueryLike: TypeAlias = str | Sequence[str] | HasLiterals
+Value: TypeAlias = str | int | float
+
+
+def load(
+    *paths: PathLike,
+    text: str | None = None,
+    facts: PythonFacts | None = None,
+    rule_seconds: float = RULE_SECONDS,
+) -> "Database":
+    """Read any mix of files, folders, Datalog `text` and Python `facts` as one database.
+
+    A rule may run for `rule_seconds`. Rules are evaluated when they are first needed.
+
+    >>> db = load(text=":- modeh(1, p(+t)). :- modeb(1, q(+t)).", facts={"p": [1, 2], "q": [2]})
+    >>> db.support("p(X), q(X)")
+    0.5
+    """
+    if not paths and text is None and facts is None:
+        raise MrdmError("there is nothing to load: give files or folders, text= or facts=")
+    program = Program()
+    try:
+        read_paths(map(Path, paths), program)
+        if text is not None:
+            DatalogReader(program).read_text(text, "<text>")
+    except OSError as error:
+        raise MrdmError(f"cannot read {str(error.filename)[:200]}: {error.strerror}") from error
+    if facts is not None:
+        read_tuples(facts, program)
+    return Database(program, rule_seconds=rule_seconds)
+
+
+def example(name: str) -> Path:
+    """The folder of an example that comes with mrdm, such as `family` or `mutagenesis`."""
+    root = Path(str(files("mrdm.examples")))
+    names = sorted(path.name for path in root.iterdir() if path.is_dir() and path.name[0] != "_")
+    if name not in names:
+        raise MrdmError(f"there is no example {name}; there are {', '.join(names)}")
+    return root / name
+
+
+class Database:
+    """Facts, rules and modes. It can be pickled, and shares nothing with any other database.
+
+    A query is text such as `"drug(D), atm(D, A, cl)"`, a list of literals, or a mined query. With
+    `distinct`, variables of one type take different values. Queries are answered by SWI-Prolog.
+    """
+
+    def __init__(self, program: Program, *, rule_seconds: float = RULE_SECONDS) -> None:
+        self.program = program
+        self.rule_seconds = rule_seconds
+        self._lock = RLock()
+        self._evaluated: list[tuple[Bias, int | None, Relations]] = []
+        self._engine: tuple[Relations, QueryEngine] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lock": None, "_engine": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
+
+    def __repr__(self) -> str:
+        return f"<Database of {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        program = self.program
+        rules = sum(map(len, program.rules.values()))
+        counts = {"fact": len(program.facts), "rule": rules, "mode": len(program.modes)}
+        return (
+            ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n)
+            or "nothing"
+        )
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Every file that was read, included ones too."""
+        return tuple(self.program.files)
+
+    @property
+    def bias(self) -> Bias:
+        """The key and the modes that the data declares."""
+        return declared_bias(self.program)
+
+    @property
+    def max_vars_served(self) -> int | None:
+        """For a part of a split database, the most variables that it was cut for."""
+        return self.program.max_vars_served
+
+    @property
+    def key_count(self) -> int:
+        bias = self.bias
+        evaluated = (relations for asked, _, relations in self._evaluated if asked == bias)
+        return len((next(evaluated, None) or self.relations(len(bias.key.slots))).keys)
+
+    def relations(self, max_vars: int, bias: Bias | None = None) -> Relations:
+        """The keys and ground facts that queries of up to `max_vars` variables can use.
+
+        A `bias`, such as a stored result's, takes the place of the data's own.
+        """
+        bias = bias or self.bias
+        with self._lock:
+            for asked, served, relations in self._evaluated:
+                if bias in (asked, relations.bias) and served in (None, max_vars):
+                    return relations
+            definitions = Definitions(self.program, bias, self.rule_seconds)
+            relations, serves_any = evaluate(definitions, bias, max_vars)
+            entry = bias, None if serves_any else max_vars, relations
+            self._evaluated = [entry, *self._evaluated[: _KEPT - 1]]
+            return relations
+
+    def count(self, query: QueryLike, *, distinct: bool = False) -> int:
+        """The number of keys for which the query has an answer."""
+        typed, relations = self._prepare(query)
+        with self._lock:
+            return self._prolog(relations).count(typed[:2], distinct=distinct)
+
+    def support(self, query: QueryLike, *, distinct: bool = False) -> float:
+        """The count as a share of all keys."""
+        return self.count(query, distinct=distinct) / max(1, self.key_count)
+
+    def answers(
+        self, query: QueryLike, *, distinct: bool = False, spelt: bool = False
+    ) -> list[dict[str, Value]]:
+        """The different bindings of the query's named variables.
+
+        An atom comes as a str and a number as a number or, with `spelt`, all as Prolog text.
+        """
+        typed, relations = self._prepare(query)
+        with self._lock:
+            rows = self._prolog(relations).answers(typed[:2], distinct=distinct)
+        named = [at for at in range(len(typed.names)) if at not in typed.anonymous]
+        names = [typed.names[at] for at in named]
+        unique = dict.fromkeys(tuple(row[at] for at in named) for row in rows)
+        return [dict(zip(names, row, strict=True)) for row in _values(unique, relations, spelt)]
+
+    def covered(self, query: QueryLike, *, distinct: bool = False) -> list[tuple[Value, ...]]:
+        """The keys for which the query has an answer, each as a tuple of its arguments."""
+        typed, relations = self._prepare(query)
+        with self._lock:
+            keys = self._prolog(relations).keys(typed[:2], distinct=distinct)
+        return _values(keys, relations, spelt=False)
+
+    def closure(self, query: QueryLike, *, distinct: bool = False) -> tuple[str, ...]:
+        """The query's literals, then all others on its variables that hold in all its answers."""
+        typed, relations = self._prepare(query)
+        with self._lock:
+            (check,) = self._prolog(relations).check([typed[:2]], distinct=distinct)
+        if not check.count:
+            raise MrdmError("the query has no answers, so every literal is in its closure")
+        return tuple(map(typed.spell, (*typed.literals, *check.added)))
+
+    def check(
+        self, language: Language, queries: Iterable[Typed], *, jobs: int | None = None
+    ) -> Iterator[Check]:
+        """For each query of the language, in order, Prolog's counts and what its closure adds.
+
+        A query is its literals, the key atom first, and the type of each variable.
+        """
+        engine = QueryEngine(self.relations(language.max_vars, language.bias))
+        return engine.check(queries, distinct=language.distinct, jobs=jobs or os.cpu_count() or 1)
+
+    def _prepare(self, query: QueryLike) -> tuple[TypedQuery, Relations]:
+        literals = query.literals if isinstance(query, HasLiterals) else query
+        text = literals if isinstance(literals, str) else ", ".join(literals)
+        typed = parse_query(text, self.bias)
+        relations = self.relations(len(typed.types))
+        bias = _with_thresholds(relations.bias, typed)
+        return typed, self.relations(len(typed.types), bias)
+
+    def _prolog(self, relations: Relations) -> QueryEngine:
+        if self._engine is None or self._engine[0] is not relations:
+            self._engine = relations, QueryEngine(relations)
+        return self._engine[1]
+
+
+def _with_thresholds(bias: Bias, query: TypedQuery) -> Bias:
+    """A user may ask about a threshold that is not one of the cut points."""
+    cut_points = {}
+    for mode, points in bias.cut_points.items():
+        position = [slot.role for slot in mode.slots].index(Role.CONSTANT)
+        asked = [one.args[position] for one in query.literals if one.predicate == mode.predicate]
+        new = [arg for arg in asked if isinstance(arg, str)]
+        cut_points[mode] = tuple(dict.fromkeys([*points, *new]))
+    return replace(bias, cut_points=cut_points)
+
+
+def _values(
+    rows: Iterable[Sequence[int]], relations: Relations, spelt: bool
+) -> list[tuple[Value, ...]]:
+    value = cache(lambda number: (str if spelt else to_python)(relations.constants[number]))
+    return [tuple(map(value, row)) for row in rows]

@@ -1,0 +1,1 @@
+"""The SWI-Prolog side: it evaluates rules, answers queries and checks results."""

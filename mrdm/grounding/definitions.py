@@ -1,0 +1,73 @@
+"""Where the tuples of a predicate come from: its facts, its rules or a built-in."""
+
+from difflib import get_close_matches
+from functools import cached_property
+
+from mrdm.engine.analysis import RuleSet
+from mrdm.engine.builtins import BUILTINS
+from mrdm.engine.rules import RuleEngine
+from mrdm.errors import Place
+from mrdm.grounding.slots import positions
+from mrdm.logic.language import Bias
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.rules import Rule, split_clause
+from mrdm.logic.terms import members, predicate_of
+from mrdm.program import Program
+from mrdm.relations import Table
+from mrdm.syntax.parser import parse_term
+
+
+class Definitions:
+    """A program's predicates, with those that a bias brings."""
+
+    def __init__(self, program: Program, bias: Bias, seconds: float) -> None:
+        self.program = program
+        self._seconds = seconds
+        self._listed: dict[Mode, Table] = {}
+        rules = {predicate: list(own) for predicate, own in program.rules.items()}
+        may_be_empty = program.dynamic | {mode.predicate for mode in bias.modes} - BUILTINS
+        for text in bias.definitions:
+            place = Place("<definition>", 1)
+            predicate, head, body = split_clause(parse_term(text, place.file), place)
+            rules.setdefault(predicate, []).append(Rule(head, body, place))
+            may_be_empty |= set(filter(None, map(predicate_of, members(body)))) - BUILTINS
+        stated = set(program.facts.predicates)
+        self._rules = RuleSet(rules, stated, stated | set(rules) | may_be_empty)
+
+    @property
+    def known(self) -> set[Predicate]:
+        """The predicates that have facts or rules."""
+        return {*self._rules.stated, *self._rules.rules}
+
+    def needs_inputs(self, mode: Mode) -> bool:
+        """Whether the predicate must be called with its `+` arguments bound."""
+        if mode.predicate not in self._rules.defined:
+            return mode.predicate in BUILTINS
+        given = positions(mode, Role.INPUT, Role.FIXED)
+        return mode.predicate in self._rules.rules and not self._rules.can_list(
+            mode.predicate, given
+        )
+
+    def tuples(self, mode: Mode) -> Table:
+        """All the tuples of the mode's predicate, from one open call."""
+        if mode.predicate not in self._rules.rules:
+            return self.program.facts.table(mode.predicate)
+        slots = (slot if slot.role is Role.IGNORED else Slot(Role.OUTPUT) for slot in mode.slots)
+        call = Mode(mode.name, tuple(slots))
+        if call not in self._listed:
+            self._listed[call] = self.engine.solve(call)
+        return self._listed[call]
+
+    def explain_empty(self, predicate: Predicate) -> str:
+        """Why a predicate has no tuples, with the likely typing mistake."""
+        known = self.known
+        if predicate in known or predicate in self.program.dynamic | BUILTINS:
+            return f"{predicate} has no facts that match"
+        names = get_close_matches(predicate.name, {other.name for other in known}, 1, 0.75)
+        similar = sorted(str(other) for other in known if other.name in names)
+        return f"{predicate} is not defined" + (f" (did you mean {similar[0]}?)" if similar else "")
+
+    @cached_property
+    def engine(self) -> RuleEngine:
+        return RuleEngine(self.program, self._rules, self._seconds)

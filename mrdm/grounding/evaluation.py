@@ -1,0 +1,77 @@
+"""Puts the keys and the table of each mode together."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from mrdm.errors import MrdmError
+from mrdm.grounding.calls import Caller
+from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.keys import find_keys, key_of
+from mrdm.grounding.reach import Reach
+from mrdm.grounding.slots import VARIABLE, matching, positions
+from mrdm.logic.language import Bias
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Mode, Role
+from mrdm.program import Program
+from mrdm.relations import Relations, Table
+
+
+def declared_bias(program: Program) -> Bias:
+    if program.head is None:
+        raise MrdmError(
+            "the data does not say what to count. Declare a key and some modes, as in\n"
+            "    :- modeh(1, customer(+person)).\n"
+            "    :- modeb(*, buys(+person, #item))."
+        )
+    if stray := program.cut_points.keys() - program.modes.keys():
+        raise MrdmError(f"{min(map(str, stray))} has cut points, but is not declared with modeb")
+    modes, definitions = tuple(program.modes), tuple(program.definitions)
+    return Bias(key_of(program.head), modes, dict(program.cut_points), definitions)
+
+
+def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relations, bool]:
+    """The relations, and whether they serve any number of variables."""
+    facts = definitions.program.facts
+    keys = find_keys(bias.key, definitions)
+    modes = [mode for mode in bias.modes if positions(mode, *VARIABLE)]
+    called = [mode for mode in modes if definitions.needs_inputs(mode)]
+    tables = {mode: definitions.tuples(mode) for mode in modes if mode not in called}
+    cut_points = dict(bias.cut_points)
+    if called:
+        per_key = any(len(positions(mode, Role.INPUT)) > 1 for mode in called)
+        reach = Reach(bias.key, keys.table, per_key=per_key)
+        steps = max_vars - len(bias.key.slots)
+        tables |= Caller(definitions, cut_points).evaluate(called, tables, reach, steps)
+        tables = _pooled({mode: tables[mode] for mode in modes})
+    for mode in tables.keys() & cut_points.keys():
+        column = tables[mode][:, positions(mode, Role.CONSTANT)]
+        tables[mode] = tables[mode][np.isin(column, facts.number(cut_points[mode])).all(axis=1)]
+    tables = {mode: table for mode, table in tables.items() if len(matching(mode, table, facts))}
+    for mode in bias.modes:
+        if mode not in tables:
+            _warn_skipped(mode, definitions)
+    bias = replace(bias, cut_points=cut_points)
+    relations = Relations(bias, facts.constants(), *keys, tables)
+    return relations, not called
+
+
+def _pooled(tables: Mapping[Mode, Table]) -> dict[Mode, Table]:
+    """A literal is true or false whatever mode it is reached by, so modes share their facts."""
+    parts: dict[Predicate, dict[int, Table]] = defaultdict(dict)
+    for mode, table in tables.items():
+        parts[mode.predicate][id(table)] = table
+    pooled = {predicate: np.concatenate(list(own.values())) for predicate, own in parts.items()}
+    return {mode: pooled[mode.predicate] for mode in tables}
+
+
+def _warn_skipped(mode: Mode, definitions: Definitions) -> None:
+    place = definitions.program.modes.get(mode)
+    cause = definitions.explain_empty(mode.predicate)
+    if not positions(mode, *VARIABLE):
+        cause = "it has no + or - argument"
+    definitions.program.warn_once(
+        f"{f'{place}: ' if place else ''}skipped the mode {mode}: {cause}"
+    )

@@ -1,0 +1,18 @@
+"""The columns of a table, as a mode sees them."""
+
+from mrdm.facts import Facts
+from mrdm.logic.modes import Mode, Role
+from mrdm.relations import Table
+
+VARIABLE = (Role.INPUT, Role.OUTPUT)
+
+
+def positions(mode: Mode, *roles: Role) -> list[int]:
+    return [position for position, slot in enumerate(mode.slots) if slot.role in roles]
+
+
+def matching(mode: Mode, table: Table, facts: Facts) -> Table:
+    """The rows that have the mode's fixed constants."""
+    for position in positions(mode, Role.FIXED):
+        table = table[table[:, position] == facts.number([mode.slots[position].name])]
+    return table

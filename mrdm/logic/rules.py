@@ -1,0 +1,48 @@
+"""Rules: clauses with a body or with variables."""
+
+from typing import NamedTuple
+
+from mrdm.errors import Place, SourceError
+from mrdm.logic.constants import atom, to_python
+from mrdm.logic.literals import Predicate
+from mrdm.logic.terms import AND, CONS, OR, Compound, Term, predicate_of, spell
+
+TRUE = "true"
+RULE_SECONDS = 20.0
+"""How long a rule may run, unless the user says otherwise."""
+
+
+class Rule(NamedTuple):
+    """`facts_before` counts the facts of the same predicate that precede it, since cuts care."""
+
+    head: Term
+    body: Term
+    place: Place
+    facts_before: int = 0
+
+
+def split_clause(clause: Term, place: Place) -> tuple[Predicate, Term, Term]:
+    """The predicate, the head and the body of a fact or a rule."""
+    is_rule = isinstance(clause, Compound) and clause.name == "':-'" and len(clause.args) == 2
+    head, body = clause.args if isinstance(clause, Compound) and is_rule else (clause, TRUE)
+    predicate = predicate_of(head)
+    if predicate is None or predicate.name == CONS:
+        raise SourceError(f"{spell(head)[:60]} is not a fact or the head of a rule", place)
+    if predicate.name in (AND, OR):
+        raise SourceError("each fact ends with a full stop, not a comma or a semicolon", place)
+    if words := _hyphenated(head):
+        raise SourceError(
+            f"a hyphen in a predicate's name is read as minus; write {atom('_'.join(words))} "
+            f"or {atom('-'.join(words))}",
+            place,
+        )
+    return predicate, head, body
+
+
+def _hyphenated(head: Term) -> list[str]:
+    """The words of a name such as `has-car(...)`."""
+    if not (isinstance(head, Compound) and head.name == "'-'" and len(head.args) == 2):
+        return []
+    left, right = head.args
+    last = right.name if isinstance(right, Compound) else spell(right)
+    return [*(_hyphenated(left) or [spell(left)]), str(to_python(last))]

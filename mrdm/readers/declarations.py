@@ -1,0 +1,83 @@
+"""The directives that declare something about a program."""
+
+from mrdm.errors import MrdmError, Place
+from mrdm.logic.constants import is_atom
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Role
+from mrdm.logic.terms import CONS, Compound, Term, Variable, is_ground, members, spell
+from mrdm.program import Program
+from mrdm.syntax.limits import MAX_ARITY
+from mrdm.syntax.parser import mode_of
+
+MODE_NAMES = ("modeh", "modeb")
+
+# `op` has had its effect in the parser. The others change nothing that matters here.
+_HARMLESS = ("op", "style_check", "module", "encoding", "multifile", "no_style_check")
+_TABLE_MODES = ("_", "index", "first", "last", "min", "max", "sum")
+
+
+def declare(program: Program, goal: Term, place: Place) -> bool:
+    """Record a directive in the program, or return False if it is not a declaration."""
+    match goal:
+        case Compound("modeh", (_, head) | (head,)):
+            program.set_head(mode_of(head))
+        case Compound("modeb", (_, mode) | (mode,)):
+            program.add_mode(mode_of(mode), place)
+        case Compound("modeh" | "modeb" as name, _):
+            raise MrdmError(f"{name} takes a recall and a mode, as in {name}(1, p(+type))")
+        case Compound("dynamic" | "discontiguous", (predicates, *_)):
+            program.dynamic.update(filter(None, map(_indicator, _listed(predicates))))
+        case Compound("table", (specifications,)):
+            program.tabled.update(map(_tabling, _listed(specifications)))
+        case Compound("keys", (source,)):
+            _add_key_source(program, source)
+        case Compound("max_vars_served", (limit,)):
+            if not isinstance(limit, str) or not limit.isdigit():
+                raise MrdmError("max_vars_served takes a whole number")
+            served = program.max_vars_served
+            program.max_vars_served = int(limit) if served is None else min(served, int(limit))
+        case Compound("cut_points", (mode, values)):
+            _add_cut_points(program, mode, values)
+        case _:
+            return isinstance(goal, Compound) and goal.name in _HARMLESS
+    return True
+
+
+def _add_key_source(program: Program, source: Term) -> None:
+    predicate = _indicator(source)
+    if predicate is None or not 0 < predicate.arity <= MAX_ARITY:
+        raise MrdmError("keys takes a predicate, as in keys(owned/1)")
+    program.key_sources.append(predicate)
+
+
+def _add_cut_points(program: Program, declared: Term, values: Term) -> None:
+    mode = mode_of(declared)
+    if sum(slot.role is Role.CONSTANT for slot in mode.slots) != 1 or not is_ground(values):
+        raise MrdmError("cut_points takes a mode with one # argument, and a list of its constants")
+    points = tuple(dict.fromkeys(map(spell, members(values, CONS))))
+    if program.cut_points.setdefault(mode, points) != points:
+        raise MrdmError(f"{mode} has other cut points already")
+
+
+def _listed(term: Term) -> list[Term]:
+    if isinstance(term, Compound) and term.name == "as":
+        return _listed(term.args[0])
+    parts = [item for part in members(term) for item in members(part, CONS)]
+    return parts if parts == [term] else [item for part in parts for item in _listed(part)]
+
+
+def _indicator(term: Term) -> Predicate | None:
+    match term:
+        case Compound("'/'", (str(name), str(arity))) if is_atom(name) and arity.isdigit():
+            return Predicate(name, int(arity))
+    return None
+
+
+def _tabling(term: Term) -> tuple[Predicate, tuple[str, ...]]:
+    if predicate := _indicator(term):
+        return predicate, ()
+    if isinstance(term, Compound):
+        modes = tuple("_" if isinstance(arg, Variable) else spell(arg) for arg in term.args)
+        if set(modes) <= set(_TABLE_MODES):
+            return Predicate(term.name, len(modes)), modes
+    raise MrdmError(f"table takes name/arity, or a head with {', '.join(_TABLE_MODES)} in it")

@@ -1,0 +1,1 @@
+"""Prolog text to terms, facts, modes and queries. Every reader of such text builds on it."""

@@ -1,0 +1,36 @@
+cimport cython
+
+from mrdm.kernel.buffers cimport Buffer
+
+cdef bint _is_lower(unsigned char byte) noexcept
+cdef bint _is_digit(unsigned char byte) noexcept
+cdef bint _is_word(unsigned char byte) noexcept
+cdef bint _is_symbol(unsigned char byte) noexcept
+cdef bint _is_space(unsigned char byte) noexcept
+
+@cython.final
+cdef class _Pieces:
+    cdef unsigned char* text
+    cdef Buffer starts, lengths, slots
+
+    cdef int number(self, Py_ssize_t start, Py_ssize_t length) except -1
+    cdef int grow(self) except -1
+    cdef bint is_usual(self, Py_ssize_t piece) noexcept
+    cdef str decode(self, Py_ssize_t piece)
+
+@cython.final
+cdef class _Scanner:
+    cdef unsigned char* text
+    cdef Py_ssize_t size
+    cdef _Pieces pieces
+    cdef Buffer cells
+
+    cdef Py_ssize_t read_fact(self, Py_ssize_t start) except -2
+    cdef Py_ssize_t read_argument(self, Py_ssize_t start) except -2
+    cdef Py_ssize_t skip_clause(self, Py_ssize_t at) noexcept
+    cdef inline bint is_full_stop(self, Py_ssize_t at) noexcept
+    cdef inline bint opens_comment(self, Py_ssize_t at) noexcept
+    cdef Py_ssize_t skip_layout(self, Py_ssize_t at) noexcept
+    cdef Py_ssize_t skip_token(self, Py_ssize_t start) noexcept
+    cdef Py_ssize_t skip_quoted_number(self, Py_ssize_t start, Py_ssize_t at) noexcept
+    cdef Py_ssize_t skip_character(self, Py_ssize_t at, unsigned char quote) noexcept

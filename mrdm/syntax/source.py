@@ -1,0 +1,160 @@
+"""A Prolog file, as tables of its ground facts and a list of its other clauses."""
+
+import re
+from collections.abc import Collection, Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.errors import Place, SourceError
+from mrdm.facts import Facts
+from mrdm.logic.constants import is_atom
+from mrdm.logic.literals import Predicate
+from mrdm.logic.terms import CONS, Compound, Term, members
+from mrdm.relations import Table
+from mrdm.syntax.grammar import parse_clauses
+from mrdm.syntax.limits import MAX_ARITY, Fault
+from mrdm.syntax.operators import MAX_PRIORITY, Operators
+from mrdm.syntax.parser import parse_constant
+from mrdm.syntax.priorities import build_term
+from mrdm.syntax.scanner import Scan, scan
+
+DIRECTIVE_MARKS = ("':-'", "'?-'")
+
+
+class Clause(NamedTuple):
+    """`order` counts the clauses and facts before this one in its file."""
+
+    term: Term
+    place: Place
+    order: int
+
+
+class Block(NamedTuple):
+    """The facts of one predicate, and the `order` of each."""
+
+    table: Table
+    orders: NDArray[np.intp]
+
+
+class Source(NamedTuple):
+    """`clauses` holds whatever `blocks` does not, which may include a ground fact in odd syntax.
+
+    `digit_id` is an unquoted id such as 1_11, if the file has one.
+    """
+
+    blocks: dict[Predicate, Block]
+    clauses: list[Clause]
+    digit_id: str | None
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text("utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        problem = "this is not UTF-8 text; save the file with that encoding"
+        raise SourceError(problem, Place(str(path), line)) from None
+
+
+def parse_source(
+    text: str,
+    file: str,
+    facts: Facts,
+    operators: Operators,
+    *,
+    as_clauses: Collection[str] = (),
+) -> Source:
+    """Parse `text`, numbering its constants by `facts`, to which no fact is added.
+
+    Facts whose name is in `as_clauses` come as clauses, with their places. An `op/3` directive
+    takes effect in `operators`.
+    """
+    data = text.encode()
+    cut = scan(data)
+    spellings, unreadable = _spell_pieces(cut, operators)
+    sizes = np.diff(cut.firsts)
+    is_fact = (sizes > 0) & (sizes <= MAX_ARITY + 1)
+    if unreadable:
+        holders = np.flatnonzero(np.isin(cut.cells, unreadable))
+        is_fact[np.searchsorted(cut.firsts, holders, "right") - 1] = False
+    cells = facts.number(spellings)[cut.cells]
+
+    blocks = {}
+    for orders in _group_facts(cells, cut.firsts, np.flatnonzero(is_fact)):
+        firsts, size = cut.firsts[orders], int(sizes[orders[0]])
+        name = spellings[cut.cells[firsts[0]]]
+        if is_atom(name) and name not in as_clauses:
+            table = np.empty((len(orders), size - 1), np.int32)
+            for column in range(size - 1):
+                table[:, column] = cells[column + 1 :][firsts]
+            blocks[Predicate(name, size - 1)] = Block(table, orders)
+        else:
+            is_fact[orders] = False
+
+    clauses = list(_parse_others(data, file, cut, np.flatnonzero(~is_fact), operators))
+    unusual = (cut.pieces[piece] for piece in cut.unusual)
+    return Source(blocks, clauses, next(filter(re.compile(r"\d+_\w+").fullmatch, unusual), None))
+
+
+def directive_of(term: Term) -> Term | None:
+    is_directive = isinstance(term, Compound) and term.name in DIRECTIVE_MARKS
+    return (
+        term.args[0]
+        if isinstance(term, Compound) and is_directive and len(term.args) == 1
+        else None
+    )
+
+
+def _spell_pieces(cut: Scan, operators: Operators) -> tuple[list[str], list[int]]:
+    """The spelling of each piece, and which ones are no constants. Those are spelt as a filler."""
+    spellings, unreadable = list(cut.pieces), []
+    for piece in cut.unusual:
+        constant = parse_constant(spellings[piece], operators)
+        spellings[piece] = constant or "[]"
+        if constant is None:
+            unreadable.append(piece)
+    return spellings, unreadable
+
+
+def _group_facts(
+    cells: Table, firsts: NDArray[np.int64], orders: NDArray[np.intp]
+) -> list[NDArray[np.intp]]:
+    """The clause numbers in `orders`, grouped by predicate, in order of first appearance."""
+    if not len(orders):
+        return []
+    predicates = cells[firsts[orders]] * np.int64(MAX_ARITY + 2) + np.diff(firsts)[orders]
+    ranks = np.argsort(predicates, kind="stable")
+    groups = np.split(orders[ranks], np.flatnonzero(np.diff(predicates[ranks])) + 1)
+    return sorted(groups, key=lambda group: int(group[0]))
+
+
+def _parse_others(
+    data: bytes, file: str, cut: Scan, orders: NDArray[np.intp], operators: Operators
+) -> Iterator[Clause]:
+    line, counted = 1, 0
+    for order in orders.tolist():
+        start = int(cut.starts[order])
+        line += data.count(b"\n", counted, start)
+        counted = start
+        text = data[start : cut.ends[order]].decode()
+        try:
+            for row in parse_clauses(text):
+                term = build_term(row, text, operators)
+                _declare_operators(term, operators)
+                yield Clause(term, Place(file, line + text.count("\n", 0, row[0].start)), order)
+        except Fault as fault:
+            raise fault.error(file, data.decode(), len(data[:start].decode())) from None
+
+
+def _declare_operators(clause: Term, operators: Operators) -> None:
+    for goal in members(directive_of(clause) or "true"):
+        match goal:
+            case Compound("op", (str(priority), str(kind), names)) if (
+                priority.isdigit() and int(priority) <= MAX_PRIORITY and kind in Operators.KINDS
+            ):
+                for name in members(names, CONS):
+                    if isinstance(name, str):
+                        operators.declare(int(priority), kind, name)
