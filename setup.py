@@ -32,7 +32,7 @@ setup(
     package_dir={**{name: name for name in PACKAGES}, **MOVED},
     package_data={
         "": ["py.typed", "*.pyi", "*.lark", "*.pl", "*.html", "*.css", "*.js"],
-        "mrdm.examples": ["family/*", "mutagenesis/*"],
+        "mrdm.examples": ["*/*.pl", "*/*.md", "*/*.csv", "*/*.txt"],
     },
     ext_modules=cythonize(
         kernels,

@@ -1,4 +1,4 @@
-from mrdm.cli import main
+from mrdm.cli import run
 
 if __name__ == "__main__":
-    main()
+    run()

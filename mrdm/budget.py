@@ -14,7 +14,7 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 
 @dataclass(frozen=True)
 class Budget:
-    """`gigabytes` is of the whole process. By default it may take 3/4 of the memory that is free."""
+    """`gigabytes` is of the whole process. By default it may take 3/4 of what is free."""
 
     queries: int = MAX_QUERIES
     gigabytes: float | None = None

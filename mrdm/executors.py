@@ -15,6 +15,7 @@ from multiprocessing.process import BaseProcess
 from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, TypeVar
 from weakref import WeakSet
 
+from mrdm.budget import cores
 from mrdm.errors import MrdmError
 from mrdm.extras import needs_extra
 
@@ -62,7 +63,7 @@ def open_workers(jobs: int | None = None, cluster: Cluster = None) -> Iterator[W
         raise MrdmError(f"jobs must be at least 1, not {jobs}")
     try:
         with ExitStack() as stack:
-            yield _open(jobs or _cores(), cluster, stack)
+            yield _open(jobs or cores(), cluster, stack)
     except BrokenExecutor as error:
         raise MrdmError(
             "a worker process died. If it ran out of memory, lower --jobs. A script that starts "
@@ -78,10 +79,6 @@ def _open(jobs: int, cluster: Cluster, stack: ExitStack) -> Workers:
     client = stack.enter_context(_connect(cluster)) if isinstance(cluster, str) else cluster
     stack.enter_context(_dask_errors())
     return _Dask(client, stack)
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 class _Chained(Workers):

@@ -1,5 +1,7 @@
 """The command line. It parses arguments, calls the public API and prints."""
 
+import gc
+import os
 import pkgutil
 import sys
 import warnings
@@ -57,3 +59,15 @@ def _describe(error: Exception) -> str:
 @click.version_option(package_name="mrdm")
 def main() -> None:
     """Mine closed frequent Datalog queries, and high-utility itemsets."""
+
+
+def run() -> None:
+    """The program: `main`, in a process that is tuned for one short job."""
+    # The threads that numpy starts for linear algebra would spin on the miner's cores.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    # Imports and loading make many objects and little garbage.
+    gc.set_threshold(200_000)
+    try:
+        main()
+    finally:
+        gc.freeze()  # spares the last collection at exit

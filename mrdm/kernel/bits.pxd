@@ -6,3 +6,4 @@ cdef extern from *:
     int lowest_bit "__builtin_ctzll" (unsigned long long) noexcept nogil
     int leading_zeros "__builtin_clzll" (unsigned long long) noexcept nogil
     int bit_count "__builtin_popcountll" (unsigned long long) noexcept nogil
+    void prefetch "__builtin_prefetch" (void*) noexcept nogil

@@ -11,7 +11,7 @@ cdef class Job:
     cdef Claims claims
     cdef Counter counter
     cdef int max_vars, min_count
-    cdef bint distinct, collects_pieces
+    cdef bint distinct, connected, collects_pieces
     cdef public bint stopped
 
     cdef int check(self) except -1 nogil

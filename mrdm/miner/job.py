@@ -33,6 +33,7 @@ class Job:
         self.counter = counter
         self.max_vars = language.max_vars
         self.distinct = language.distinct
+        self.connected = language.connected
         self.min_count = min_count
         self.collects_pieces = collects_pieces
 

@@ -7,7 +7,7 @@ from mrdm.miner.structs cimport Link, p_Link
 @cython.final
 cdef class Network:
     cdef Alphabet alphabet
-    cdef Buffer keys, starts, links, crowds, scope_slots
+    cdef Buffer keys, starts, spans, links, crowds, scope_slots
     cdef Sequences facts, bundles
     cdef int objects
 
@@ -19,3 +19,4 @@ cdef class Network:
     cdef int _link(self, Sequences groups, Buffer members, Buffer bundle) except -1 nogil
     cdef int _bundle(self, int* objects, int count, unsigned long long* members, int facts, Buffer bundle) except -1 nogil
     cdef void _sort(self) noexcept nogil
+    cdef int _summarise(self, Sequences kinds, Buffer kind, Buffer lasts) except -1 nogil

@@ -9,7 +9,7 @@ import cython
 import numpy as np
 from cython import bint, cast, p_int, p_ulonglong, ulonglong
 from cython.cimports.libc.stdlib import qsort
-from cython.cimports.mrdm.miner.structs import SCOPE, Link, p_Link
+from cython.cimports.mrdm.miner.structs import LONG_RUN, MIXED, SCOPE, Link, Span, p_Link, p_Span
 
 from mrdm.miner.encoding import Encoding
 
@@ -33,6 +33,7 @@ class Network:
         self.bundles = Sequences()
         self.starts = Buffer()
         self.crowds = Buffer()
+        self.spans = Buffer(cython.sizeof(Span))
         self.links = Buffer(cython.sizeof(Link))
         for table in encoding.facts:
             self._add_facts(Buffer.of(table), table.shape[1])
@@ -43,6 +44,7 @@ class Network:
             self._group(groups, members)
             self._link(groups, members, bundle)
             self._sort()
+        self._summarise(Sequences(), Buffer(), Buffer())
 
     def ranges(self, anchor: cython.int, scope: cython.int, bounds: p_int) -> cython.int:
         """Write the ranges of the object's links that a key sees, and return how many there are."""
@@ -124,7 +126,7 @@ class Network:
                 link.scope = group[0] if anchor else -1
                 link.bundle = self._bundle(view, width, members.words + first, end - first, bundle)
                 link.width, link.run = width, 1
-                link.other = view[1] if width == 1 else self.crowds.size
+                link.other = view[width] if width <= 1 else self.crowds.size
                 if width > 1:
                     self.crowds.extend(view + 1, width)
         return 0
@@ -162,6 +164,30 @@ class Network:
                 link, after = links + index, links + index + 1
                 if link.width == 1 and link.bundle == after.bundle and link.scope == after.scope:
                     link.run = after.run + 1
+
+    def _summarise(self, kinds: Sequences, kind: Buffer, lasts: Buffer) -> cython.int:
+        """Fill `spans`. Swapping twins, which have the same links, changes no fact and no key."""
+        self.spans.pad(self.objects, 0)
+        spans = cast(p_Span, self.spans.ints)
+        for index in range(self.keys.size):
+            spans[self.keys.ints[index]].twin = -1
+        for anchor in range(self.objects):
+            span = spans + anchor
+            span.first, span.end = self.starts.ints[anchor], self.starts.ints[anchor + 1]
+            span.scope = -1
+            kind.size = 0
+            for index in range(span.first, span.end):
+                link = cast(p_Link, self.links.ints) + index
+                is_plain: bint = link.width <= 1 and link.run <= LONG_RUN
+                span.scope = link.scope if is_plain and span.scope in (-1, link.scope) else MIXED
+                fields = kind.add(3)
+                fields[0], fields[1] = link.scope, link.bundle
+                fields[2] = link.other if link.width else -1
+            if span.twin == 0:
+                number = kinds.intern(kind.ints, kind.size)
+                lasts.pad(kinds.size, -1)
+                span.twin, lasts.ints[number] = lasts.ints[number], anchor
+        return 0
 
 
 @cython.cfunc

@@ -2,13 +2,13 @@ cimport cython
 from mrdm.kernel.buffers cimport Buffer
 from mrdm.miner.cells cimport Cells
 from mrdm.miner.frames cimport Stem, Table
-from mrdm.miner.rows cimport RowBuilder
+from mrdm.miner.census cimport Census
 
 @cython.final
 cdef class Packer:
-    cdef RowBuilder builder
+    cdef Census census
     cdef Cells cells
-    cdef Buffer rows, open_cells, open_items, item_rows
+    cdef Buffer rows, entries, open_cells, open_items, item_rows
     cdef unsigned long long ends
     cdef int used
 

@@ -1,99 +1,108 @@
 """A stem's answers as a table of items: the frequent literals that need no new variable."""
 
 import cython
-from cython import Py_ssize_t, bint, cast, ulonglong
+from cython import Py_ssize_t, cast, ulonglong
 from cython.cimports.mrdm.kernel.bits import ONE
-from cython.cimports.mrdm.miner.structs import LIVE, p_Bits, p_Block, p_Entry
+from cython.cimports.mrdm.miner.structs import LIVE, Entry, p_Bits, p_Block, p_Entry
 
 if not cython.compiled:
     from mrdm.kernel.buffers import Buffer
+    from mrdm.miner.census import Census
     from mrdm.miner.frames import Stem, Table
-    from mrdm.miner.rows import RowBuilder
 
 
 class Packer:
-    """Works on the stem that `builder` built last. Rows without any item are left out."""
+    """Works on the stem that `census` counted last. Rows without any item are left out."""
 
     ends: ulonglong
     used: cython.int
 
-    def __init__(self, builder: RowBuilder) -> None:
-        self.builder = builder
-        self.cells = builder.cells
+    def __init__(self, census: Census) -> None:
+        self.census = census
+        self.cells = census.cells
         self.rows = Buffer()
+        self.entries = Buffer(cython.sizeof(Entry))
         self.open_cells = Buffer()
         self.open_items = Buffer()
         self.item_rows = Buffer(8)
 
     def pack(self, stem: Stem, table: Table) -> cython.int:
         """Fill the table's blocks, and return the number of items."""
+        chosen = cython.declare("int[1024]")
         table.blocks.size = table.entries.size = stem.block_rows.size = 0
         items = self._choose_items(stem)
         if not items:
             return 0
         self.item_rows.pad(items, 0)
         entries, width = cast(p_Entry, stem.entries.ints), 1 + stem.variables
-        for row in range(stem.row_ends.size - 1):
-            if row and stem.rows.ints[row * width] != stem.rows.ints[(row - 1) * width]:
-                self._pack_key(stem, table)
-            has_item: bint = False
-            first: Py_ssize_t = stem.row_ends.words[row]
-            for index in range(first, cast(Py_ssize_t, stem.row_ends.words[row + 1])):
-                has_item |= self.cells.cells[entries[index].cell].local
-            if has_item:
-                self.rows.push(row)
+        key: cython.int = -1
+        row: Py_ssize_t = -1
+        for first in range(0, stem.entries.size, 1024):
+            count: cython.int = 0
+            for index in range(first, min(first + 1024, stem.entries.size)):
+                chosen[count] = index - first
+                count += self.cells.cells[entries[index].cell].has_item
+            for index in range(count):
+                entry = entries + first + chosen[index]
+                if entry.row != row:
+                    row = entry.row
+                    if stem.rows.ints[row * width] != key:
+                        key = stem.rows.ints[row * width]
+                        self._pack_key(stem, table)
+                    self.rows.push(row)
+                self.entries.extend(entry, 1)
         self._pack_key(stem, table)
         self._close_block(stem, table)
         return items
 
     def _choose_items(self, stem: Stem) -> cython.int:
         items: cython.int = 0
-        stride = self.builder.job.alphabet.stride
+        stride = self.census.job.alphabet.stride
         stem.items.size = 0
-        for index in range(self.builder.seen_literals.size):
-            literal = self.builder.seen_literals.ints[index]
+        for index in range(self.census.seen_literals.size):
+            literal = self.census.seen_literals.ints[index]
             candidate = self.cells.candidates + literal
             candidate.item = -1
             if candidate.fate == LIVE and not candidate.fresh:
                 candidate.item = items
                 items += 1
                 stem.items.extend(self.cells.literals.at(literal), stride)
-        for index in range(self.builder.seen_cells.size if items else 0):
-            cell = self.cells.cells + self.builder.seen_cells.ints[index]
-            cell.local = False
+        for index in range(self.census.seen_cells.size if items else 0):
+            cell = self.cells.cells + self.census.seen_cells.ints[index]
+            cell.has_item = False
             for member in range(cell.first, cell.end):
-                cell.local |= self.cells.candidates[self.cells.members[member].literal].item >= 0
+                cell.has_item |= self.cells.candidates[self.cells.members[member].literal].item >= 0
         return items
 
     def _pack_key(self, stem: Stem, table: Table) -> cython.int:
-        """Place `rows`, which are of one key. Only a key with over 64 rows spans blocks."""
-        entries = cast(p_Entry, stem.entries.ints)
+        """Place `rows` and `entries`, of one key. Only a key with over 64 rows spans blocks."""
+        entries = cast(p_Entry, self.entries.ints)
         if self.used + self.rows.size > 64:
             self._close_block(stem, table)
+        index: Py_ssize_t = 0
         for place in range(self.rows.size):
             row = self.rows.ints[place]
             if self.used == 64:
                 self._close_block(stem, table)
             stem.block_rows.push(row)
-            first: Py_ssize_t = stem.row_ends.words[row]
-            for index in range(first, cast(Py_ssize_t, stem.row_ends.words[row + 1])):
+            while index < self.entries.size and entries[index].row == row:
                 cell = self.cells.cells + entries[index].cell
-                if cell.local:
-                    if not cell.bits:
-                        self.open_cells.push(entries[index].cell)
-                    cell.bits |= ONE << self.used
+                if not cell.bits:
+                    self.open_cells.push(entries[index].cell)
+                cell.bits |= ONE << self.used
+                index += 1
             self.used += 1
         if self.rows.size > 64:
             self._close_block(stem, table)
         elif self.rows.size:
             self.ends |= ONE << (self.used - 1)
-        self.rows.size = 0
+        self.rows.size = self.entries.size = 0
         return 0
 
     def _close_block(self, stem: Stem, table: Table) -> cython.int:
         if not self.used:
             return 0
-        self.builder.job.check()
+        self.census.job.check()
         item_rows = self.item_rows.words
         for index in range(self.open_cells.size):
             cell = self.cells.cells + self.open_cells.ints[index]

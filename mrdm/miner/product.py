@@ -74,9 +74,7 @@ class Product:
         stride = self.job.alphabet.stride
         self.arrange(cython.NULL)
         self.has_answer(keys.ints[0])
-        self.entries.size = 0
-        for variable in range(self.variables):
-            self.scanner.scan(self.answer, self.variables, variable, self.entries)
+        self.scanner.describe(self.answer, self.variables, self.entries)
         self.stamp += 1
         for index in range(self.literals.size // stride):
             number = self.cells.literals.find(self.literals.ints + index * stride, stride)

@@ -7,6 +7,7 @@ cdef class Reach:
     cdef Network network
     cdef Buffer objects, marks, leads
     cdef unsigned long long mark
+    cdef int key, depth
 
     cdef int find(self, int key, int depth) except -1 nogil
     cdef bint has(self, int value) noexcept nogil

@@ -14,6 +14,8 @@ class Reach:
     """A literal with several inputs counts as linked by any of them, so `objects` errs upwards."""
 
     mark: ulonglong
+    key: cython.int
+    depth: cython.int
 
     def __init__(self, network: Network) -> None:
         self.network = network
@@ -22,6 +24,9 @@ class Reach:
         self.leads = Buffer(8)
 
     def find(self, key: cython.int, depth: cython.int) -> cython.int:
+        if self.mark and key == self.key and depth == self.depth:
+            return 0
+        self.key, self.depth = key, depth
         self.marks.pad(self.network.objects, 0)
         for bundle in range(self.leads.size, self.network.bundles.size):
             length = self.network.bundles.length(bundle)

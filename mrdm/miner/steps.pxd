@@ -7,18 +7,18 @@ from mrdm.kernel.sequences cimport Sequences
 from mrdm.miner.cells cimport Cells
 from mrdm.miner.frames cimport Stem
 from mrdm.miner.job cimport Job
-from mrdm.miner.rows cimport RowBuilder
+from mrdm.miner.census cimport Census
 from mrdm.miner.structs cimport p_Candidate, p_Cell, p_Member, p_Step
 
 @cython.final
 cdef class Planner:
     cdef Job job
-    cdef RowBuilder builder
+    cdef Census census
     cdef Cells cells
     cdef Canonizer canonizer
     cdef Linker linker
     cdef Sequences siblings
-    cdef Buffer query, companions, order, routes, route_ends
+    cdef Buffer query, companions, order, routes, routed
 
     cdef int close(self, Stem stem) except -1 nogil
     cdef int _find_goal(self, Stem stem) except -1 nogil

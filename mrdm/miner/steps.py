@@ -17,12 +17,15 @@ from cython.cimports.mrdm.miner.structs import (
     LIVE,
     NEW,
     OPEN,
+    Entry,
+    Route,
     Step,
     p_Cell,
     p_Entry,
     p_LiveCell,
     p_Member,
     p_Occurrence,
+    p_Route,
     p_Step,
 )
 
@@ -31,36 +34,36 @@ if not cython.compiled:
     from mrdm.kernel.canonical import Canonizer
     from mrdm.kernel.linking import Linker
     from mrdm.kernel.sequences import Sequences
+    from mrdm.miner.census import Census
     from mrdm.miner.frames import Stem
-    from mrdm.miner.rows import RowBuilder
 
 
 class Planner:
-    """Works on the stem that `builder` built last."""
+    """Works on the stem that `census` counted last."""
 
-    def __init__(self, builder: RowBuilder) -> None:
-        self.job = builder.job
-        self.builder = builder
-        self.cells = builder.cells
+    def __init__(self, census: Census) -> None:
+        self.job = census.job
+        self.census = census
+        self.cells = census.cells
         self.canonizer = Canonizer(self.job.alphabet)
         self.linker = Linker(self.job.alphabet.key_arity)
         self.siblings = Sequences()
         self.query = Buffer()
         self.companions = Buffer()
         self.order = Buffer(8)
-        self.routes = Buffer()
-        self.route_ends = Buffer()
+        self.routes = Buffer(cython.sizeof(Route))
+        self.routed = Buffer(cython.sizeof(Entry))
 
     def close(self, stem: Stem) -> cython.int:
         """Add the literals that hold in all rows, and give each literal its fate."""
         is_root: bint = stem.variables == self.job.alphabet.key_arity
-        for index in range(self.builder.seen_literals.size):
-            literal = self.builder.seen_literals.ints[index]
+        for index in range(self.census.seen_literals.size):
+            literal = self.census.seen_literals.ints[index]
             candidate = self.cells.candidates + literal
             candidate.first = candidate.end = 0
             candidate.fate = LIVE
             if (
-                candidate.banned == self.builder.build
+                candidate.banned == self.census.build
                 or candidate.keys < self.job.min_count
                 or candidate.fresh > self.job.max_vars - stem.variables
                 or (is_root and self.job.collects_pieces and not candidate.fresh)
@@ -68,7 +71,7 @@ class Planner:
                 candidate.fate = DEAD
             elif not candidate.fresh and candidate.rows == stem.row_ends.size - 1:
                 candidate.fate = HELD
-                if candidate.held != self.builder.build:
+                if candidate.held != self.census.build:
                     stem.literals.extend(self.cells.literals.at(literal), self.job.alphabet.stride)
         return self._find_goal(stem)
 
@@ -98,8 +101,8 @@ class Planner:
         is_root: bint = stem.variables == self.job.alphabet.key_arity
         self.siblings.clear()
         self._find_companions()
-        for index in range(self.builder.seen_literals.size):
-            literal = self.builder.seen_literals.ints[index]
+        for index in range(self.census.seen_literals.size):
+            literal = self.census.seen_literals.ints[index]
             candidate = self.cells.candidates + literal
             candidate.steps = candidate.steps_end = 0
             if stem.goal < 0 and (candidate.fate == HELD or self._is_dominated(literal)):
@@ -129,8 +132,8 @@ class Planner:
     def _find_companions(self) -> cython.int:
         """For each literal with one new variable: the others that always hold with it."""
         self.companions.size = 0
-        for index in range(self.builder.seen_cells.size):
-            cell = self.cells.cells + self.builder.seen_cells.ints[index]
+        for index in range(self.census.seen_cells.size):
+            cell = self.cells.cells + self.census.seen_cells.ints[index]
             for place in range(cell.first, cell.end):
                 member = self.cells.members + place
                 candidate = self.cells.candidates + member.literal
@@ -240,25 +243,24 @@ class Planner:
     def _route(self, stem: Stem) -> cython.int:
         """Number the cells that still matter, and list a step and a placement for each use."""
         stem.live_cells.size = stem.codes.size = stem.fates.size = stem.placements.size = 0
-        self.routes.size = self.route_ends.size = 0
-        self.route_ends.push(0)
-        for index in range(self.builder.seen_cells.size):
-            number = self.builder.seen_cells.ints[index]
+        self.routes.size = 0
+        for index in range(self.census.seen_cells.size):
+            number = self.census.seen_cells.ints[index]
             cell = self.cells.cells + number
             fates: cython.int = stem.fates.size
             inherited: bint = False
+            cell.routes = self.routes.size
             for place in range(cell.first, cell.end):
                 member = self.cells.members + place
                 candidate = self.cells.candidates + member.literal
                 stem.fates.push(candidate.fate)
                 inherited |= candidate.fate != DEAD
                 for step in range(candidate.steps, candidate.steps_end):
-                    self.routes.push(step)
-                    self.routes.push(stem.placements.size)
+                    route = cast(p_Route, self.routes.add(1))
+                    route.step, route.placement = step, stem.placements.size
                     placement = self.cells.placements.ints + member.placement
                     stem.placements.extend(placement, candidate.fresh)
-            self.route_ends.push(self.routes.size)
-            cell.local, cell.heir = index, stem.live_cells.size if inherited else -1
+            cell.routes_end, cell.heir = self.routes.size, stem.live_cells.size if inherited else -1
             if inherited:
                 live = cast(p_LiveCell, stem.live_cells.add(1))
                 live.code, live.length = stem.codes.size, self.cells.codes.length(number)
@@ -270,23 +272,33 @@ class Planner:
         """Hand each step its occurrences, and keep only the entries that children inherit."""
         entries, steps = cast(p_Entry, stem.entries.ints), cast(p_Step, stem.steps.ints)
         occurrences = cast(p_Occurrence, stem.occurrences.ints)
-        routes, route_ends = self.routes.ints, self.route_ends.ints
+        cells, routes, ends = self.cells.cells, cast(p_Route, self.routes.ints), stem.row_ends.words
+        self.routed.reserve(1024)
+        routed = cast(p_Entry, self.routed.ints)
+        memset(ends, 0, stem.row_ends.size * 8)
         kept: Py_ssize_t = 0
-        index: Py_ssize_t = 0
-        for row in range(stem.row_ends.size - 1):
-            end: Py_ssize_t = stem.row_ends.words[row + 1]
-            while index < end:
-                cell, payload = self.cells.cells + entries[index].cell, entries[index].payload
-                for route in range(route_ends[cell.local], route_ends[cell.local + 1], 2):
-                    step = steps + routes[route]
+        for first in range(0, stem.entries.size, 1024):
+            count: Py_ssize_t = 0
+            for index in range(first, min(first + 1024, stem.entries.size)):
+                entry = entries[index]
+                cell = cells + entry.cell
+                routed[count] = entry
+                count += cell.routes != cell.routes_end
+                entry.cell = cell.heir
+                entries[kept] = entry
+                kept += cell.heir >= 0
+                ends[entry.row + 1] = kept
+            for index in range(count):
+                cell = cells + routed[index].cell
+                for route in range(cell.routes, cell.routes_end):
+                    step = steps + routes[route].step
                     occurrence = occurrences + step.end
                     step.end += 1
-                    occurrence.row, occurrence.payload = row, payload
-                    occurrence.placement = routes[route + 1]
-                entries[kept].cell, entries[kept].payload = cell.heir, payload
-                kept += cell.heir >= 0
-                index += 1
-            stem.row_ends.words[row + 1] = kept
+                    occurrence.row, occurrence.payload = routed[index].row, routed[index].payload
+                    occurrence.placement = routes[route].placement
+        end: ulonglong = 0
+        for row in range(stem.row_ends.size):
+            end = ends[row] = max(end, ends[row])
         return 0
 
 

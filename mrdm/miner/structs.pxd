@@ -2,27 +2,36 @@
 cdef struct Link:
     int scope    # the key that the facts name in their scope slot, or -1
     int bundle   # which labels hold, and which object is in which slot
-    int other    # the other object if width is 1, else where they start in Network.crowds
+    int other    # the other object, or its own if width is 0, or an index into Network.crowds
     int width    # how many other objects
     int run      # how many links from here on differ only in `other`; 1 unless width is 1
 
+# The links of one object.
+cdef struct Span:
+    int first, end
+    int scope    # the one scope that they name, or -1 for none; MIXED if they need a closer look
+    int twin     # the nearest earlier object that has the same links, or -1
+
 # A link as one answer sees it.
 cdef struct Entry:
-    int cell
-    int payload  # the other object, or NOTHING, or LINK minus the index of a link or a long run
+    int cell, row
+    int payload  # the other object, or LINK minus the index of a link or a long run
 
 cdef enum:
     SCOPE = -1
-    NOTHING = -1
+    MIXED = -2
     LINK = -2
+    LONG_RUN = 64
     # In a literal, NEW + n stands for the n-th variable that the query does not have yet.
     NEW = 64
 
 # A bundle with variables in place of objects. The fields below `end` describe the current stem.
 cdef struct Cell:
     int first, end             # its members
-    int local, heir            # its number among the stem's cells, and among the live ones
-    unsigned long long visit   # the last key that had it; see RowBuilder.visit
+    int routes, routes_end
+    int heir                   # its number among the stem's live cells, or -1
+    bint has_item
+    unsigned long long visit, build  # the last key and stem that had it; see Census
     unsigned long long bits    # the rows of the open block that have it
     long long rows
 
@@ -62,6 +71,10 @@ cdef struct Step:
     Py_ssize_t first, end       # its occurrences
     bint complete
 
+# Where the entries of a cell go.
+cdef struct Route:
+    int step, placement
+
 cdef struct Occurrence:
     int row, payload, placement
 
@@ -91,6 +104,7 @@ cdef struct Part:
     int piece, variables, offset
 
 ctypedef Link* p_Link
+ctypedef Span* p_Span
 ctypedef Entry* p_Entry
 ctypedef Cell* p_Cell
 ctypedef Recent* p_Recent
@@ -99,6 +113,7 @@ ctypedef Candidate* p_Candidate
 ctypedef LiveCell* p_LiveCell
 ctypedef Step* p_Step
 ctypedef Occurrence* p_Occurrence
+ctypedef Route* p_Route
 ctypedef Block* p_Block
 ctypedef Bits* p_Bits
 ctypedef Item* p_Item

@@ -1,6 +1,7 @@
 cimport cython
 from mrdm.kernel.canonical cimport Canonizer
 from mrdm.miner.blocks cimport Projector
+from mrdm.miner.census cimport Census
 from mrdm.miner.frames cimport Fork, Stack, Stem, Table
 from mrdm.miner.job cimport Job
 from mrdm.miner.packing cimport Packer

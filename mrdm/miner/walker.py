@@ -22,6 +22,7 @@ from cython.cimports.mrdm.miner.structs import (
 if not cython.compiled:
     from mrdm.kernel.canonical import Canonizer
     from mrdm.miner.blocks import Projector
+    from mrdm.miner.census import Census
     from mrdm.miner.frames import Fork, Stack, Stem, Table
     from mrdm.miner.job import Job
     from mrdm.miner.packing import Packer
@@ -34,9 +35,10 @@ if not cython.compiled:
 class Walker:
     def __init__(self, job: Job, catalog: Catalog) -> None:
         self.job = job
-        self.builder = RowBuilder(job)
-        self.planner = Planner(self.builder)
-        self.packer = Packer(self.builder)
+        census: Census = Census(job)
+        self.builder = RowBuilder(job, census)
+        self.planner = Planner(census)
+        self.packer = Packer(census)
         self.projector = Projector(job.min_count)
         self.canonizer = Canonizer(job.alphabet)
         self.reporter = Reporter(job, catalog)

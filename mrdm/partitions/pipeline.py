@@ -1,7 +1,7 @@
 """The rounds of a merge as a tree of tasks, for any kind of workers."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from operator import attrgetter, call
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -68,7 +68,7 @@ def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) 
     return merged._replace(stats=merged.stats.plus(earlier))
 
 
-def merge_here(inputs: Sequence[QuerySet], header: Header, effort: Effort) -> Outcome:
+def merge_here(inputs: Iterable[QuerySet], header: Header, effort: Effort) -> Outcome:
     """Merge into a result or a request, as the header says, on the calling thread."""
     return _reduce(list(map(Outcome, inputs)), header, effort, call)
 

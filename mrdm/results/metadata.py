@@ -10,9 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.language import Bias, Language
-from mrdm.readers.datalog import parse_mode
 from mrdm.results.header import Header, Request
 from mrdm.results.queries import QuerySet
+from mrdm.syntax.parser import parse_mode
 
 T = TypeVar("T")
 

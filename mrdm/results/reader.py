@@ -15,11 +15,11 @@ from mrdm.files import PathLike
 from mrdm.kernel.alphabet import stride_of
 from mrdm.logic.labels import Label, is_overloaded, labels_of, sort_labels, variable_types
 from mrdm.logic.literals import Literal
-from mrdm.readers.datalog import parse_literal
 from mrdm.results.checking import first_stray
 from mrdm.results.header import Header
 from mrdm.results.metadata import FORMATS, VERSION, features_from, header_from
 from mrdm.results.queries import QuerySet
+from mrdm.syntax.parser import parse_literal
 
 _MALFORMED = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError, zlib.error)
 

@@ -1,6 +1,5 @@
 """`mrdm utility`, the command line of the `synthesis` package."""
 
-import os
 from typing import Any
 
 import click
@@ -30,5 +29,3 @@ class _Utility(click.Group):
 @click.group(cls=_Utility, commands=[mine, synthesize, compare])
 def command() -> None:
     """Mine high-utility itemsets, from one source or several."""
-    # The threads that numpy starts for linear algebra would spin on the miner's cores.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

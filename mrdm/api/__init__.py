@@ -1,0 +1,1 @@
+"""The public functions, which `mrdm` exports and the command line calls."""

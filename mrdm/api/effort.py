@@ -1,0 +1,30 @@
+"""The keywords that every search takes."""
+
+from typing import TypedDict, Unpack
+
+from mrdm.budget import MAX_QUERIES, Budget
+from mrdm.errors import MrdmError
+from mrdm.kernel.threads import Progress
+from mrdm.miner.search import Effort
+
+MAX_JOBS = 1024
+
+
+class EffortOptions(TypedDict, total=False):
+    jobs: int | None
+    """Threads; by default one for each core. The result does not depend on it."""
+    max_queries: int
+    """Raise `LimitError` past this many queries."""
+    max_memory: float | None
+    """Raise `LimitError` past this many GiB; by default, three quarters of what is free."""
+    progress: Progress | None
+
+
+def effort_of(**options: Unpack[EffortOptions]) -> Effort:
+    if unknown := options.keys() - EffortOptions.__annotations__.keys():
+        raise TypeError(f"unexpected keyword argument {min(unknown)!r}")
+    jobs = options.get("jobs")
+    if jobs is not None and not 1 <= jobs <= MAX_JOBS:
+        raise MrdmError(f"--jobs must be from 1 to {MAX_JOBS}, not {jobs}")
+    budget = Budget(options.get("max_queries", MAX_QUERIES), options.get("max_memory"))
+    return Effort(jobs, budget, options.get("progress"))

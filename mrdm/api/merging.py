@@ -1,0 +1,101 @@
+"""`merge`, and the second round that makes it exact above count 1."""
+
+from collections.abc import Iterable
+from typing import TypeAlias, Unpack
+
+from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.sites import Shape
+from mrdm.database import Database
+from mrdm.errors import MrdmError
+from mrdm.files import PathLike
+from mrdm.logic.threshold import Share, Threshold
+from mrdm.partitions.agreement import Named, request_header, result_header
+from mrdm.partitions.pipeline import merge_here
+from mrdm.partitions.requests import answer_request
+from mrdm.result import Result
+from mrdm.results.header import Header, fingerprint
+from mrdm.results.queries import QuerySet
+from mrdm.results.reader import read_header, read_queries
+from mrdm.results.writer import write_queries
+
+
+class Message:
+    """A request, or a site's answer to one. It holds only queries and counts."""
+
+    def __init__(self, queries: QuerySet) -> None:
+        self.queries = queries
+
+    def save(self, path: PathLike) -> None:
+        write_queries(self.queries, path)
+
+    def __len__(self) -> int:
+        return len(self.queries)
+
+    def __repr__(self) -> str:
+        return f"<Message: {self.queries.header.kind} of {len(self):,} queries>"
+
+
+Input: TypeAlias = Result | Message | PathLike
+
+
+def merge(
+    inputs: Iterable[Input],
+    *,
+    min_support: Share | None = None,
+    min_count: int | None = None,
+    **effort: Unpack[EffortOptions],
+) -> Result:
+    """The closed queries of the sites' disjoint union, from their results or from their answers.
+
+    Results that were mined above count 1 raise `NeedsAnswers`: send each site their `request`, and
+    merge what they `answer`. The threshold defaults to the share at which all sites mined, or else
+    to the lowest count that they can serve.
+    """
+    given = list(inputs)
+    header = result_header(_named(given), Threshold.of(min_support, min_count))
+    return Result(*merge_here(map(_queries, given), header, effort_of(**effort)))
+
+
+def request(
+    results: Iterable[Input],
+    *,
+    min_support: Share | None = None,
+    min_count: int | None = None,
+    **effort: Unpack[EffortOptions],
+) -> Message:
+    """What each site must answer for an exact merge. A threshold becomes that merge's default."""
+    given = list(results)
+    header = request_header(_named(given), Threshold.of(min_support, min_count))
+    return Message(merge_here(map(_queries, given), header, effort_of(**effort)).queries)
+
+
+def answer(
+    database: Database, request: Message | PathLike, **effort: Unpack[EffortOptions]
+) -> Message:
+    """A site's counts for the queries of a request, from the data that it mined."""
+    asked = _queries(request)
+    header = asked.header
+    if header.kind != "request" or header.request is None:
+        raise MrdmError(f"this is a {header.kind}; `mrdm merge --request FILE` writes the request")
+    relations, _ = Shape(language=header.language).prepare(database)
+    if fingerprint(relations) not in header.request.sites:
+        raise MrdmError(
+            "the request was not made from a result of this data. Give the files that this site "
+            "mined, unchanged, or mine again and make a new request"
+        )
+    return Message(answer_request(relations, asked, effort_of(**effort)))
+
+
+def _named(inputs: list[Input]) -> list[Named]:
+    return [
+        Named(f"input {number}" if isinstance(one, Result | Message) else str(one), _header(one))
+        for number, one in enumerate(inputs, 1)
+    ]
+
+
+def _header(one: Input) -> Header:
+    return one.queries.header if isinstance(one, Result | Message) else read_header(one)
+
+
+def _queries(one: Input) -> QuerySet:
+    return one.queries if isinstance(one, Result | Message) else read_queries(one)

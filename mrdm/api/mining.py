@@ -1,0 +1,77 @@
+"""`mine`."""
+
+from typing import TYPE_CHECKING, Unpack
+
+from mrdm.api.diagnosis import explain_empty
+from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.sites import Shape, Sites
+from mrdm.database import Database
+from mrdm.errors import MrdmError, warn
+from mrdm.files import PathLike
+from mrdm.logic.language import Language
+from mrdm.logic.threshold import DEFAULT_THRESHOLD, Share, Threshold
+from mrdm.miner.search import mine_relations
+from mrdm.result import Result
+from mrdm.results.reader import read_header
+
+if TYPE_CHECKING:
+    from mrdm.executors import Cluster
+
+
+def mine(
+    data: Database | Sites,
+    *,
+    min_support: Share | None = None,
+    min_count: int | None = None,
+    max_vars: int | None = None,
+    distinct: bool = False,
+    connected: bool = False,
+    language: Result | PathLike | None = None,
+    partitions: int | None = None,
+    executor: "Cluster" = None,
+    **effort: Unpack[EffortOptions],
+) -> Result:
+    """Every closed query that covers a share `min_support` of the keys, or `min_count` of them.
+
+    The defaults are 10% and `max_vars=4`, which counts the key's variables too. With `distinct`,
+    variables of one type take different values; with `connected`, the non-key variables hang
+    together. `language` takes the modes and those three options from another result.
+
+    With `partitions`, or with `Sites`, each part is mined alone and the results are merged, on
+    `executor` if given: a Dask client, a scheduler's address, or any `Executor`. The queries are
+    the same either way.
+
+    >>> import mrdm
+    >>> result = mine(mrdm.load(mrdm.example("family")), min_count=1, max_vars=2)
+    >>> print(result[-1], "covers", result[-1].count)
+    customer(A), buys(A,cake), parent(A,B), female(B) covers 2
+    """
+    threshold = Threshold.of(min_support, min_count)
+    shape, how = Shape(max_vars, distinct, connected, _language_of(language)), effort_of(**effort)
+    if isinstance(data, Sites):
+        if partitions is not None:
+            raise MrdmError("sites are partitions already; leave out --partitions")
+        from mrdm.api.distributing import Distributor
+
+        return Distributor(executor, how).mine_sites(data, shape, threshold or DEFAULT_THRESHOLD)
+    if not isinstance(data, Database):
+        raise TypeError(f"mine takes what mrdm.load returns, not a {type(data).__name__}")
+    if partitions is not None and partitions < 1:
+        raise MrdmError(f"--partitions must be at least 1, not {partitions}")
+    relations, chosen = shape.prepare(data)
+    threshold = threshold or Threshold.of(data.program.min_support, None) or DEFAULT_THRESHOLD
+    if partitions is None and executor is None:
+        result = Result(mine_relations(relations, chosen, threshold, how))
+    else:
+        from mrdm.api.distributing import Distributor
+
+        result = Distributor(executor, how).mine_parts(relations, chosen, threshold, partitions)
+    if len(result) <= 1 and not len(result.queries.members):
+        warn(explain_empty(relations, result.queries.header))
+    return result
+
+
+def _language_of(source: Result | PathLike | None) -> Language | None:
+    if source is None or isinstance(source, Result):
+        return None if source is None else source.language
+    return read_header(source).language

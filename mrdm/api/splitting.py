@@ -1,0 +1,92 @@
+"""`split`."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
+from functools import cached_property
+from pathlib import Path
+from typing import overload
+
+import numpy as np
+
+from mrdm.api.sites import Shape
+from mrdm.database import Database, load
+from mrdm.errors import MrdmError, warn
+from mrdm.files import PathLike, replacing
+from mrdm.logic.language import MAX_VARS
+from mrdm.partitions.partfile import facts_of, part_text
+from mrdm.partitions.splitting import Part, split_relations
+from mrdm.relations import Relations
+
+
+class Split(Sequence[Database]):
+    """The parts of a database. Each owns some keys, and has every fact that those can use."""
+
+    def __init__(self, whole: Relations, parts: Sequence[Part], max_vars: int) -> None:
+        self._whole, self._parts, self.max_vars = whole, parts, max_vars
+
+    @property
+    def keys(self) -> list[int]:
+        """The number of keys of each part."""
+        return [len(part.relations.keys) for part in self._parts]
+
+    @cached_property
+    def facts(self) -> list[int]:
+        """The number of facts of each part."""
+        return [_fact_count(part) for part in self._parts]
+
+    @cached_property
+    def copies(self) -> int:
+        """How many more facts the parts hold than one part with all the keys would."""
+        return sum(self.facts) - _fact_count(split_relations(self._whole, 1, self.max_vars)[0])
+
+    def save(self, folder: PathLike) -> list[Path]:
+        """Write `part-1.pl` and so on. The folder is made if need be."""
+        paths = [Path(folder, f"part-{number}.pl") for number in range(1, len(self) + 1)]
+        if stale := sorted(set(Path(folder).glob("part-*.pl")) - set(paths)):
+            raise MrdmError(
+                f"{stale[0]} is from an earlier split, and would be taken for a part of this one; "
+                "remove it, or choose another folder"
+            )
+        Path(folder).mkdir(parents=True, exist_ok=True)
+        with ExitStack() as stack:
+            for index, path in enumerate(paths):
+                with stack.enter_context(replacing(path)).open("w", encoding="utf-8") as file:
+                    file.writelines(self._text(index))
+        return paths
+
+    def __len__(self) -> int:
+        return len(self._parts)
+
+    @overload
+    def __getitem__(self, index: int) -> Database: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Database]: ...
+    def __getitem__(self, index: int | slice) -> Database | list[Database]:
+        if isinstance(index, slice):
+            return [self[number] for number in range(len(self))[index]]
+        return load(text="".join(self._text(range(len(self))[index])))
+
+    def _text(self, index: int) -> Iterator[str]:
+        return part_text(self._parts[index], f"Part {index + 1} of {len(self)}", self.max_vars)
+
+
+def split(database: Database, parts: int, *, max_vars: int | None = None) -> Split:
+    """Cut a database into horizontal partitions of equal work, for queries of up to `max_vars`.
+
+    Rules are evaluated first. Facts on objects that keys share go to each part that reaches them.
+    """
+    if parts < 1:
+        raise MrdmError(f"--parts must be at least 1, not {parts}")
+    _, language = Shape(max_vars).prepare(database)
+    # One variable more shows whether a part could serve any number.
+    relations = database.relations(min(language.max_vars + 1, MAX_VARS), language.bias)
+    cut = split_relations(relations, parts, language.max_vars)
+    if database.max_vars_served is not None:
+        cut = [part._replace(is_whole=False) for part in cut]
+    if len(cut) < parts:
+        warn(f"there are only {len(relations.keys)} keys, so there are {len(cut)} parts")
+    return Split(relations, cut, language.max_vars)
+
+
+def _fact_count(part: Part) -> int:
+    return int(np.sum([len(table) for table in facts_of(part.relations).values()]))

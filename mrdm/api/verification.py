@@ -1,0 +1,73 @@
+"""`verify`."""
+
+import random
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from mrdm.api.sites import Shape
+from mrdm.database import Database
+from mrdm.engine.queries import Check
+from mrdm.errors import MrdmError
+from mrdm.kernel.threads import Progress
+from mrdm.result import Query, Result
+
+
+@dataclass(frozen=True)
+class Verification:
+    """How many queries Prolog checked, and one line for each difference that it found."""
+
+    checked: int
+    differences: tuple[str, ...]
+
+    def __bool__(self) -> bool:
+        return not self.differences
+
+
+def verify(
+    database: Database,
+    result: Result,
+    *,
+    sample: int | None = None,
+    jobs: int | None = None,
+    progress: Progress | None = None,
+) -> Verification:
+    """Have SWI-Prolog recheck the counts and closedness of each query, or of a fixed sample.
+
+    It checks the queries that are there, not that none is missing.
+    """
+    if sample is not None and sample < 1:
+        raise MrdmError(f"--sample must be at least 1, not {sample}")
+    relations, language = Shape(language=result.language).prepare(database)
+    differences = []
+    if len(relations.keys) != result.keys:
+        differences.append(
+            f"the result is of {result.keys} keys; the data has {len(relations.keys)}"
+        )
+    indexes = list(range(len(result)))
+    if sample is not None and sample < len(result):
+        indexes = sorted(random.Random(0).sample(indexes, sample))
+    queries = result.queries
+    typed = ((queries.literals_of(index), queries.types_of(index)) for index in indexes)
+    checks = database.check(language, typed, jobs=jobs)
+    for done, (index, check) in enumerate(zip(indexes, checks, strict=True), 1):
+        query = result[index]
+        found = _differences(query, check, relations.classes, result.min_count)
+        differences += [f"{query}: {difference}" for difference in found]
+        if progress:
+            progress(done)
+    return Verification(len(indexes), tuple(differences))
+
+
+def _differences(
+    query: Query, check: Check, classes: tuple[str, ...], min_count: int
+) -> Iterator[str]:
+    ours = {name: count for name, count in query.classes.items() if count}
+    theirs = {name: n for name, n in zip(classes, check.class_counts, strict=False) if n}
+    if check.count != query.count:
+        yield f"the count is {query.count}, and Prolog finds {check.count}"
+    elif ours != theirs:
+        yield f"the classes are {ours}, and Prolog finds {theirs}"
+    elif query.count < min_count:
+        yield f"the count {query.count} is below the threshold {min_count}"
+    if check.added:
+        yield f"not closed, since all its answers also have {', '.join(map(str, check.added))}"

@@ -1,0 +1,58 @@
+"""`mrdm mine`."""
+
+import time
+from pathlib import Path
+from typing import Any
+
+import click
+
+import mrdm
+from mrdm.cli.data import Data, data_argument
+from mrdm.cli.options import effort_options, stats_option, threshold_options
+from mrdm.cli.progress import show_progress
+from mrdm.cli.summary import finish
+from mrdm.errors import MrdmError
+from mrdm.files import check_output
+
+
+@click.command(short_help="Find the closed frequent queries of a database.")
+@threshold_options("10%")
+@click.option(
+    "--max-vars", type=int, metavar="N", help="The most variables, the key's too. [default: 4]"
+)
+@click.option("--distinct", is_flag=True, help="Variables of one type take different values.")
+@click.option("--connected", is_flag=True, help="The non-key variables hang together.")
+@click.option("-o", "--output", metavar="FILE", help="Write all the queries, as JSON Lines.")
+@click.option("--language", metavar="RESULT", help="Take the modes and options from a result.")
+@click.option("--partitions", type=int, metavar="N", help="Split, mine each part, and merge.")
+@click.option("--sites", is_flag=True, help="Each DATA is a site, which is read and mined alone.")
+@click.option("--cluster", "executor", metavar="ADDRESS", help="Run on this Dask scheduler.")
+@stats_option
+@effort_options
+@data_argument
+def command(data: Data, output: str | None, sites: bool, stats: bool, **options: Any) -> None:
+    """Find every closed frequent query of DATA, which is any mix of files and folders.
+
+    \b
+    mrdm mine examples/mutagenesis
+    mrdm mine facts.pl modes.pl --min-support 5% --max-vars 5 -o result.jsonl
+    """
+    started = time.perf_counter()
+    if stats and not (sites or options["partitions"] or options["executor"]):
+        raise MrdmError("--stats describes a merge; add --partitions N or --sites")
+    inputs = [*data.paths, *filter(None, [options["language"]])]
+    if output:
+        check_output(output, inputs)
+    with show_progress("queries") as progress:
+        source: mrdm.Database | mrdm.Sites
+        if sites:
+            source = mrdm.Sites(data.paths, **data.options)
+            files = [file for path in data.paths for file in Path(path).glob("*")]
+            read = [file for file in files if file.suffix != ".jsonl"]
+        else:
+            source = data.load()
+            read = list(source.files)
+        if output:
+            check_output(output, read)
+        result = mrdm.mine(source, progress=progress, **options)
+    finish(result, output, time.perf_counter() - started, stats=stats)

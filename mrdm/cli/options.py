@@ -1,0 +1,55 @@
+"""Options that several commands share."""
+
+from collections.abc import Callable
+from functools import reduce
+from typing import Any, TypeAlias
+
+import click
+
+from mrdm.budget import MAX_QUERIES
+
+Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+
+
+def _together(*options: Decorator) -> Decorator:
+    return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def threshold_options(default: str) -> Decorator:
+    return _together(
+        click.option(
+            "--min-support",
+            metavar="SHARE",
+            help=f"The share of the keys that a query must cover: 10% or 0.1. [default: {default}]",
+        ),
+        click.option(
+            "--min-count", type=int, metavar="N", help="The number of keys that it must cover."
+        ),
+    )
+
+
+jobs_option = click.option(
+    "--jobs", type=click.IntRange(1), metavar="N", help="Threads. [default: one for each core]"
+)
+
+effort_options = _together(
+    jobs_option,
+    click.option(
+        "--max-queries",
+        type=click.IntRange(1),
+        default=MAX_QUERIES,
+        show_default=True,
+        metavar="N",
+        help="Stop a search that finds more queries than this.",
+    ),
+    click.option(
+        "--max-memory",
+        type=click.FloatRange(0, min_open=True),
+        metavar="GIB",
+        help="Stop a search that needs more memory. [default: 3/4 of what is free]",
+    ),
+)
+
+stats_option = click.option(
+    "--stats", is_flag=True, help="Show how many pairs of queries the merge did not have to meet."
+)

@@ -1,0 +1,39 @@
+"""What `mine` and `merge` say when they are done."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from mrdm.result import Result
+
+
+def finish(result: "Result", output: str | None, seconds: float, *, stats: bool) -> None:
+    from mrdm.cli.tables import print_top
+
+    if output:
+        result.save(output)
+    language = result.language
+    classes = ", ".join(f"{size:,} {name}" for name, size in result.classes.items())
+    options = [f"count ≥ {result.min_count:,}", f"at most {language.max_vars} variables"]
+    options += ["distinct"] * language.distinct + ["connected"] * language.connected
+    keys = f"{result.keys:,} keys of {language.bias.key.predicate}"
+    _say(keys + (f" ({classes})" if classes else "") + f"; {', '.join(options)}")
+    noun = "query" if len(result) == 1 else "queries"
+    _say(f"Found {len(result):,} closed {noun} in {seconds:.2f} s")
+    if stats and result.merge_stats:
+        pairs, mining, merging = result.merge_stats
+        _say(f"Pairs in the plain product:       {pairs.product:>16,}")
+        _say(f"  left by variable partitioning:  {pairs.same_variables:>16,}")
+        _say(f"  left by diff-sets:              {pairs.diff_sets:>16,}")
+        _say(f"Seconds over all tasks: {mining:.3f} mining, {merging:.3f} merging")
+    if len(result):
+        print_top(result)
+    if output:
+        _say(f"Wrote {output}")
+    elif len(result) > 1:
+        _say("To keep all the queries, add -o FILE; `mrdm show FILE` then lists them.")
+
+
+def _say(line: str) -> None:
+    click.echo(line, err=True)

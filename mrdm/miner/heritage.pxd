@@ -1,0 +1,16 @@
+cimport cython
+from mrdm.kernel.buffers cimport Buffer
+from mrdm.miner.cells cimport Cells
+from mrdm.miner.frames cimport Stem
+from mrdm.miner.job cimport Job
+
+@cython.final
+cdef class Heritage:
+    cdef Job job
+    cdef Cells cells
+    cdef Buffer heirs, resolved
+    cdef unsigned long long build
+    cdef int room
+
+    cdef int begin(self, Stem parent, Stem stem, unsigned long long build) except -1 nogil
+    cdef int resolve(self, Stem parent, int local) except -1 nogil
