@@ -1,6 +1,5 @@
 """A loaded data set, and the questions that can be put to it."""
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
@@ -9,6 +8,7 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, Protocol, TypeAlias, runtime_checkable
 
+from mrdm.budget import cores
 from mrdm.engine.queries import Check, QueryEngine, Typed
 from mrdm.errors import MrdmError
 from mrdm.files import PathLike
@@ -111,7 +111,7 @@ class Database:
     @property
     def files(self) -> tuple[Path, ...]:
         """Every file that was read, included ones too."""
-        return tuple(self.program.files)
+        return tuple(self.program.files.values())
 
     @property
     def bias(self) -> Bias:
@@ -194,7 +194,7 @@ class Database:
         A query is its literals, the key atom first, and the type of each variable.
         """
         engine = QueryEngine(self.relations(language.max_vars, language.bias))
-        return engine.check(queries, distinct=language.distinct, jobs=jobs or os.cpu_count() or 1)
+        return engine.check(queries, distinct=language.distinct, jobs=jobs or cores())
 
     def _prepare(self, query: QueryLike) -> tuple[TypedQuery, Relations]:
         literals = query.literals if isinstance(query, HasLiterals) else query

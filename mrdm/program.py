@@ -37,7 +37,8 @@ class Program:
     min_support: str | None = None
     """The threshold that the files ask for, as `--min-support` takes it."""
     max_vars_served: int | None = None
-    files: list[Path] = field(default_factory=list)
+    files: dict[Path, Path] = field(default_factory=dict)
+    """The files read, by their resolved paths, each as it was named."""
     warned: set[str] = field(default_factory=set)
 
     def set_head(self, head: Mode) -> None:
@@ -52,8 +53,11 @@ class Program:
     def add_mode(self, mode: Mode, place: Place | None = None) -> None:
         self.modes.setdefault(mode, place)
 
-    def has_read(self, path: Path) -> bool:
-        return any(map(path.samefile, self.files))
+    def add_file(self, path: Path) -> bool:
+        """Record a file that is about to be read, or return False if it has been."""
+        before = len(self.files)
+        self.files.setdefault(path.resolve(), path)
+        return len(self.files) > before
 
     def warn_once(self, message: str, kind: str = "") -> None:
         """Warn, unless this message, or another of this kind, has been given."""

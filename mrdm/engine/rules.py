@@ -125,6 +125,6 @@ class RuleEngine:
             what = "leaves" if problem.startswith("unbound") else "needs the value of"
             return UnboundError(
                 f"{name} {what} an argument that is not bound. Mark its inputs with + in its mode, "
-                "and bind each variable before it is used"
+                "bind each variable before it is used, and give a # threshold its cut_points"
             )
         return MrdmError(f"{name} stopped with Prolog's error {problem}")

@@ -42,14 +42,16 @@ class Caller:
                 break
         return {mode: self._call(mode, reach) for mode in modes}
 
+    def is_out_of_reach(self, mode: Mode) -> bool:
+        """Whether the mode was never called, since its inputs would take more variables."""
+        return mode in self._called and not len(self._called[mode])
+
     def _call(self, mode: Mode, reach: Reach) -> Table:
         inputs = reach.inputs(mode)
-        if mode in self._called:
-            old = self._called[mode]
-            firsts = first_rows(np.concatenate([old, inputs]))
-            self._called[mode], inputs = inputs, inputs[firsts[len(old) :] - len(old)]
-        self._called.setdefault(mode, inputs)
-        self._found[mode].append(self._solve(mode, inputs))
+        old = self._called.get(mode, inputs[:0])
+        new = first_rows(np.concatenate([old, inputs]))[len(old) :] - len(old)
+        self._called[mode] = inputs
+        self._found[mode].append(self._solve(mode, inputs[new]))
         return np.concatenate(self._found[mode])
 
     def _solve(self, mode: Mode, inputs: Table) -> Table:

@@ -24,8 +24,11 @@ class Definitions:
     def __init__(self, program: Program, bias: Bias, seconds: float) -> None:
         self.program = program
         self._seconds = seconds
+        self._with_cut_points = set(bias.cut_points)
         self._listed: dict[Mode, Table] = {}
         rules = {predicate: list(own) for predicate, own in program.rules.items()}
+        # Old programs define `not` for themselves, by a call that cannot be checked.
+        rules.pop(Predicate("not", 1), None)
         may_be_empty = program.dynamic | {mode.predicate for mode in bias.modes} - BUILTINS
         for text in bias.definitions:
             place = Place("<definition>", 1)
@@ -45,6 +48,8 @@ class Definitions:
         if mode.predicate not in self._rules.defined:
             return mode.predicate in BUILTINS
         given = positions(mode, Role.INPUT, Role.FIXED)
+        if mode in self._with_cut_points:
+            given += positions(mode, Role.CONSTANT)
         return mode.predicate in self._rules.rules and not self._rules.can_list(
             mode.predicate, given
         )

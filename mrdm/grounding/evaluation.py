@@ -17,6 +17,7 @@ from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.program import Program
 from mrdm.relations import Relations, Table
+from mrdm.syntax.parser import parse_constant
 
 
 def declared_bias(program: Program) -> Bias:
@@ -35,27 +36,38 @@ def declared_bias(program: Program) -> Bias:
 def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relations, bool]:
     """The relations, and whether they serve any number of variables."""
     facts = definitions.program.facts
+    _check_cut_points(bias)
     keys = find_keys(bias.key, definitions)
     modes = [mode for mode in bias.modes if positions(mode, *VARIABLE)]
     called = [mode for mode in modes if definitions.needs_inputs(mode)]
     tables = {mode: definitions.tuples(mode) for mode in modes if mode not in called}
     cut_points = dict(bias.cut_points)
+    caller = Caller(definitions, cut_points)
     if called:
         per_key = any(len(positions(mode, Role.INPUT)) > 1 for mode in called)
         reach = Reach(bias.key, keys.table, per_key=per_key)
         steps = max_vars - len(bias.key.slots)
-        tables |= Caller(definitions, cut_points).evaluate(called, tables, reach, steps)
+        tables |= caller.evaluate(called, tables, reach, steps)
         tables = _pooled({mode: tables[mode] for mode in modes})
     for mode in tables.keys() & cut_points.keys():
         column = tables[mode][:, positions(mode, Role.CONSTANT)]
         tables[mode] = tables[mode][np.isin(column, facts.number(cut_points[mode])).all(axis=1)]
     tables = {mode: table for mode, table in tables.items() if len(matching(mode, table, facts))}
     for mode in bias.modes:
-        if mode not in tables:
+        if mode not in tables and not caller.is_out_of_reach(mode):
             _warn_skipped(mode, definitions)
     bias = replace(bias, cut_points=cut_points)
     relations = Relations(bias, facts.constants(), *keys, tables)
     return relations, not called
+
+
+def _check_cut_points(bias: Bias) -> None:
+    """A bias may come from a result file, and its cut points are written into Prolog text."""
+    for mode, points in bias.cut_points.items():
+        if len(positions(mode, Role.CONSTANT)) != 1 or any(
+            parse_constant(one) != one for one in points
+        ):
+            raise MrdmError(f"the cut points of {mode} are not constants for its one # argument")
 
 
 def _pooled(tables: Mapping[Mode, Table]) -> dict[Mode, Table]:

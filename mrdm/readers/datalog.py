@@ -37,11 +37,9 @@ class DatalogReader:
 
     def read_file(self, path: Path) -> None:
         """A file is read once, however often it is named."""
-        if not self.program.has_read(path):
-            text = read_text(path)
-            self.program.files.append(path)
+        if self.program.add_file(path):
             self._open.append(path)
-            self.read_text(text, str(path))
+            self.read_text(read_text(path), str(path))
             self._open.pop()
 
     def read_text(self, text: str, file: str) -> None:

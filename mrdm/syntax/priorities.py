@@ -72,9 +72,13 @@ class _Builder:
             raise Fault(f"something must come before this {item.text}", item.start)
         name = self.operator_name()
         self.position += 1
-        if item.kind in "([{":
-            return self.group(item, depth + 1), 0
         attached = self.attached()
+        if item.kind in "([{":
+            term = self.group(item, depth + 1)
+            if item.row or attached is None or attached.kind != "(":
+                return term, 0
+            self.position += 1
+            return self.structure(term, item, attached, depth + 1), 0
         if attached is not None and attached.kind == "NUMBER" and item.text == "-":
             self.position += 1
             return _token(item._replace(kind="NUMBER", text=f"-{attached.text}")), 0

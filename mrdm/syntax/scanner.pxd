@@ -7,6 +7,7 @@ cdef bint _is_digit(unsigned char byte) noexcept
 cdef bint _is_word(unsigned char byte) noexcept
 cdef bint _is_symbol(unsigned char byte) noexcept
 cdef bint _is_space(unsigned char byte) noexcept
+cdef str _decode(unsigned char* start, Py_ssize_t length)
 
 @cython.final
 cdef class _Pieces:
@@ -16,12 +17,11 @@ cdef class _Pieces:
     cdef int number(self, Py_ssize_t start, Py_ssize_t length) except -1
     cdef int grow(self) except -1
     cdef bint is_usual(self, Py_ssize_t piece) noexcept
-    cdef str decode(self, Py_ssize_t piece)
 
 @cython.final
 cdef class _Scanner:
     cdef unsigned char* text
-    cdef Py_ssize_t size
+    cdef Py_ssize_t size, digit_id
     cdef _Pieces pieces
     cdef Buffer cells
 

@@ -31,6 +31,8 @@ class Scan(NamedTuple):
     firsts: NDArray[np.int64]
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
+    digit_id: str | None
+    """The first unquoted id such as 1_11."""
 
 
 def scan(data: bytes) -> Scan:
@@ -56,6 +58,11 @@ def _is_symbol(byte: uchar) -> bint:
 
 def _is_space(byte: uchar) -> bint:
     return byte == ord(" ") or 9 <= byte <= 13
+
+
+def _decode(start: p_uchar, length: Py_ssize_t) -> str:
+    text: str = PyUnicode_DecodeUTF8(cast(cython.p_char, start), length, cython.NULL)
+    return text
 
 
 class _Pieces:
@@ -118,11 +125,6 @@ class _Pieces:
                 return False
         return True
 
-    def decode(self, piece: Py_ssize_t) -> str:
-        start = cast(cython.p_char, self.text + self.starts.words[piece])
-        text: str = PyUnicode_DecodeUTF8(start, self.lengths.words[piece], cython.NULL)
-        return text
-
 
 class _Scanner:
     """Reading one byte past any position below `size` is safe, since bytes end in a NUL."""
@@ -134,6 +136,7 @@ class _Scanner:
         self.size = len(data)
         self.pieces = _Pieces(data)
         self.cells = Buffer()
+        self.digit_id = -1
 
     def run(self) -> Scan:
         firsts: Buffer = Buffer(8)
@@ -151,14 +154,20 @@ class _Scanner:
             ends.push_word(end)
             at = self.skip_layout(end)
         firsts.push_word(self.cells.size)
-        count: Py_ssize_t = self.pieces.starts.size
+        pieces: _Pieces = self.pieces
+        count: Py_ssize_t = pieces.starts.size
+        first = self.digit_id
         return Scan(
-            [self.pieces.decode(piece) for piece in range(count)],
-            [piece for piece in range(count) if not self.pieces.is_usual(piece)],
+            [
+                _decode(self.text + pieces.starts.words[n], pieces.lengths.words[n])
+                for n in range(count)
+            ],
+            [n for n in range(count) if not pieces.is_usual(n)],
             self.cells.to_array(),
             firsts.to_array(np.int64),
             starts.to_array(np.int64),
             ends.to_array(np.int64),
+            _decode(self.text + first, self.skip_token(first) - first) if first >= 0 else None,
         )
 
     def read_fact(self, start: Py_ssize_t) -> Py_ssize_t:
@@ -242,6 +251,10 @@ class _Scanner:
         text: p_uchar = self.text
         at: Py_ssize_t = start
         if _is_word(text[at]):
+            while _is_digit(text[at]):
+                at += 1
+            if at > start and text[at] == ord("_") and self.digit_id < 0:
+                self.digit_id = start
             while _is_word(text[at]):
                 at += 1
             if text[at] == ord("'") and _is_digit(text[start]):

@@ -1,6 +1,5 @@
 """A Prolog file, as tables of its ground facts and a list of its other clauses."""
 
-import re
 from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import NamedTuple
@@ -95,8 +94,7 @@ def parse_source(
             is_fact[orders] = False
 
     clauses = list(_parse_others(data, file, cut, np.flatnonzero(~is_fact), operators))
-    unusual = (cut.pieces[piece] for piece in cut.unusual)
-    return Source(blocks, clauses, next(filter(re.compile(r"\d+_\w+").fullmatch, unusual), None))
+    return Source(blocks, clauses, cut.digit_id)
 
 
 def directive_of(term: Term) -> Term | None:
