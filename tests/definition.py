@@ -6,7 +6,7 @@ constant. A literal is (name, args), and an argument is a variable's number, a c
 
 import random
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass
 from itertools import combinations_with_replacement, permutations, product
 
@@ -71,6 +71,29 @@ def random_case(seed):
     )
 
 
+def hub_case(seed):
+    """Two hubs with many leaves, most of which are alike."""
+    rng = random.Random(seed)
+    leaves = [f"o{n}" for n in range(70)]
+    signs = rng.choice(["+-", "--"]), rng.choice(["+-", "--", "++"])
+    modes = [
+        ("at", ["+k", "-h"]),
+        ("own", ["+k", "-s"]),
+        ("has", [f"{signs[0][0]}h", f"{signs[0][1]}s"]),
+        ("near", [f"{sign}s" for sign in signs[1]]),
+        ("red", ["+s"]),
+    ]
+    facts = {
+        "at": {("k0", "h0"), ("k1", rng.choice(["h0", "h1"]))},
+        "own": {(key, rng.choice(leaves[:6])) for key in ("k0", "k1", "k1")},
+        "has": {(hub, leaf) for hub in ("h0", "h1") for leaf in rng.sample(leaves, 67)},
+        "near": {(rng.choice(leaves[:6]), rng.choice(leaves[:6])) for _ in range(3)},
+        "red": {(leaf,) for leaf in rng.sample(leaves[:8], 3)},
+    }
+    keys = {("k0",): None, ("k1",): None}
+    return Case(("k",), keys, modes, facts, 3, distinct=seed % 2 == 0, connected=seed % 4 < 2)
+
+
 def closed_queries(case, min_count=1):
     """Maps the normal form of each closed frequent query to the set of keys that it covers."""
     kinds = sorted({slot[1:] for _, slots in case.modes for slot in slots if slot[0] in "+-"})
@@ -79,6 +102,8 @@ def closed_queries(case, min_count=1):
         for chosen in combinations_with_replacement(kinds, extra):
             types = (*case.key_types, *chosen)
             literals = language_literals(case, types)
+            if not in_language(case, types, literals, literals):
+                continue
             rows = answer_types(case, types, literals)
             for query in _intersections(case, types, literals, {held for _, held in rows}):
                 keys = {key for key, held in rows if query <= held}
@@ -144,14 +169,16 @@ def language_literals(case, types):
 
 def answer_types(case, types, literals):
     """For each key and each way to bind the other variables: the literals that hold."""
-    constants = sorted({value for rows in case.facts.values() for row in rows for value in row})
-    constants = [value for value in constants if value not in ("a", "b")]
+    domains = defaultdict(set)
+    for name, slots in case.modes:
+        for place, slot in enumerate(slots):
+            domains[slot[1:]] |= {row[place] for row in case.facts[name]}
     projected = {
         name: {(*row[:-1], "_") for row in rows} | rows for name, rows in case.facts.items()
     }
     rows = set()
     for key in case.keys:
-        for others in product(constants, repeat=len(types) - len(key)):
+        for others in product(*(domains[kind] for kind in types[len(key) :])):
             values = (*key, *others)
             typed = list(zip(types, values, strict=True))
             if case.distinct and any(typed.count(pair) > 1 for pair in typed[len(key) :]):

@@ -105,11 +105,15 @@ class Product:
         self.job.check()
         part = self.order[depth]
         first: Py_ssize_t = part.first
-        # Equal pieces that the literal does not touch can take their rows in order.
+        # Equal pieces that the literal does not touch take their rows in order, and leave enough.
         free: bint = depth > 0 and (depth > self.involved or not self.literal)
         if self.job.distinct and free and self.order[depth - 1].piece == part.piece:
             first = self.order[depth - 1].chosen + 1
-        for row in range(first, part.end):
+        end: Py_ssize_t = part.end
+        if self.job.distinct and (depth >= self.involved or not self.literal):
+            for later in range(depth + 1, self.size):
+                end -= self.order[later].piece == part.piece
+        for row in range(first, end):
             values = part.rows + row * (1 + part.variables) + 1
             if not (self.job.distinct and self._overlaps(depth, values)):
                 part.chosen = row
