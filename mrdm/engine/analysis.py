@@ -3,11 +3,10 @@
 from collections.abc import Iterable, Mapping, Set
 
 from mrdm.engine.translation import Translation, translate
-from mrdm.errors import SourceError
 from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
-from mrdm.logic.rules import TRUE, Rule
-from mrdm.logic.terms import Term, Variable, arguments, is_ground, members, predicate_of, variables
+from mrdm.logic.rules import TRUE, Rule, capitalised_constant
+from mrdm.logic.terms import Term, arguments, is_flat, members, predicate_of, variables
 
 _CUT = atom("!")
 
@@ -32,7 +31,8 @@ class RuleSet:
             rules = self.rules.get(predicate, [])
             if predicate in self.stated or all(rule.body == TRUE for rule in rules):
                 for rule in rules:
-                    _refuse_capitalised_constant(rule)
+                    if mistake := capitalised_constant(rule):
+                        raise mistake
             self._translations[predicate] = [translate(rule, self.defined) for rule in rules]
         return self._translations[predicate]
 
@@ -60,7 +60,7 @@ class RuleSet:
             for rule, clause in zip(self.rules[member], self.translations(member), strict=True):
                 calls = [call for call in clause.calls if call.predicate in cycle]
                 args = [*arguments(rule.head), *(arg for call in calls for arg in call.args)]
-                if any(call.guarded for call in calls) or not all(map(_is_flat, args)):
+                if any(call.guarded for call in calls) or not all(map(is_flat, args)):
                     return False
         return bool(cycle)
 
@@ -99,21 +99,3 @@ def _bound_first(body: Term, plain: Set[Predicate]) -> set[str]:
 
 def _has_cut(body: Term) -> bool:
     return body == _CUT or any(map(_has_cut, arguments(body)))
-
-
-def _is_flat(term: Term) -> bool:
-    return isinstance(term, Variable) or is_ground(term)
-
-
-def _refuse_capitalised_constant(rule: Rule) -> None:
-    """`likes(Ann, tea).` would hold for everyone, which is hardly ever what was meant."""
-    names = list(variables(rule.head))
-    if rule.body == TRUE and all(map(_is_flat, arguments(rule.head))):
-        for name in names:
-            if names.count(name) == 1 and name[0] != "_":
-                raise SourceError(
-                    f"{name} starts with a capital, so it is a variable and this fact of "
-                    f"{predicate_of(rule.head)} holds for anything. For a constant write "
-                    f"{atom(name)} or {atom(name.lower())}; for anything write _",
-                    rule.place,
-                )

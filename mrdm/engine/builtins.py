@@ -8,7 +8,7 @@ _PLAIN = r"""
 1: var nonvar atom number atomic compound callable is_list integer float rational string ground
 1: is_set
 2: = \= == \== @< @> @=< @>= =@= \=@= =.. is < > =< >= =:= =\= dif unify_with_occurs_check
-2: succ abs truncate copy_term term_variables
+2: succ abs copy_term term_variables
 3: compare functor arg between plus
 2: name atom_chars atom_codes atom_length atom_number atom_string char_code char_type code_type
 2: number_chars number_codes number_string string_chars string_codes string_length string_to_atom

@@ -1,11 +1,23 @@
 """Rules: clauses with a body or with variables."""
 
+from collections import Counter
 from typing import NamedTuple
 
 from mrdm.errors import Place, SourceError
 from mrdm.logic.constants import atom, to_python
 from mrdm.logic.literals import Predicate
-from mrdm.logic.terms import AND, CONS, OR, Compound, Term, predicate_of, spell
+from mrdm.logic.terms import (
+    AND,
+    CONS,
+    OR,
+    Compound,
+    Term,
+    arguments,
+    is_flat,
+    predicate_of,
+    spell,
+    variables,
+)
 
 TRUE = "true"
 RULE_SECONDS = 20.0
@@ -37,6 +49,20 @@ def split_clause(clause: Term, place: Place) -> tuple[Predicate, Term, Term]:
             place,
         )
     return predicate, head, body
+
+
+def capitalised_constant(rule: Rule) -> SourceError | None:
+    """`likes(Ann, tea).` would hold for everyone, which is hardly ever what was meant."""
+    uses = Counter(variables(rule.head))
+    lone = [name for name in uses if uses[name] == 1 and name[0] != "_"]
+    if not lone or rule.body != TRUE or not all(map(is_flat, arguments(rule.head))):
+        return None
+    return SourceError(
+        f"{lone[0]} starts with a capital, so it is a variable and this fact of "
+        f"{predicate_of(rule.head)} holds for anything. For a constant write "
+        f"{atom(lone[0])} or {atom(lone[0].lower())}; for anything write _",
+        rule.place,
+    )
 
 
 def _hyphenated(head: Term) -> list[str]:

@@ -92,6 +92,11 @@ def is_ground(term: Term) -> bool:
     return next(variables(term), None) is None
 
 
+def is_flat(term: Term) -> bool:
+    """Whether it is a variable or a constant, as an argument in Datalog is."""
+    return isinstance(term, Variable) or is_ground(term)
+
+
 def spell(term: Term) -> str:
     """The canonical text of a term.
 

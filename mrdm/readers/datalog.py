@@ -9,7 +9,7 @@ import numpy as np
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.constants import is_atom, unquote
 from mrdm.logic.literals import Predicate
-from mrdm.logic.rules import TRUE, Rule, split_clause
+from mrdm.logic.rules import TRUE, Rule, capitalised_constant, split_clause
 from mrdm.logic.terms import CONS, Chain, Compound, Term, arguments, is_ground, members, spell
 from mrdm.program import Program
 from mrdm.readers.declarations import MODE_NAMES, declare
@@ -18,6 +18,8 @@ from mrdm.syntax.source import Clause, Source, directive_of, parse_source, read_
 
 MAX_INCLUDE_DEPTH = 50
 
+# A few such facts may be helper clauses, and are judged when needed. More than this are data.
+_MOST_CAPITALISED = 200
 _INCLUDES = ("consult", "ensure_loaded", "include", "use_module")
 
 
@@ -81,6 +83,7 @@ class DatalogReader:
         """Add the facts and the rules, and return the directives."""
         facts = self.program.facts
         directives = []
+        mistakes: list[SourceError] = []
         odd_facts: dict[Predicate, list[list[str]]] = defaultdict(list)
         for clause in source.clauses:
             term, place, order = clause
@@ -98,6 +101,9 @@ class DatalogReader:
                     before += int(source.blocks[predicate].orders.searchsorted(order))
                 rule = Rule(head, body, place, before)
                 self.program.rules.setdefault(predicate, []).append(rule)
+                mistakes += filter(None, [capitalised_constant(rule)])
+                if len(mistakes) > _MOST_CAPITALISED:
+                    raise mistakes[0]
         for predicate, block in source.blocks.items():
             facts.add_table(predicate.name, block.table)
         for predicate, rows in odd_facts.items():
@@ -110,7 +116,7 @@ class DatalogReader:
         given = (self._open[-1].parent if self._open else Path()) / _path_of(name)
         path = next((path for path in (Path(f"{given}.pl"), given) if path.is_file()), None)
         if path is None:
-            raise MrdmError(f"there is no file {given}.pl or {given} to include")
+            raise MrdmError(f"there is no file {given}{'' if given.suffix else '.pl'} to include")
         if any(map(path.samefile, self._open)):
             cycle = " includes ".join(file.name for file in [*self._open, path])
             raise MrdmError(f"files may not include each other in a cycle: {cycle}")

@@ -4,23 +4,31 @@ import re
 from string import ascii_uppercase
 
 from mrdm.errors import MrdmError
-from mrdm.logic.constants import COMPARISONS, PLAIN, atom, is_atom
+from mrdm.logic.constants import COMPARISONS, PLAIN, atom, is_atom, number
 from mrdm.logic.literals import Argument, Literal
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.terms import Compound, Term, Variable, arguments, is_ground, spell
 from mrdm.syntax.grammar import parse_row
-from mrdm.syntax.limits import MAX_ARITY, MAX_NUMBER_LENGTH, Fault
+from mrdm.syntax.limits import MAX_ARITY, MAX_TOKEN_LENGTH, Fault
 from mrdm.syntax.operators import Operators
 from mrdm.syntax.priorities import build_term
-from mrdm.syntax.tokens import spell_number
+from mrdm.syntax.tokens import token_term
 
 _STANDARD = Operators()
 _ROLES = {atom(role.value): role for role in (Role.INPUT, Role.OUTPUT, Role.CONSTANT)}
 _VARIABLE = re.compile(r"([A-Z])([1-9][0-9]{0,5})?")
 
 # The usual constants of large files, which are spelt without the grammar.
-_DECIMAL = r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]{1,2})?"
-_SIMPLE = re.compile(rf"({_DECIMAL})|([0-9]+_\w+|[a-z]\w*)|'([^'\\]*)'")
+_SIMPLE = re.compile(
+    r"""(?P<float>-?[0-9]{1,99}\.[0-9]{1,99}(?:[eE][-+]?[0-9]{1,2})?)
+      | (?P<NUMBER>-?[0-9]{1,99})
+      | (?P<NAME>[0-9]+_\w+|[a-z]\w*)
+      | (?P<QUOTED>'(?:[^'\\]++|''|\\['\\n])*+')
+      | (?P<STRING>"(?:[^"\\]++|""|\\["\\n])*+")""",
+    re.VERBOSE,
+)
+_DASHED = re.compile(r"([0-9]{1,4})-([0-9]{1,2})-([0-9]{1,4})")
+_ANY_VARIABLE = re.compile(r"[A-Z_]\w*")
 _FLAT = re.compile(r"(\[|[a-z][a-zA-Z0-9_]*\()([^\[\]()]+)([\])])")
 
 
@@ -39,6 +47,10 @@ def parse_constant(text: str, operators: Operators = _STANDARD) -> str | None:
     """
     if quick := _simple_constant(text):
         return quick
+    if _ANY_VARIABLE.fullmatch(text):
+        return None
+    if dashed := _DASHED.fullmatch(text):
+        return "-".join(str(int(part)) for part in dashed.groups())
     if flat := _split_flat(text):
         opening, parts, closing = flat
         constants = [constant for part in parts if (constant := _simple_constant(part))]
@@ -109,10 +121,12 @@ def _argument(term: Term) -> Argument:
 
 
 def _simple_constant(text: str) -> str | None:
-    match = _SIMPLE.fullmatch(text) if len(text) < MAX_NUMBER_LENGTH // 5 else None
-    if match is None:
+    match = _SIMPLE.fullmatch(text) if len(text) <= MAX_TOKEN_LENGTH else None
+    if match is None or match.lastgroup is None:
         return None
-    return spell_number(text) if match[1] else atom(match[2] or match[3])
+    if match.lastgroup == "float":
+        return number(float(text))
+    return spell(token_term(match.lastgroup, text))
 
 
 def _split_flat(text: str) -> tuple[str, list[str], str] | None:

@@ -41,11 +41,12 @@ class Block(NamedTuple):
 class Source(NamedTuple):
     """`clauses` holds whatever `blocks` does not, which may include a ground fact in odd syntax.
 
+    They are parsed as they are taken.
     `digit_id` is an unquoted id such as 1_11, if the file has one.
     """
 
     blocks: dict[Predicate, Block]
-    clauses: list[Clause]
+    clauses: Iterator[Clause]
     digit_id: str | None
 
 
@@ -93,7 +94,7 @@ def parse_source(
         else:
             is_fact[orders] = False
 
-    clauses = list(_parse_others(data, file, cut, np.flatnonzero(~is_fact), operators))
+    clauses = _parse_others(data, file, cut, np.flatnonzero(~is_fact), operators)
     return Source(blocks, clauses, cut.digit_id)
 
 

@@ -9,6 +9,7 @@ import time
 import pytest
 
 from mrdm.database import load
+from mrdm.engine.builtins import BUILTINS
 from mrdm.errors import LimitError, MrdmError, MrdmWarning, SourceError
 from mrdm.logic.terms import spell
 from tests.constants import random_term
@@ -218,3 +219,13 @@ database.count("customer(X)")
     )
     assert done.stdout == "4\n"
     assert "apt install swi-prolog-nox" in done.stderr
+
+
+def test_prolog_has_every_listed_builtin():
+    listed = ",".join(f"({name})/{arity}" for name, arity in BUILTINS if name != "'^'")
+    goal = (
+        f"forall(member(N/A, [{listed}]),"
+        " (functor(G, N, A), predicate_property(G, visible) -> true ; writeq(N/A), nl))"
+    )
+    done = subprocess.run(["swipl", "-g", goal, "-t", "halt"], capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, "")

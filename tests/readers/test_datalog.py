@@ -146,6 +146,11 @@ def test_a_syntax_error_shows_a_caret():
     assert str(caught.value).splitlines()[1:] == ["    p(é, b c).", "           ^"]
 
 
+def test_a_file_of_capitalised_constants_is_refused_as_it_is_read():
+    with pytest.raises(SourceError, match="<text>:1: Ann0 starts with a capital"):
+        load(text="".join(f"p(Ann{number}).\n" for number in range(5000)))
+
+
 def test_declared_operators():
     database = load(text=":- op(700, xfx, likes).\nann likes tea. p(a likes b).")
     assert stated(database) == {"likes": [("ann", "tea")], "p": [("likes(a,b)",)]}
