@@ -2,15 +2,31 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import overload
+from functools import cached_property
+from typing import TYPE_CHECKING, TextIO, overload
+
+import numpy as np
+from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 from mrdm.files import PathLike
 from mrdm.logic.language import Language
+from mrdm.logic.threshold import Share
 from mrdm.results.queries import QuerySet
 from mrdm.results.reader import read_queries
 from mrdm.results.stats import MergeStats
 from mrdm.results.writer import write_queries
+from mrdm.views.covers import cover_edges
+from mrdm.views.listing import Columns, query_columns, write_csv
+from mrdm.views.notebook import ROWS, html_table
+from mrdm.views.ranking import Keep, Measure, select
+
+if TYPE_CHECKING:
+    from networkx import DiGraph
+    from pandas import DataFrame
+
+    from mrdm.views.rules import Kind, Order, Rules
+    from mrdm.views.support import ClosureFinder
 
 
 @dataclass(frozen=True)
@@ -29,6 +45,37 @@ class Query:
 
     def __str__(self) -> str:
         return ", ".join(self.literals)
+
+
+@dataclass(frozen=True)
+class Support:
+    """What the closed queries tell of a query: it has the keys of its `closure`.
+
+    Below the threshold it is false, and `closure`, `count`, `share` and `classes` are None.
+    """
+
+    closure: Query | None
+
+    @property
+    def count(self) -> int | None:
+        return None if self.closure is None else self.closure.count
+
+    @property
+    def share(self) -> float | None:
+        return None if self.closure is None else self.closure.support
+
+    @property
+    def classes(self) -> Mapping[str, int] | None:
+        return None if self.closure is None else self.closure.classes
+
+    def __bool__(self) -> bool:
+        return self.closure is not None
+
+    def __repr__(self) -> str:
+        if self.closure is None:
+            return "below the threshold"
+        classes = "".join(f", {count} {name}" for name, count in self.closure.classes.items())
+        return f"{self.count} key{'s' * (self.count != 1)} ({self.share:.1%}){classes}"
 
 
 class Result(Sequence[Query]):
@@ -60,6 +107,62 @@ class Result(Sequence[Query]):
         """Write JSON Lines. An earlier file of that name is replaced only on success."""
         write_queries(self.queries, path)
 
+    def select(
+        self,
+        keep: Keep = "reduced",
+        *,
+        sort: Measure | None = None,
+        top: int = 0,
+        containing: str | None = None,
+    ) -> "Selection":
+        """The best `top` queries, or all with 0, as `mrdm show` lists them.
+
+        Without `sort`, they are ranked by `wracc` if keys have classes and otherwise by `count`,
+        and a query that covers the same keys as a shorter one is the first to be left out.
+        """
+        return Selection(self, select(self.queries, keep, sort, top, containing))
+
+    def support(self, query: str | Sequence[str] | Query) -> Support:
+        """Count any query of the language, closed or not, without the data."""
+        text = str(query) if isinstance(query, str | Query) else ", ".join(query)
+        index = self._closures.find(text)
+        return Support(None if index is None else self[index])
+
+    def rules(
+        self,
+        min_confidence: Share = 0.8,
+        *,
+        kind: "Kind" = "all",
+        sort: "Order" = "confidence",
+        top: int = 0,
+    ) -> "Rules":
+        """Query extensions between neighbours in the lattice, and rules that predict a class."""
+        from mrdm.views.rules import find_rules
+
+        return find_rules(self.queries, min_confidence, kind, sort, top)
+
+    def lattice(self) -> "DiGraph[int]":
+        """The iceberg lattice. Node i is `result[i]`, and edges lead to more specific queries.
+
+        A node has the columns of `to_frame` as attributes.
+        """
+        from networkx import DiGraph
+
+        columns = query_columns(self.queries, np.arange(len(self)))
+        nodes = columns.pop("id")
+        rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
+        graph: DiGraph[int] = DiGraph()
+        graph.add_nodes_from(zip(nodes, rows, strict=True))
+        graph.add_edges_from(zip(*cover_edges(self.queries).T.tolist(), strict=True))
+        return graph
+
+    def to_frame(self) -> "DataFrame":
+        """A row for each query, with its counts and measures."""
+        return Selection(self, np.arange(len(self))).to_frame()
+
+    def __getstate__(self) -> dict[str, object]:
+        return {name: value for name, value in vars(self).items() if name != "_closures"}
+
     def __len__(self) -> int:
         return len(self.queries)
 
@@ -76,7 +179,22 @@ class Result(Sequence[Query]):
         return self._query(range(len(self))[index])
 
     def __repr__(self) -> str:
-        return f"<Result: {len(self):,} closed queries, {self.keys:,} keys, count ≥ {self.min_count}>"
+        return (
+            f"<Result: {len(self):,} closed queries, {self.keys:,} keys, count ≥ {self.min_count}>"
+        )
+
+    def _repr_html_(self) -> str:
+        return html_table(self.select(top=ROWS).columns(), f"The best of {self._summary}")
+
+    @property
+    def _summary(self) -> str:
+        return f"{len(self):,} closed queries, on {self.min_count} of {self.keys} keys or more"
+
+    @cached_property
+    def _closures(self) -> "ClosureFinder":
+        from mrdm.views.support import ClosureFinder
+
+        return ClosureFinder(self.queries)
 
     def _query(self, index: int) -> Query:
         queries = self.queries
@@ -88,6 +206,50 @@ class Result(Sequence[Query]):
             dict(zip(self.classes, classes, strict=True)),
             queries.types_of(index),
         )
+
+
+class Selection(Sequence[Query]):
+    """Some queries of a result, in a chosen order. `indexes` are their places in the result."""
+
+    def __init__(self, result: Result, indexes: NDArray[np.intp]) -> None:
+        self.result = result
+        self.indexes = indexes
+
+    def columns(self) -> Columns:
+        return query_columns(self.result.queries, self.indexes)
+
+    def to_frame(self) -> "DataFrame":
+        from pandas import DataFrame
+
+        return DataFrame(self.columns()).set_index("id")
+
+    def write_csv(self, stream: TextIO) -> None:
+        write_csv(self.columns(), stream)
+
+    def write_prolog(self, stream: TextIO) -> None:
+        """Write a clause `mrdm_query(Id, Key...)` for each query."""
+        from mrdm.views.clauses import clause_lines
+
+        stream.writelines(clause_lines(self.result.queries, self.indexes))
+
+    def __len__(self) -> int:
+        return len(self.indexes)
+
+    @overload
+    def __getitem__(self, index: int) -> Query: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Selection": ...
+    def __getitem__(self, index: int | slice) -> "Query | Selection":
+        if isinstance(index, slice):
+            return Selection(self.result, self.indexes[index])
+        return self.result[int(self.indexes[index])]
+
+    def __repr__(self) -> str:
+        return f"<Selection: {len(self):,} of {len(self.result):,} closed queries>"
+
+    def _repr_html_(self) -> str:
+        caption = f"{min(ROWS, len(self))} of {len(self):,} selected queries"
+        return html_table(self[:ROWS].columns(), caption)
 
 
 def read_result(path: PathLike) -> Result:

@@ -1,0 +1,34 @@
+"""`features`."""
+
+from mrdm.api.sites import Shape
+from mrdm.database import Database
+from mrdm.result import Result, Selection
+from mrdm.views.features import Features, KeepColumns, choose_columns
+
+
+def features(
+    data: Database,
+    result: Result | Selection,
+    *,
+    keep: KeepColumns = "unique",
+    counts: bool = False,
+    jobs: int | None = None,
+) -> Features:
+    """Run the queries of a result on the data that it was mined from, or on other data.
+
+    With `unique`, the columns are the shortest query for each set of keys that was covered in
+    mining. A selection is taken as it is. With `counts`, a cell is the number of answers.
+
+    >>> import mrdm
+    >>> db = mrdm.load(mrdm.example("family"))
+    >>> features(db, mrdm.mine(db, min_count=1, max_vars=2))
+    <Features: 4 keys, 3 queries>
+    """
+    if not isinstance(data, Database) or not isinstance(result, Result | Selection):
+        raise TypeError("features takes what mrdm.load returns, and then a result or a selection")
+    if isinstance(result, Selection):
+        result, indexes = result.result, result.indexes
+    else:
+        indexes = choose_columns(result.queries, keep)
+    relations, _ = Shape(language=result.language).prepare(data)
+    return Features.of(result.queries, indexes, relations, counts, jobs)

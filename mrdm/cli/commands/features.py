@@ -1,0 +1,46 @@
+"""`mrdm features`."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from mrdm.cli.data import Data, data_argument
+from mrdm.cli.options import jobs_option
+from mrdm.files import check_output
+
+if TYPE_CHECKING:
+    from mrdm.views.features import KeepColumns
+
+
+@click.command(short_help="Write a table of keys and queries, for a learner.")
+@data_argument
+@click.option("--result", required=True, metavar="FILE", help="What `mrdm mine -o` wrote.")
+@click.option("-o", "--output", required=True, metavar="FILE", help="Named .csv or .arff.")
+@click.option(
+    "--keep",
+    type=click.Choice(["unique", "all", "reduced", "maximal"]),
+    default="unique",
+    show_default=True,
+    help="Unique: of the queries that covered the same keys in mining, the shortest.",
+)
+@click.option("--counts", is_flag=True, help="Count each key's answers, in place of 0 or 1.")
+@jobs_option
+def command(
+    data: Data, result: str, output: str, keep: "KeepColumns", counts: bool, jobs: int | None
+) -> None:
+    """Write a row for each key of DATA and a column for each query of a result.
+
+    DATA may be what was mined, or unseen data; the columns are the same. The output is a table if
+    it is named .csv, and sparse, for Weka, if .arff.
+    """
+    from mrdm.api.features import features
+    from mrdm.result import read_result
+    from mrdm.views.features import check_suffix
+
+    check_suffix(output)
+    check_output(output, [result, *data.paths])
+    queries, database = read_result(result), data.load()
+    check_output(output, database.files)
+    table = features(database, queries, keep=keep, counts=counts, jobs=jobs)
+    table.save(output)
+    click.echo("Wrote {}: {:,} keys, {:,} queries".format(output, *table.shape), err=True)

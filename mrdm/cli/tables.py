@@ -1,0 +1,60 @@
+"""Tables of queries and rules, for a terminal."""
+
+import sys
+from io import TextIOWrapper
+from typing import TYPE_CHECKING, TextIO
+
+import click
+
+from mrdm.cli.commands.utility.display import print_table
+
+if TYPE_CHECKING:
+    from mrdm.result import Result, Selection
+    from mrdm.views.ranking import Measure
+    from mrdm.views.rules import Rules
+
+TOP = 10
+_STYLES = {"wracc": ".3f", "chi2": ".1f", "lift": ".2f", "size": "d"}
+
+top_option = click.option(
+    "--top",
+    type=click.IntRange(0),
+    metavar="N",
+    help=f"How many to list; 0 for all.  [default: {TOP} in a table, else all]",
+)
+
+
+def utf8_stdout() -> TextIO:
+    """What is redirected to a file is UTF-8, whatever the terminal speaks."""
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    return sys.stdout
+
+
+def print_top(result: "Result") -> None:
+    print_queries(result.select(top=TOP))
+
+
+def print_queries(selection: "Selection", sort: "Measure | None" = None) -> None:
+    from mrdm.views.listing import class_column
+    from mrdm.views.ranking import default_measure
+
+    columns = selection.columns()
+    measure = sort or default_measure(selection.result.queries)
+    table = {"count": _cells(columns["count"], "d"), "support": _cells(columns["support"], ".1%")}
+    for name in selection.result.classes:
+        title = class_column(name) if name in columns or not name[0].isalpha() else name
+        table[title] = _cells(columns[class_column(name)], "d")
+    if measure in _STYLES:
+        table[measure] = _cells(columns[measure], _STYLES[measure])
+    print_table(table | {"query": columns["query"]})
+
+
+def print_rules(rules: "Rules") -> None:
+    styles = {"count": "d", "support": ".1%", "confidence": ".1%", "lift": ".2f"}
+    table = {name: _cells(rules.columns[name], style) for name, style in styles.items()}
+    print_table(table | {"rule": list(map(str, rules))})
+
+
+def _cells(numbers: list[float], style: str) -> list[str]:
+    return [format(number, style) for number in numbers]

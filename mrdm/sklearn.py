@@ -1,0 +1,141 @@
+"""A scikit-learn transformer, whose samples are the keys of a database."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.api.effort import effort_of
+from mrdm.api.sites import Shape
+from mrdm.budget import MAX_QUERIES
+from mrdm.database import Database
+from mrdm.errors import MrdmError
+from mrdm.extras import needs_extra
+from mrdm.logic.constants import to_python
+from mrdm.logic.language import DEFAULT_MAX_VARS
+from mrdm.logic.threshold import DEFAULT_THRESHOLD, Share, Threshold
+from mrdm.miner.search import mine_relations
+from mrdm.relations import Relations
+from mrdm.result import Result
+from mrdm.views.features import Features, KeepColumns, choose_columns, column_names
+
+with needs_extra("sklearn"):
+    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.utils.validation import check_is_fitted
+
+
+def examples(database: Database) -> tuple[NDArray[np.object_], NDArray[Any] | None]:
+    """`X` and `y`: a row for each key with a column for each argument, and the classes, if any."""
+    relations = database.relations(len(database.bias.key.slots))
+    keys = np.array(_values(relations), object).reshape(relations.keys.shape)
+    return keys, np.array(relations.classes)[relations.key_classes] if relations.classes else None
+
+
+class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+    """Mines the keys that `fit` is given, and turns keys into a sparse matrix of queries.
+
+    `X` has keys of `database`, as `examples` gives them; with one argument, a flat list will do.
+    The options are those of `mrdm.mine` and `mrdm.features`. After `fit`, column j is the query
+    `result_[indexes_[j]]`. To transform the keys of other data, use `set_params(database=...)`.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        *,
+        min_support: Share | None = None,
+        min_count: int | None = None,
+        max_vars: int = DEFAULT_MAX_VARS,
+        distinct: bool = False,
+        connected: bool = False,
+        keep: KeepColumns = "unique",
+        counts: bool = False,
+        max_queries: int = MAX_QUERIES,
+        max_memory: float | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        self.database = database
+        self.min_support = min_support
+        self.min_count = min_count
+        self.max_vars = max_vars
+        self.distinct = distinct
+        self.connected = connected
+        self.keep = keep
+        self.counts = counts
+        self.max_queries = max_queries
+        self.max_memory = max_memory
+        self.jobs = jobs
+
+    def fit(self, X: Any, y: object = None) -> Self:
+        """A key that is given twice counts once. `y` is not used."""
+        threshold = (
+            Threshold.of(self.min_support, self.min_count)
+            or Threshold.of(self.database.program.min_support, None)
+            or DEFAULT_THRESHOLD
+        )
+        shape = Shape(self.max_vars, self.distinct, self.connected)
+        relations, language = shape.prepare(self.database)
+        relations = _only(relations, np.unique(_rows(relations, X)))
+        if not len(relations.keys):
+            raise MrdmError("there are no keys to fit on")
+        if language.bias != self.database.bias:
+            # Cut points were drawn from the values of all keys. Draw them from these alone.
+            relations, language = shape.prepare(_with_keys(self.database, relations))
+        effort = effort_of(jobs=self.jobs, max_queries=self.max_queries, max_memory=self.max_memory)
+        self.result_ = Result(mine_relations(relations, language, threshold, effort))
+        self.indexes_ = choose_columns(self.result_.queries, self.keep)
+        return self
+
+    def transform(self, X: Any) -> Any:
+        check_is_fitted(self)
+        relations, _ = Shape(language=self.result_.language).prepare(self.database)
+        relations = _only(relations, _rows(relations, X))
+        queries = self.result_.queries
+        return Features.of(queries, self.indexes_, relations, self.counts, self.jobs).to_sparse()
+
+    def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        return np.array(column_names(self.result_.queries, self.indexes_), object)
+
+    def __sklearn_clone__(self) -> Self:
+        """Clones share the database, and with it the rules that it has evaluated."""
+        return type(self)(**self.get_params(deep=False))
+
+
+def _values(relations: Relations) -> list[tuple[object, ...]]:
+    spell = relations.constants.__getitem__
+    columns = (map(to_python, map(spell, column)) for column in relations.keys.T.tolist())
+    return list(zip(*columns, strict=True))
+
+
+def _rows(relations: Relations, keys: Any) -> NDArray[np.intp]:
+    arity = relations.keys.shape[1]
+    table = np.asarray(keys, object)
+    table = (
+        table.reshape(-1, arity) if table.ndim == 1 and (arity == 1 or not len(table)) else table
+    )
+    if table.shape[1:] != (arity,):
+        raise MrdmError(f"X must have a row for each key, with its {arity} argument(s) as columns")
+    rows = {key: row for row, key in enumerate(_values(relations))}
+    if len(rows) < len(relations.keys):
+        raise MrdmError("two keys, such as 1 and 1.0, are one value in Python; rename one of them")
+    try:
+        return np.array([rows[tuple(key)] for key in table.tolist()], np.intp)
+    except KeyError as error:
+        given = ", ".join(map(repr, error.args[0]))
+        raise MrdmError(f"{given} is not a key of {relations.bias.key.predicate}") from None
+
+
+def _only(relations: Relations, rows: NDArray[np.intp]) -> Relations:
+    return replace(relations, keys=relations.keys[rows], key_classes=relations.key_classes[rows])
+
+
+def _with_keys(database: Database, relations: Relations) -> Database:
+    program, keys = database.program, relations.keys
+    if relations.classes:
+        keys = np.column_stack(
+            [keys, program.facts.number(relations.classes)[relations.key_classes]]
+        )
+    program = replace(program, examples=[keys], key_sources=[])
+    return Database(program, rule_seconds=database.rule_seconds)

@@ -1,0 +1,94 @@
+"""Run queries on data: for each, the keys that it covers."""
+
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.errors import LimitError
+from mrdm.kernel.buffers import Buffer
+from mrdm.miner.encoding import Encoding, encode, scope_slots
+from mrdm.relations import Relations
+from mrdm.results.queries import QuerySet
+from mrdm.views.kernels.chunks import hire, in_chunks, parts
+from mrdm.views.kernels.coverage import Joiner, Pieces, Prover, transpose
+from mrdm.views.kernels.pack import Pack
+from mrdm.views.kernels.target import Target
+
+
+class Sparse(NamedTuple):
+    """Line i has cells at the places `indexes[starts[i]:starts[i + 1]]`.
+
+    They hold `values`, or 1 where that is empty.
+    """
+
+    starts: NDArray[np.int64]
+    indexes: NDArray[np.int32]
+    values: NDArray[np.float64]
+
+    @classmethod
+    def of(cls, chunks: list[tuple[NDArray[np.int32], ...]]) -> "Sparse":
+        sizes, indexes, values = map(np.concatenate, zip(*chunks, strict=True))
+        return cls(np.append(0, np.cumsum(sizes)), indexes, values)
+
+    def transposed(self, width: int) -> "Sparse":
+        return Sparse(*transpose(*self, width))
+
+    def dense(self, first: int, end: int, width: int) -> NDArray[np.integer]:
+        """The lines from `first` to `end`."""
+        table = np.zeros((end - first, width), np.int64 if len(self.values) else np.int8)
+        lines = np.repeat(np.arange(end - first), np.diff(self.starts[first : end + 1]))
+        cells = slice(self.starts[first], self.starts[end])
+        table[lines, self.indexes[cells]] = self.values[cells] if len(self.values) else 1
+        return table
+
+
+def coverage(
+    queries: QuerySet, relations: Relations, *, counts: bool = False, jobs: int | None = None
+) -> Sparse:
+    """A line for each query, with its keys in order and, with `counts`, its answers for each."""
+    encoding = encode(relations, 1)
+    alphabet, distinct = queries.alphabet(), queries.header.language.distinct
+    facts, scoped, keys = _facts_and_keys(queries, encoding)
+    target = Target.of(alphabet, facts, encoding.objects, scoped)
+    frequencies = np.bincount(facts[:, 0], minlength=len(queries.labels))
+
+    def prover(pack: Pack | None = None) -> Prover:
+        return Prover(pack or Pack(alphabet, frequencies), target, keys, distinct, counts)
+
+    pieces = Pieces(queries, Pack(alphabet, frequencies))
+    for part in parts(0, len(queries)):
+        pieces.add(*part)
+    pieces.seal()
+    by_key = Sparse.of(in_chunks(hire(partial(prover, pieces.pack), jobs), 0, len(encoding.keys)))
+    by_piece = [Buffer.of(array, array.dtype) for array in by_key.transposed(pieces.size)]
+    del by_key
+    joiners = hire(lambda: Joiner(pieces, prover(), *by_piece), jobs)
+    covered = Sparse.of(in_chunks(joiners, 0, len(queries)))
+    if covered.values.max(initial=0) >= 2**53:
+        raise LimitError("a query has more than 2^53 answers for one key, too many to count")
+    return covered
+
+
+def _facts_and_keys(
+    queries: QuerySet, encoding: Encoding
+) -> tuple[NDArray[np.int32], NDArray[np.bool_], Buffer]:
+    """The different facts that the queries can use, sorted by scope, and each key's range of them."""
+    stride = queries.literals.shape[1]
+    used = np.unique(queries.literals[np.flatnonzero(np.bincount(queries.members)), 0]).tolist()
+    numbers = {queries.labels[number]: number for number in used}
+    renumbered = np.array([numbers.get(label, -1) for label in encoding.labels], np.int32)
+    tables = [np.pad(table, [(0, 0), (0, stride - table.shape[1])]) for table in encoding.facts]
+    facts = np.concatenate([np.empty((0, stride), np.int32), *tables])
+    facts[:, 0] = renumbered[facts[:, 0]]
+    facts = facts[facts[:, 0] >= 0]
+    masks = scope_slots(queries.header.language.bias, queries.labels)
+    columns = np.array([mask.bit_length() for mask in masks], np.intp)
+    places = columns[facts[:, 0]]
+    scopes = np.where(places > 0, facts[np.arange(len(facts)), places], -1)
+    order = np.lexsort((*facts.T, scopes))
+    facts, scopes = facts[order], scopes[order]
+    is_new = np.diff(facts, axis=0, prepend=-1).any(axis=1)
+    ranges = np.searchsorted(scopes[is_new], encoding.keys[:, :1] + [0, 1])
+    return facts[is_new], columns > 0, Buffer.of(np.column_stack([ranges, encoding.keys]))

@@ -1,0 +1,132 @@
+"""Queries as features: a row for each key, and a column for each query."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.errors import MrdmError, warn
+from mrdm.extras import needs_extra
+from mrdm.files import PathLike, replacing
+from mrdm.logic.constants import to_python
+from mrdm.relations import Relations
+from mrdm.results.queries import QuerySet
+from mrdm.views.coverage import Sparse, coverage
+from mrdm.views.display import shown_texts
+from mrdm.views.feature_files import arff_lines, csv_lines
+from mrdm.views.ranking import check_choice
+from mrdm.views.selection import maximal, reduced
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+KeepColumns: TypeAlias = Literal["unique", "all", "reduced", "maximal"]
+_WRITERS = {".csv": csv_lines, ".arff": arff_lines}
+
+
+def choose_columns(queries: QuerySet, keep: KeepColumns) -> NDArray[np.intp]:
+    """They depend on the result alone, so training and test tables have the same."""
+    check_choice("--keep", keep, KeepColumns)
+    if keep == "unique" and queries.features is not None:
+        return np.flatnonzero(queries.features)
+    if keep == "unique":
+        warn(
+            "a result that was merged from files does not say which queries cover the same keys, "
+            "so every reduced query is a column"
+        )
+    if keep == "all":
+        return np.arange(len(queries))
+    return np.flatnonzero(maximal(queries) if keep == "maximal" else reduced(queries))
+
+
+def column_names(queries: QuerySet, indexes: NDArray[np.intp]) -> list[str]:
+    """The text of each query and, where only their types tell two apart, its index."""
+    texts = shown_texts(queries, indexes)
+    uses = Counter(texts)
+    pairs = zip(texts, indexes.tolist(), strict=True)
+    return [text if uses[text] == 1 else f"{text} % {index}" for text, index in pairs]
+
+
+def check_suffix(path: PathLike) -> None:
+    if Path(path).suffix.lower() not in _WRITERS:
+        raise MrdmError(f"cannot write {path}: name it .csv, or .arff for Weka")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Features:
+    """Column j is query `indexes[j]` of the result.
+
+    A cell is 1 if the query covers the key or, with `counts`, the number of its answers.
+    """
+
+    queries: QuerySet
+    indexes: NDArray[np.intp]
+    relations: Relations
+    counts: bool
+    cells: Sparse
+
+    @classmethod
+    def of(
+        cls,
+        queries: QuerySet,
+        indexes: NDArray[np.intp],
+        relations: Relations,
+        counts: bool,
+        jobs: int | None,
+    ) -> "Features":
+        columns = coverage(queries.take(indexes), relations, counts=counts, jobs=jobs)
+        return cls(queries, indexes, relations, counts, columns.transposed(len(relations.keys)))
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return len(self.relations.keys), len(self.indexes)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return column_names(self.queries, self.indexes)
+
+    @property
+    def keys(self) -> list[tuple[str | int | float, ...]]:
+        """The key of each row, as `Database.covered` gives keys."""
+        return [tuple(map(to_python, key)) for key in self.spelt_keys()]
+
+    @property
+    def classes(self) -> list[str] | None:
+        """The class of each row, if keys have classes."""
+        names = self.relations.classes
+        return [names[label] for label in self.relations.key_classes.tolist()] if names else None
+
+    def spelt_keys(self) -> Iterator[Sequence[str]]:
+        spell = self.relations.constants.__getitem__
+        return zip(*(map(spell, column) for column in self.relations.keys.T.tolist()), strict=True)
+
+    def to_sparse(self) -> Any:
+        """A `scipy.sparse.csr_matrix` of floats."""
+        with needs_extra("sklearn"):
+            from scipy.sparse import csr_matrix
+        starts, columns, values = self.cells
+        return csr_matrix(
+            (values if self.counts else np.ones(len(columns)), columns, starts), self.shape
+        )
+
+    def to_frame(self) -> "DataFrame":
+        """A dense table, indexed by key."""
+        from pandas import DataFrame, Index
+
+        keys = [key if len(key) > 1 else key[0] for key in self.keys]
+        table = self.cells.dense(0, self.shape[0], self.shape[1])
+        return DataFrame(table, Index(keys), self.names, copy=False)
+
+    def save(self, path: PathLike) -> None:
+        """Write `.csv`, or sparse `.arff` for Weka."""
+        check_suffix(path)
+        with replacing(path) as draft, draft.open("wb") as file:
+            file.writelines(_WRITERS[Path(path).suffix.lower()](self))
+
+    def __repr__(self) -> str:
+        return "<Features: {:,} keys, {:,} queries>".format(*self.shape)

@@ -1,0 +1,160 @@
+"""Queries as a tree of shared prefixes.
+
+Blockeel et al., "Improving the Efficiency of Inductive Logic Programming Through the Use of Query
+Packs", 2002.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import cast, p_int, ulonglong
+from cython.cimports.libc.string import memset
+from cython.cimports.mrdm.kernel.bits import EVERY_BIT, ONE
+from cython.cimports.mrdm.views.kernels.structs import BOUND, LITERAL, PARENT, Node, p_Node
+
+if not cython.compiled:
+    from mrdm.kernel.alphabet import Alphabet
+    from mrdm.kernel.buffers import Buffer, sort_words
+    from mrdm.kernel.sequences import Sequences
+
+
+class Pack:
+    """Node 0 is the key atom. Variables are renumbered in the order in which steps bind them.
+
+    After `seal`, a child is the bound variable whose facts it scans (6 bits), its role there as in
+    a target's entries (26 bits), and its node. The children of a node are sorted.
+    """
+
+    names: p_int
+    bound: cython.int
+    tip: cython.int
+
+    def __init__(self, alphabet: Alphabet, frequencies: Any) -> None:
+        """Labels with low `frequencies` are tried first."""
+        self.alphabet = alphabet
+        self.ranks = Buffer.of(np.argsort(np.argsort(frequencies, kind="stable")))
+        self.steps = Sequences()
+        self.nodes = Buffer(cython.sizeof(Node))
+        self.children = Buffer(8)
+        self.waiting = Buffer()
+        self.tests = Buffer(8)
+        self.clear()
+
+    def clear(self) -> cython.int:
+        no_parent: cython.int = -1
+        self.steps.clear()
+        self.nodes.size = 0
+        return self._enter(cython.address(no_parent), 1)
+
+    def add(
+        self, literals: p_int, count: cython.int, query: cython.int, signature: ulonglong
+    ) -> cython.int:
+        """Returns `query`, or the number under which the same steps were added before."""
+        stride = self.alphabet.stride
+        known: ulonglong = EVERY_BIT >> (64 - self.alphabet.key_arity)
+        key: ulonglong = known
+        memset(self.names, -1, 64 * 4)
+        self.tip, self.bound = 0, self.alphabet.key_arity
+        for variable in range(self.bound):
+            self.names[variable] = variable
+        self.waiting.size = 0
+        waiting = self.waiting.add(count)
+        for index in range(count):
+            waiting[index] = index
+        left: cython.int = count
+        while left:
+            # First every test, then the rarest literal that goes on with the current piece.
+            best: ulonglong = EVERY_BIT
+            kept: cython.int = 0
+            self.tests.size = 0
+            for index in range(left):
+                literal = literals + waiting[index] * stride
+                variables = self.alphabet.variables(literal)
+                if not variables & ~known:
+                    self.tests.push_word(self._priority(literal, waiting[index]))
+                    continue
+                if variables & known:
+                    jumps: ulonglong = 0 if variables & known & ~key else ONE << 63
+                    best = min(best, jumps | self._priority(literal, kept))
+                waiting[kept] = waiting[index]
+                kept += 1
+            sort_words(self.tests.words, self.tests.size)
+            for index in range(self.tests.size):
+                self._descend(literals + (self.tests.words[index] & 0xFFFFF) * stride)
+            if best == EVERY_BIT:
+                break
+            literal = literals + waiting[best & 0xFFFFF] * stride
+            self._descend(literal)
+            known |= self.alphabet.variables(literal)
+            left = kept - 1
+            waiting[best & 0xFFFFF] = waiting[left]
+        nodes = cast(p_Node, self.nodes.ints)
+        node: cython.int = self.tip
+        while node >= 0:
+            nodes[node].needs &= signature
+            nodes[node].shortest = min(nodes[node].shortest, count)
+            node = self.steps.at(node)[PARENT]
+        if nodes[self.tip].query < 0:
+            nodes[self.tip].query = query
+        return nodes[self.tip].query
+
+    def seal(self) -> cython.int:
+        nodes = cast(p_Node, self.nodes.ints)
+        for node in range(self.nodes.size):
+            nodes[node].end = 0
+        for node in range(1, self.nodes.size):
+            nodes[self.steps.at(node)[PARENT]].end += 1
+        place: cython.int = 0
+        for node in range(self.nodes.size):
+            nodes[node].first = place
+            place += nodes[node].end
+            nodes[node].end = nodes[node].first
+        self.children.size = 0
+        self.children.add(place)
+        for node in range(1, self.nodes.size):
+            step = self.steps.at(node)
+            literal = step + LITERAL
+            anchor: cython.int = -1
+            role: ulonglong = 0
+            for slot in range(1, self.alphabet.arities.ints[literal[0]] + 1):
+                if anchor < literal[slot] < step[BOUND]:
+                    anchor, role = literal[slot], literal[0] * self.alphabet.stride + slot
+            parent = nodes + step[PARENT]
+            self.children.words[parent.end] = cast(ulonglong, anchor) << 58 | role << 32 | node
+            parent.end += 1
+        for node in range(self.nodes.size):
+            sort_words(self.children.words + nodes[node].first, nodes[node].end - nodes[node].first)
+        return 0
+
+    def hold(self, literals: p_int, count: cython.int) -> cython.int:
+        """Be the pack of this one query."""
+        self.clear()
+        self.add(literals, count, 0, 0)
+        return self.seal()
+
+    def _priority(self, literal: p_int, index: cython.int) -> ulonglong:
+        """Depends little on how variables are numbered, so that like queries share a prefix."""
+        names: ulonglong = 0
+        for slot in range(1, self.alphabet.arities.ints[literal[0]] + 1):
+            names = names << 6 | self.names[literal[slot]] & 63
+        return cast(ulonglong, self.ranks.ints[literal[0]]) << 38 | (names & 0x3FFFF) << 20 | index
+
+    def _descend(self, literal: p_int) -> cython.int:
+        step = cython.declare("int[68]")
+        arity = self.alphabet.arities.ints[literal[0]]
+        step[PARENT], step[BOUND], step[LITERAL] = self.tip, self.bound, literal[0]
+        for slot in range(1, arity + 1):
+            if self.names[literal[slot]] < 0:
+                self.names[literal[slot]] = self.bound
+                self.bound += 1
+            step[LITERAL + slot] = self.names[literal[slot]]
+        return self._enter(step, LITERAL + 1 + arity)
+
+    def _enter(self, step: p_int, length: cython.int) -> cython.int:
+        self.tip = self.steps.intern(step, length)
+        if self.tip == self.nodes.size:
+            node = cast(p_Node, self.nodes.add(1))
+            node.first = node.end = 0
+            node.query, node.shortest, node.needs = -1, 1 << 30, EVERY_BIT
+        return 0

@@ -1,0 +1,205 @@
+"""Rules: query extensions (Dehaspe and Toivonen's WARMR), and rules that predict a class."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.errors import MrdmError
+from mrdm.kernel.buffers import Buffer
+from mrdm.logic.threshold import Share, parse_share
+from mrdm.results.queries import QuerySet
+from mrdm.results.segments import gather_segments
+from mrdm.views.covers import cover_edges
+from mrdm.views.display import is_trivial, lines_of, only, shown_texts
+from mrdm.views.kernels.chunks import hire, in_chunks
+from mrdm.views.kernels.extensions import Extender
+from mrdm.views.kernels.library import Library
+from mrdm.views.listing import Columns
+from mrdm.views.notebook import ROWS, html_table
+from mrdm.views.ranking import check_choice, check_top, has_contrast
+from mrdm.views.selection import reduced
+
+if TYPE_CHECKING:
+    from pandas import DataFrame
+
+Kind: TypeAlias = Literal["all", "extension", "class"]
+Order: TypeAlias = Literal["confidence", "lift", "support"]
+Indexes: TypeAlias = NDArray[np.intp]
+
+
+@dataclass(frozen=True)
+class Rule:
+    """Of the keys that the premise covers, a share `confidence` has the conclusion too.
+
+    Those are `count` keys, a share `support` of all. `lift` is the confidence over the support of
+    the conclusion alone. `general` and `specific` are the indexes of the premise and of the whole
+    rule in the result; in a class rule they are the same.
+    """
+
+    kind: str
+    premise: str
+    conclusion: str
+    count: int
+    support: float
+    confidence: float
+    lift: float
+    general: int
+    specific: int
+
+    def __str__(self) -> str:
+        return f"{self.premise} => {self.conclusion}"
+
+
+class _Found(NamedTuple):
+    """`label` is a class, or -1. `prior` is the number of keys that have the conclusion."""
+
+    general: Indexes
+    specific: Indexes
+    label: Indexes
+    hits: NDArray[np.int64]
+    prior: NDArray[np.int64]
+
+
+class Rules(Sequence[Rule]):
+    """The best first. `total` is how many there were before `top` cut them short."""
+
+    def __init__(self, columns: Columns, total: int) -> None:
+        self.columns = columns
+        self.total = total
+
+    def to_frame(self) -> "DataFrame":
+        from pandas import DataFrame
+
+        return DataFrame(self.columns)
+
+    def __len__(self) -> int:
+        return len(self.columns["kind"])
+
+    def __iter__(self) -> Iterator[Rule]:
+        return map(Rule, *self.columns.values())
+
+    @overload
+    def __getitem__(self, index: int) -> Rule: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Rule]: ...
+    def __getitem__(self, index: int | slice) -> Rule | list[Rule]:
+        cells = [column[index] for column in self.columns.values()]
+        return list(map(Rule, *cells)) if isinstance(index, slice) else Rule(*cells)
+
+    def __repr__(self) -> str:
+        return f"<Rules: {len(self):,} of {self.total:,}>"
+
+    def _repr_html_(self) -> str:
+        return html_table(self.columns, f"{min(ROWS, len(self))} of {self.total:,} rules")
+
+
+def find_rules(
+    queries: QuerySet, min_confidence: Share, kind: Kind, sort: Order, top: int
+) -> Rules:
+    """The rules whose specific query is reduced; any other only repeats one, or says nothing."""
+    check_choice("--kind", kind, Kind)
+    check_choice("--sort", sort, Order)
+    check_top(top)
+    least = parse_confidence(min_confidence)
+    if kind == "class" and not has_contrast(queries):
+        raise MrdmError("class rules need keys of two or more classes")
+    is_reduced = reduced(queries)
+    edges = np.empty((0, 2), np.intp) if kind == "class" else cover_edges(queries)
+    pairs = edges[is_reduced[edges[:, 1]]]
+    pairs = pairs[_reach(queries.counts[pairs[:, 1]], queries.counts[pairs[:, 0]], least)]
+    closures, is_added = _conclusions(queries, edges, pairs)
+    general, specific = pairs.T
+    parts = [
+        _Found(
+            general,
+            specific,
+            np.full(len(pairs), -1),
+            queries.counts[specific],
+            queries.counts[closures],
+        )
+    ]
+    if kind != "extension" and has_contrast(queries):
+        parts += _class_rules(queries, is_reduced, least)
+    found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
+    confidence = found.hits / queries.counts[found.general]
+    figures = {
+        "count": found.hits,
+        "support": found.hits / queries.header.keys,
+        "confidence": confidence,
+        "lift": found.hits * queries.header.keys / (queries.counts[found.general] * found.prior),
+    }
+    order = np.lexsort((found.specific, -confidence, -found.hits, -figures[sort]))[: top or None]
+    columns = _texts(queries, found, is_added, order)
+    figures |= {"general": found.general, "specific": found.specific}
+    columns |= {name: values[order].tolist() for name, values in figures.items()}
+    return Rules(columns, len(confidence))
+
+
+def parse_confidence(value: Share) -> Fraction:
+    text = str(value).strip()
+    try:
+        number = float(value if isinstance(value, Fraction) else text.removesuffix("%"))
+        if number == 0 or (number == 1 and not text.endswith("%")):
+            return Fraction(number)
+        return parse_share(value)
+    except (ValueError, MrdmError):
+        raise MrdmError(f"--min-confidence takes a share such as 80% or 0.8, not {text}") from None
+
+
+def _reach(
+    hits: NDArray[np.int64], counts: NDArray[np.int64], least: Fraction
+) -> NDArray[np.bool_]:
+    """Compared exactly: 7 of 10 reaches 70%."""
+    totals, places = np.unique(counts, return_inverse=True)
+    needed = [max(1, -(-total * least // 1)) for total in totals.tolist()]
+    return hits >= np.array(needed, np.int64)[places]
+
+
+def _conclusions(
+    queries: QuerySet, edges: Indexes, pairs: Indexes
+) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
+    starts = np.searchsorted(edges[:, 1], np.arange(len(queries) + 1))
+    buffers = map(Buffer.of, (starts, edges[:, 0], pairs))
+    extenders = hire(partial(Extender, Library(queries), *buffers))
+    closures, is_added = zip(*in_chunks(extenders, 0, len(pairs)), strict=True)
+    return np.concatenate(closures), np.concatenate(is_added)
+
+
+def _class_rules(
+    queries: QuerySet, is_reduced: NDArray[np.bool_], least: Fraction
+) -> Iterator[_Found]:
+    for label, size in enumerate(queries.header.classes.values()):
+        hits = queries.class_counts[:, label]
+        own = np.flatnonzero(is_reduced & _reach(hits, queries.counts, least))
+        yield _Found(own, own, np.full(len(own), label), hits[own], np.full(len(own), size))
+
+
+def _texts(
+    queries: QuerySet, found: _Found, is_added: NDArray[np.bool_], order: Indexes
+) -> Columns:
+    """Both sides of an extension are cut from the specific query, so their variables agree."""
+    labels = found.label[order]
+    extensions, predictions = order[labels < 0], order[labels >= 0]
+    starts = np.append(0, np.cumsum(queries.sizes[found.specific[found.label < 0]]))
+    added = gather_segments(is_added, starts, extensions)[0]
+    whole = queries.take(found.specific[extensions])
+    before = only(whole, ~added)
+    premises, conclusions = np.empty((2, len(order)), object)
+    premises[labels < 0] = lines_of(
+        only(before, ~is_trivial(queries, before)), str(queries.key_atom)
+    )
+    news = lines_of(only(whole, added & ~is_trivial(queries, whole)), "")
+    conclusions[labels < 0] = [line.removeprefix(", ") for line in news]
+    premises[labels >= 0] = shown_texts(queries, found.general[predictions])
+    conclusions[labels >= 0] = np.array(list(queries.header.classes), object)[labels[labels >= 0]]
+    kinds = np.where(labels < 0, "extension", "class")
+    return {
+        "kind": kinds.tolist(),
+        "premise": premises.tolist(),
+        "conclusion": conclusions.tolist(),
+    }
