@@ -32,7 +32,7 @@ setup(
     package_dir={**{name: name for name in PACKAGES}, **MOVED},
     package_data={
         "": ["py.typed", "*.pyi", "*.lark", "*.pl", "*.html", "*.css", "*.js"],
-        "mrdm.examples": ["*/*.pl", "*/*.md", "*/*.csv", "*/*.txt"],
+        "mrdm.examples": ["*/*.pl", "*/*.md", "*/*.csv", "*/*.txt", "*/*.ptb", "*/*.py"],
     },
     ext_modules=cythonize(
         kernels,

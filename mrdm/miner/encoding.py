@@ -4,15 +4,20 @@ An object is a constant of one type, so variables of different types never meet.
 """
 
 from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.labels import Label, label_of, sort_labels, variable_types
-from mrdm.logic.language import Bias
+from mrdm.logic.language import MAX_VARS, Bias
 from mrdm.logic.modes import Mode, Role
+from mrdm.miner.bounds import key_bounds
 from mrdm.relations import Relations, Table
+
+# With no more labels than this, the search finds the rare ones sooner than a bound would.
+_FEW_LABELS = 200
 
 
 class Encoding(NamedTuple):
@@ -28,26 +33,40 @@ class Encoding(NamedTuple):
     scope_slots: list[int]
 
 
-def encode(relations: Relations, min_count: int) -> Encoding:
+def encode(relations: Relations, min_count: int, max_vars: int = MAX_VARS) -> Encoding:
+    """Labels that cannot reach `min_count` may be left out."""
     bias = relations.bias
-    scope_type = _scope_type(bias)
     objects = _Objects(len(relations.constants))
     keys = objects.number(relations.keys, variable_types(bias.key))
-    # A fact that names a scope serves only the keys with that scope.
-    most_keys = np.bincount(keys[:, 0], minlength=1).max(initial=1)
-    found = []
-    for mode, table in relations.tables.items():
-        least_rows = -(-min_count // most_keys) if scope_type in variable_types(mode) else 1
-        if variable_types(mode):
-            found.append((mode, *_label_rows(mode, table, relations, least_rows)))
-    labels = sort_labels(bias, (label for _, own, _, _ in found for label in own))
+    rows = {
+        mode: table[matching_rows(mode, table, relations)]
+        for mode, table in relations.tables.items()
+        if variable_types(mode)
+    }
+    cells = {
+        mode: objects.number(
+            table[:, _columns(mode, Role.INPUT, Role.OUTPUT)], variable_types(mode)
+        )
+        for mode, table in rows.items()
+    }
+    groups = {
+        mode: _groups(table[:, _columns(mode, Role.CONSTANT)]) for mode, table in rows.items()
+    }
+    if min_count > 1 and any(own.max(initial=0) > _FEW_LABELS for own in groups.values()):
+        bounds = key_bounds(keys, cells, objects.count, max_vars - keys.shape[1])
+        for mode, own in groups.items():
+            common = np.bincount(own, bounds[mode])[own] >= min_count
+            rows[mode], cells[mode] = rows[mode][common], cells[mode][common]
+            groups[mode] = _ranks(own[common])
+    found = {mode: _labels(mode, rows[mode], groups[mode], relations) for mode in rows}
+    labels = sort_labels(bias, chain.from_iterable(found.values()))
     numbers = {label: number for number, label in enumerate(labels)}
-    facts = []
-    for mode, own, row_labels, rows in found:
-        columns = [index for index, slot in enumerate(mode.slots) if slot.is_variable]
-        label_column = np.array([numbers[label] for label in own], np.int32)[row_labels]
-        cells = objects.number(rows[:, columns], variable_types(mode))
-        facts.append(np.column_stack([label_column, cells]))
+    facts = [
+        np.column_stack(
+            [np.array([numbers[one] for one in own], np.int32)[groups[mode]], cells[mode]]
+        )
+        for mode, own in found.items()
+    ]
     return Encoding(labels, facts, keys, objects.count, scope_slots(bias, labels))
 
 
@@ -80,24 +99,24 @@ def _scope_type(bias: Bias) -> str | None:
     return None if first in outputs or first in others else first
 
 
-def _label_rows(
-    mode: Mode, table: Table, relations: Relations, least_rows: int
-) -> tuple[list[Label], NDArray[np.intp], Table]:
-    """The labels with enough rows, the label of each of their rows, and those rows."""
-    rows = table[matching_rows(mode, table, relations)]
-    columns = [index for index, slot in enumerate(mode.slots) if slot.role is Role.CONSTANT]
-    groups = np.zeros(len(rows), np.intp)
-    for column in columns:
-        values = _ranks(rows[:, column])
+def _columns(mode: Mode, *roles: Role) -> list[int]:
+    return [index for index, slot in enumerate(mode.slots) if slot.role in roles]
+
+
+def _groups(constants: Table) -> NDArray[np.intp]:
+    """A number for each row, the same for the same constants."""
+    groups = np.zeros(len(constants), np.intp)
+    for column in constants.T:
+        values = _ranks(column)
         groups = _ranks(groups * (values.max(initial=0) + 1) + values)
-    common = np.bincount(groups)[groups] >= least_rows
-    if not common.all():
-        rows, groups = rows[common], _ranks(groups[common])
+    return groups
+
+
+def _labels(mode: Mode, rows: Table, groups: NDArray[np.intp], relations: Relations) -> list[Label]:
     samples = np.zeros(groups.max(initial=-1) + 1, np.intp)
     samples[groups] = np.arange(len(rows))
-    spell = relations.constants.__getitem__
-    labels = [label_of(mode, map(spell, row)) for row in rows[samples][:, columns].tolist()]
-    return labels, groups, rows
+    constants = rows[samples][:, _columns(mode, Role.CONSTANT)].tolist()
+    return [label_of(mode, map(relations.constants.__getitem__, row)) for row in constants]
 
 
 def _ranks(values: NDArray[np.integer]) -> NDArray[np.intp]:

@@ -36,6 +36,7 @@ class Product:
         part = self.parts + depth
         part.rows, part.count = piece.rows.ints, piece.rows.size // (1 + piece.variables)
         part.piece, part.variables = number, piece.variables
+        part.key, part.end = -1, 0
         part.offset = (part - 1).offset + (part - 1).variables if depth else arity
         self.size, self.variables = depth + 1, part.offset + part.variables
         self.literals.size = self.literal_ends[depth]
@@ -102,7 +103,8 @@ class Product:
             return False
         if depth == self.searched:
             return True
-        self.job.check()
+        if self.job.stopped:
+            self.job.check()
         part = self.order[depth]
         first: Py_ssize_t = part.first
         # Equal pieces that the literal does not touch take their rows in order, and leave enough.
@@ -145,8 +147,13 @@ class Product:
 @cython.nogil
 @cython.exceptval(check=False)
 def _locate(part: p_Part, key: cython.int) -> cython.void:
-    part.first = _first_row(part, 0, key)
-    part.end = _first_row(part, part.first, key + 1)
+    """Find the rows of a key. Keys mostly come in order, so go on from the last one."""
+    if key < part.key:
+        part.end = 0
+    if key != part.key:
+        part.key = key
+        part.first = _first_row(part, part.end, key)
+        part.end = _first_row(part, part.first, key + 1)
 
 
 @cython.cfunc
@@ -154,11 +161,14 @@ def _locate(part: p_Part, key: cython.int) -> cython.void:
 @cython.nogil
 @cython.exceptval(check=False)
 def _first_row(part: p_Part, first: Py_ssize_t, key: cython.int) -> Py_ssize_t:
-    end: Py_ssize_t = part.count
-    while first < end:
-        middle: Py_ssize_t = (first + end) >> 1
-        if part.rows[middle * (1 + part.variables)] < key:
-            first = middle + 1
-        else:
-            end = middle
+    rows, width = part.rows, 1 + part.variables
+    step: Py_ssize_t = 4
+    while first + step < part.count and rows[(first + step) * width] < key:
+        first += step
+        step *= 4
+    count: Py_ssize_t = min(step, part.count - first)
+    while count > 0:
+        half: Py_ssize_t = count >> 1
+        first += (count - half) * (rows[(first + half) * width] < key)
+        count = half
     return first

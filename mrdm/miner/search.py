@@ -37,7 +37,7 @@ def mine_relations(
     """Every closed frequent query of the language, once."""
     header = Header.of(relations, language, threshold)
     min_count = min(header.min_count, header.keys + 1)
-    encoding = encode(relations, min_count)
+    encoding = encode(relations, min_count, language.max_vars)
     counter = KeyCounter(header, relations.key_classes)
     batches = search(encoding, language, min_count, counter, effort)
     return QuerySet.gather(header, encoding.labels, batches)

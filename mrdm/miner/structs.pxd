@@ -101,7 +101,7 @@ cdef struct ItemCount:
 cdef struct Part:
     int* rows
     Py_ssize_t count, first, end, chosen
-    int piece, variables, offset
+    int piece, variables, offset, key
 
 ctypedef Link* p_Link
 ctypedef Span* p_Span

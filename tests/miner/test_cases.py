@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.cases import figures_of, reference
+from benchmarks.cases import reference
 
 QUICK = """family-2 family-3 family-3-distinct atoms-4 atoms-4-distinct atoms-5 atoms-5-frequent
 atoms-6 atoms-6-frequent graphs-6 graphs-all treebank-4 bongard-5 students-4 pairs-4-distinct"""
@@ -10,6 +10,6 @@ atoms-6 atoms-6-frequent graphs-6 graphs-all treebank-4 bongard-5 students-4 pai
 
 @pytest.mark.parametrize("name", QUICK.split())
 def test_case(cli, shared, tmp_path, name):
-    arguments, figures = reference(shared, name)
-    assert cli("mine", *arguments, "-o", tmp_path / "out.jsonl").exit_code == 0
-    assert figures_of(tmp_path / "out.jsonl", figures) == figures
+    case = reference(shared, name)
+    assert cli("mine", *case.arguments, "-o", tmp_path / "out.jsonl").exit_code == 0
+    assert case.found_in(tmp_path / "out.jsonl") == case.figures

@@ -6,7 +6,7 @@ from dataclasses import replace
 import pytest
 
 import mrdm
-from tests.cases import figures_of, reference
+from benchmarks.cases import reference
 from tests.definition import closed_queries, observed, random_case, tallies
 
 pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
@@ -131,9 +131,9 @@ def test_a_key_that_is_also_a_body_literal():
     ["atoms-5", "atoms-5-frequent", "graphs-6", "bongard-5", "students-4", "pairs-4-distinct"],
 )
 def test_case(cli, shared, tmp_path, name, partitions):
-    arguments, figures = reference(shared, name)
+    case = reference(shared, name)
     whole, merged = tmp_path / "whole.jsonl", tmp_path / "merged.jsonl"
-    assert cli("mine", *arguments, "--partitions", partitions, "-o", merged).exit_code == 0
-    assert figures_of(merged, figures) == figures
-    cli("mine", *arguments, "-o", whole)
+    assert cli("mine", *case.arguments, "--partitions", partitions, "-o", merged).exit_code == 0
+    assert case.found_in(merged) == case.figures
+    cli("mine", *case.arguments, "-o", whole)
     assert merged.read_bytes() == whole.read_bytes()

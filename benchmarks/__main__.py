@@ -1,0 +1,40 @@
+"""`python -m benchmarks [SECTION...]`. Only a run of all sections rewrites the docs."""
+
+import os
+import sys
+from concurrent.futures import ProcessPoolExecutor
+from importlib import import_module
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from benchmarks import report
+from benchmarks.measure import Row
+
+SECTIONS = ("queries", "partitions", "views", "utility", "breadth")
+
+
+def measure(section: str, shared: Path) -> list[Row]:
+    rows = []
+    with TemporaryDirectory() as scratch:
+        for row in import_module(f"benchmarks.{section}").rows(shared, Path(scratch)):
+            print(report.line(row), flush=True)
+            rows.append(row)
+    return rows
+
+
+def main(sections: list[str]) -> None:
+    if "MRDM_SHARED" not in os.environ:
+        sys.exit("Set MRDM_SHARED to the folder of public data sets; see docs/benchmarks.md")
+    if unknown := set(sections) - set(SECTIONS):
+        sys.exit(f"There is no section {min(unknown)}; there are {', '.join(SECTIONS)}")
+    shared, rows = Path(os.environ["MRDM_SHARED"]).resolve(), []
+    for section in sections or SECTIONS:
+        # A program's peak memory counts from that of its parent, so each section starts afresh.
+        with ProcessPoolExecutor(1) as pool:
+            rows += pool.submit(measure, section, shared).result()
+    if not sections:
+        report.write(rows)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
