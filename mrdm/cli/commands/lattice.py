@@ -1,0 +1,43 @@
+"""`mrdm lattice`."""
+
+from typing import Literal
+
+import click
+
+from mrdm.files import check_output
+
+
+@click.command(short_help="Draw the lattice of a result, or write a page to browse it.")
+@click.argument("result", type=click.Path(dir_okay=False))
+@click.option(
+    "-o", "--output", required=True, metavar="FILE", help="Named .html, .svg, .dot or .graphml."
+)
+@click.option(
+    "--keep",
+    type=click.Choice(["reduced", "all"]),
+    default="reduced",
+    show_default=True,
+    help="Which queries a picture shows, and the page lists at first.",
+)
+@click.option(
+    "--max-nodes",
+    type=click.IntRange(min=1),
+    default=30,
+    show_default=True,
+    metavar="N",
+    help="Draw only the N most frequent queries.",
+)
+def command(result: str, output: str, keep: Literal["reduced", "all"], max_nodes: int) -> None:
+    """Draw the iceberg lattice of a RESULT of `mrdm mine`, or write a page to browse it.
+
+    \b
+    .html     every query, in one page that works offline
+    .svg      a picture of the most frequent queries
+    .dot      the same picture, for Graphviz
+    .graphml  every query and edge, for networkx, Gephi, Cytoscape or yEd
+    """
+    from mrdm.result import read_result
+    from mrdm.views.drawing import write_lattice
+
+    check_output(output, [result])
+    write_lattice(read_result(result).queries, output, keep=keep, max_nodes=max_nodes)

@@ -1,0 +1,61 @@
+"""The iceberg lattice as a file: a graph, a picture, or a page to browse."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Literal, TypeAlias
+
+from mrdm.errors import LimitError, MrdmError
+from mrdm.files import PathLike, replacing
+from mrdm.results.queries import QuerySet
+from mrdm.views.drawing.dot import dot_lines
+from mrdm.views.drawing.graphml import graphml_lines
+from mrdm.views.drawing.page import page_text
+from mrdm.views.drawing.picture import Picture
+from mrdm.views.drawing.svg import svg_text
+from mrdm.views.ranking import check_choice
+from mrdm.views.selection import reduced
+
+Drawn: TypeAlias = Literal["reduced", "all"]
+
+MOST_NODES = {".svg": 200, ".html": 200, ".dot": 2000}
+"""A larger picture cannot be read, and its layout cannot be interrupted."""
+
+
+def write_lattice(
+    queries: QuerySet,
+    path: PathLike,
+    *,
+    keep: Drawn = "reduced",
+    max_nodes: int = 30,
+) -> None:
+    """Write the lattice in the format that the name ends in: .graphml, .dot, .svg or .html.
+
+    GraphML and the page hold every query. A picture holds the `max_nodes` most frequent of those
+    that `keep` names, and says so where it leaves some out.
+    """
+    suffix = Path(path).suffix.lower()
+    if suffix not in (".graphml", ".dot", ".svg", ".html"):
+        raise MrdmError(f"cannot write {path}: the name must end in .graphml, .dot, .svg or .html")
+    check_choice("--keep", keep, Drawn)
+    if max_nodes < 1:
+        raise MrdmError(f"--max-nodes is {max_nodes}, and must be at least 1")
+    if suffix in MOST_NODES and min(max_nodes, len(queries)) > MOST_NODES[suffix]:
+        raise LimitError(
+            f"--max-nodes is {max_nodes}, and the limit for a picture is {MOST_NODES[suffix]}; "
+            "a .graphml or .html file holds every query without it"
+        )
+    parts = _parts(queries, suffix, keep == "reduced", max_nodes)
+    with replacing(path) as draft, draft.open("w", encoding="utf-8", newline="\n") as file:
+        file.writelines(parts)
+
+
+def _parts(queries: QuerySet, suffix: str, reduced_only: bool, max_nodes: int) -> Iterable[str]:
+    if suffix == ".graphml":
+        return graphml_lines(queries)
+    is_reduced = reduced(queries)
+    picture = Picture.of(queries, is_reduced if reduced_only else None, max_nodes)
+    if suffix == ".dot":
+        return dot_lines(picture)
+    if suffix == ".svg":
+        return [svg_text(picture)]
+    return [page_text(queries, is_reduced, picture, reduced_only=reduced_only)]
