@@ -44,7 +44,8 @@ def _machine() -> str:
     model = re.findall(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     memory = os.sysconf("SC_PHYS_PAGES") * os.sysconf("SC_PAGE_SIZE") / 2**30
     processor = model[0] if model else platform.machine()
-    return f"{os.cpu_count()} cores of {processor}, {memory:.0f} GiB, Python {platform.python_version()}"
+    python = platform.python_version()
+    return f"{os.cpu_count()} cores of {processor}, {memory:.0f} GiB, Python {python}"
 
 
 def _plot(rows: Sequence[Row]) -> None:

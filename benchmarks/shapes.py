@@ -24,10 +24,9 @@ def star_schema(size: int, rng: random.Random) -> Iterator[str]:
     yield from (f"category(p{number}, {rng.randrange(12)})." for number in range(products))
     yield from (f"region(t{number}, {number % 5})." for number in range(50))
     for number in range(size // 4):
-        yield (
-            f"sale(c{rng.randrange(customers)}, s{number}). channel(s{number}, {rng.randrange(3)}). "
-            f"product(s{number}, p{_skewed(products, rng)}). store(s{number}, t{rng.randrange(50)})."
-        )
+        sale, customer = f"s{number}", rng.randrange(customers)
+        yield f"sale(c{customer}, {sale}). channel({sale}, {rng.randrange(3)})."
+        yield f"product({sale}, p{_skewed(products, rng)}). store({sale}, t{rng.randrange(50)})."
 
 
 def social_graph(size: int, rng: random.Random) -> Iterator[str]:
@@ -82,7 +81,7 @@ def many_keys(size: int, rng: random.Random) -> Iterator[str]:
 
 def _skewed(count: int, rng: random.Random) -> int:
     """Zipf's law: n is about as likely as 1/n."""
-    return int(count ** rng.random()) - 1
+    return int(count ** rng.random() + 0.5) - 1
 
 
 def write(shape: Callable[[int, random.Random], Iterator[str]], size: int, folder: Path) -> Path:

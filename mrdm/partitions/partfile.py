@@ -37,6 +37,8 @@ def part_text(part: Part, title: str, max_vars: int) -> Iterator[str]:
         yield "\n% Further variables would reach facts that are not here.\n"
         yield f":- max_vars_served({max_vars}).\n"
     yield f"\n% The keys that this part counts.\n:- keys({owned}/{keys.shape[1]}).\n"
+    if not len(keys):
+        yield f":- dynamic {owned}/{keys.shape[1]}.\n"
     for predicate, table in {Predicate(owned, 0): keys, **facts_of(relations)}.items():
         yield "\n"
         yield from (f"{predicate.name}({', '.join(row)}).\n" for row in constants[table].tolist())
