@@ -1,12 +1,12 @@
 """A loaded data set, and the questions that can be put to it."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
 from importlib.resources import files
-from pathlib import Path
+from pathlib import Path, PurePath
 from threading import RLock
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
 
 from mrdm.budget import cores
 from mrdm.engine.queries import Check, QueryEngine, Typed
@@ -14,16 +14,24 @@ from mrdm.errors import MrdmError
 from mrdm.files import PathLike
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.evaluation import declared_bias, evaluate
+from mrdm.inference.completion import complete
+from mrdm.inference.key import explain_no_key
+from mrdm.inference.modefile import mode_lines
 from mrdm.logic.constants import to_python
-from mrdm.logic.language import Bias, Language
+from mrdm.logic.language import DEFAULT_MAX_VARS, Bias, Language
 from mrdm.logic.modes import Role
 from mrdm.logic.rules import RULE_SECONDS
 from mrdm.program import Program
 from mrdm.readers.datalog import DatalogReader
 from mrdm.readers.formats import read_paths
+from mrdm.readers.options import DEFAULT_BINS, ReadOptions
+from mrdm.readers.tabular.objects import add_sheets
 from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.relations import Relations
 from mrdm.syntax.queries import TypedQuery, parse_query
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 _KEPT = 4
 
@@ -42,9 +50,20 @@ def load(
     *paths: PathLike,
     text: str | None = None,
     facts: PythonFacts | None = None,
+    tables: "Mapping[str, pd.DataFrame] | None" = None,
+    key: str | None = None,
+    class_column: str | None = None,
+    links: str | Iterable[str] = (),
+    pos: PathLike | Iterable[PathLike] = (),
+    neg: PathLike | Iterable[PathLike] = (),
+    bins: int = DEFAULT_BINS,
     rule_seconds: float = RULE_SECONDS,
 ) -> "Database":
-    """Read any mix of files, folders, Datalog `text` and Python `facts` as one database.
+    """Read any mix of files, folders, Datalog `text`, Python `facts` and data frames as one whole.
+
+    `key` names the table or the predicate to count, and `class_column` the one with its classes.
+    Without modes, they are inferred, and numbers are cut into `bins`. Each of `links` reads
+    `"loan.account_id=account.id"`. `pos` and `neg` are files of examples.
 
     A rule may run for `rule_seconds`. Rules are evaluated when they are first needed.
 
@@ -52,9 +71,17 @@ def load(
     >>> db.support("p(X), q(X)")
     0.5
     """
-    if not paths and text is None and facts is None:
-        raise MrdmError("there is nothing to load: give files or folders, text= or facts=")
-    program = Program()
+    if not paths and text is None and facts is None and not tables:
+        raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
+    options = ReadOptions(
+        pos=tuple(map(Path, _several(pos))),
+        neg=tuple(map(Path, _several(neg))),
+        key=key,
+        class_column=None if class_column is None else str(class_column),
+        links=_several(links),
+        bins=bins,
+    )
+    program = Program(options)
     try:
         read_paths(map(Path, paths), program)
         if text is not None:
@@ -63,7 +90,20 @@ def load(
         raise MrdmError(f"cannot read {str(error.filename)[:200]}: {error.strerror}") from error
     if facts is not None:
         read_tuples(facts, program)
+    if tables is not None:
+        from mrdm.readers.frames import read_frames
+
+        read_frames(tables, program)
+    if program.sheets:
+        add_sheets(program)
+    elif options.links:
+        raise MrdmError("--link joins tables, but the data has no CSV file, SQLite file or frame")
+    complete(program, rule_seconds)
     return Database(program, rule_seconds=rule_seconds)
+
+
+def _several(given: Any) -> tuple[Any, ...]:
+    return (given,) if isinstance(given, str | PurePath) else tuple(given)
 
 
 def example(name: str) -> Path:
@@ -115,8 +155,20 @@ class Database:
 
     @property
     def bias(self) -> Bias:
-        """The key and the modes that the data declares."""
-        return declared_bias(self.program)
+        """The key and the modes, as declared or inferred."""
+        if self.program.head is None:
+            raise MrdmError(explain_no_key(self.program))
+        return declared_bias(self.program.head, self.program)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How the data was understood: the links that were used, the settings that were not."""
+        return tuple(self.program.notes)
+
+    def mode_file(self) -> str:
+        """The modes and the cut points as Prolog text, to edit and to load beside the data."""
+        bias = self.relations(max(DEFAULT_MAX_VARS, len(self.bias.key.slots))).bias
+        return "".join(f"{line}\n" for line in mode_lines(self.program, bias))
 
     @property
     def max_vars_served(self) -> int | None:

@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.logic.constants import numeric_value
 from mrdm.logic.literals import Predicate
 from mrdm.relations import Table
 
@@ -19,6 +20,8 @@ class Facts:
         self._numbers: dict[str, int] = defaultdict(count().__next__)
         self._blocks: dict[Predicate, list[Table]] = {}
         self._spellings: NDArray[np.object_] = np.empty(0, object)
+        self._values = np.empty(0)
+        self._is_valued = np.empty(0, bool)
 
     def __getstate__(self) -> tuple[list[str], dict[Predicate, list[Table]]]:
         return self.constants(), self._blocks
@@ -52,6 +55,17 @@ class Facts:
             self._spellings = np.array(self.constants(), object)
         return self._spellings[numbers]
 
+    def values(self, numbers: NDArray[np.int32]) -> NDArray[np.float64]:
+        """The value of each constant as a float, and NaN for one that is not a number."""
+        if new := len(self._numbers) - len(self._values):
+            self._values = np.pad(self._values, (0, new))
+            self._is_valued = np.pad(self._is_valued, (0, new))
+        missing = np.unique(numbers[~self._is_valued[numbers]], return_counts=True)[0]
+        if len(missing):
+            self._values[missing] = list(map(_as_float, self.spell(missing)))
+            self._is_valued[missing] = True
+        return self._values[numbers]
+
     def add_table(self, name: str, table: Table) -> None:
         self._blocks.setdefault(Predicate(name, table.shape[1]), []).append(table)
 
@@ -68,14 +82,27 @@ class Facts:
         return blocks[0]
 
 
-def first_rows(table: Table) -> NDArray[np.intp]:
-    """The position of each different row's first occurrence, in order."""
+def _as_float(constant: str) -> float:
+    try:
+        value = numeric_value(constant)
+        return np.nan if value is None else float(value)
+    except OverflowError:
+        return -np.inf if constant[0] == "-" else np.inf
+
+
+def row_codes(table: Table) -> NDArray[np.int64]:
+    """One number for each row, which is the same just for equal rows."""
     codes = np.zeros(len(table), np.int64)
     for column in table.T:
         if codes.max(initial=0) >> 31:
             codes = np.unique(codes, return_inverse=True)[1]
         codes = codes * (int(column.max(initial=0)) + 1) + column
-    return np.sort(np.unique(codes, return_index=True)[1])
+    return codes
+
+
+def first_rows(table: Table) -> NDArray[np.intp]:
+    """The position of each different row's first occurrence, in order."""
+    return np.sort(np.unique(row_codes(table), return_index=True)[1])
 
 
 def unique_rows(table: Table) -> Table:

@@ -8,7 +8,12 @@ from mrdm.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.rules import Rule
+from mrdm.readers.options import ReadOptions
 from mrdm.relations import Table
+from mrdm.sheets import Sheet
+
+UNKNOWN_TYPE = "?"
+"""A slot of this type gets its type by inference, once all readers have run."""
 
 
 @dataclass
@@ -20,6 +25,7 @@ class Program:
     tuples. A row of those two has the key's arguments and then, or not, a class.
     """
 
+    options: ReadOptions = field(default_factory=ReadOptions)
     facts: Facts = field(default_factory=Facts)
     rules: dict[Predicate, list[Rule]] = field(default_factory=dict)
     dynamic: set[Predicate] = field(default_factory=set)
@@ -27,18 +33,28 @@ class Program:
     tabled: dict[Predicate, tuple[str, ...]] = field(default_factory=dict)
     """Predicates declared with `table`, each with its argument modes, such as `_` or `min`."""
 
+    sheets: list[Sheet] = field(default_factory=list)
+    """Tables that wait to become facts, since they may refer to those of other readers."""
+    column_types: dict[Predicate, tuple[str | None, ...]] = field(default_factory=dict)
+    """For the predicates that were tables: the type of each object, and None for each value."""
+
     head: Mode | None = None
     examples: list[Table] = field(default_factory=list)
     key_sources: list[Predicate] = field(default_factory=list)
     modes: dict[Mode, Place | None] = field(default_factory=dict)
+    allowed: set[Predicate] | None = None
+    """If set, the only predicates whose modes count."""
     cut_points: dict[Mode, tuple[str, ...]] = field(default_factory=dict)
     definitions: list[str] = field(default_factory=list)
+    preamble: list[str] = field(default_factory=list)
+    """The clauses that stand for the user's options in a mode file."""
 
     min_support: str | None = None
     """The threshold that the files ask for, as `--min-support` takes it."""
     max_vars_served: int | None = None
     files: dict[Path, Path] = field(default_factory=dict)
     """The files read, by their resolved paths, each as it was named."""
+    notes: list[str] = field(default_factory=list)
     warned: set[str] = field(default_factory=set)
 
     def set_head(self, head: Mode) -> None:
@@ -58,6 +74,11 @@ class Program:
         before = len(self.files)
         self.files.setdefault(path.resolve(), path)
         return len(self.files) > before
+
+    def note(self, message: str) -> None:
+        """Say, once, how the data was understood. That is no warning."""
+        if message not in self.notes:
+            self.notes.append(message)
 
     def warn_once(self, message: str, kind: str = "") -> None:
         """Warn, unless this message, or another of this kind, has been given."""

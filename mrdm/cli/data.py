@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from mrdm.logic.rules import RULE_SECONDS
+from mrdm.readers.options import DEFAULT_BINS
 
 if TYPE_CHECKING:
     from mrdm.database import Database
@@ -15,6 +16,33 @@ _MOST_NAMED = 12
 
 # Each option goes to `mrdm.load` as the keyword of its name.
 _OPTIONS = {
+    "key": click.option("--key", metavar="NAME", help="The table or the predicate to count."),
+    "class_column": click.option(
+        "--class",
+        "class_column",
+        metavar="NAME",
+        help="The column or the predicate with each key's class.",
+    ),
+    "links": click.option(
+        "--link",
+        "links",
+        multiple=True,
+        metavar="A.X=B.Y",
+        help="Column X of table A refers to Y of B. Repeatable.",
+    ),
+    "pos": click.option(
+        "--pos", multiple=True, metavar="FILE", help="A file of positive examples. Repeatable."
+    ),
+    "neg": click.option(
+        "--neg", multiple=True, metavar="FILE", help="A file of negative examples. Repeatable."
+    ),
+    "bins": click.option(
+        "--bins",
+        default=DEFAULT_BINS,
+        show_default=True,
+        metavar="N",
+        help="Cut a range of numbers into this many equal shares.",
+    ),
     "rule_seconds": click.option(
         "--rule-seconds",
         type=click.FloatRange(0, min_open=True),
@@ -41,6 +69,8 @@ class Data(NamedTuple):
         if more := len(database.files) - len(names):
             names.append(f"and {more} more")
         click.echo(f"Read {database.summary} from {', '.join(names)}", err=True)
+        for note in database.notes:
+            click.echo(note, err=True)
         return database
 
 
@@ -52,6 +82,6 @@ def data_argument(command: Callable[..., None]) -> Callable[..., None]:
         command(data=Data(data, {name: others.pop(name) for name in _OPTIONS}), **others)
 
     decorated: Callable[..., None] = with_data
-    for option in _OPTIONS.values():
+    for option in reversed(_OPTIONS.values()):
         decorated = option(decorated)
     return click.argument("data", nargs=-1, required=True, type=click.Path())(decorated)

@@ -9,6 +9,7 @@ from mrdm.engine.rules import UnboundError
 from mrdm.errors import LimitError
 from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.quantiles import choose_cut_points
 from mrdm.grounding.reach import MAX_ROWS, Reach
 from mrdm.grounding.slots import matching, positions
 from mrdm.logic.constants import numeric_value
@@ -57,7 +58,8 @@ class Caller:
     def _solve(self, mode: Mode, inputs: Table) -> Table:
         bound = positions(mode, Role.INPUT)
         if mode not in self._cut_points and self._is_comparison(mode, inputs):
-            self._cut_points[mode] = choose_cut_points(self._facts.spell(inputs[:, 0]).tolist())
+            bins = self._definitions.program.options.bins
+            self._cut_points[mode] = choose_cut_points(inputs[:, 0], self._facts, bins)
         if mode in self._cut_points:
             bound += positions(mode, Role.CONSTANT)
             inputs = _product(inputs, self._facts.number(self._cut_points[mode]), mode)
@@ -85,11 +87,6 @@ class Caller:
             return False
         accepted = solve(mode, bound, _product(sample, sample[:, 0], mode))
         return len(accepted) > len(offered)
-
-
-def choose_cut_points(values: Sequence[str]) -> tuple[str, ...]:
-    """The thresholds of a comparison on these different values: every number among them."""
-    return tuple(_numbers_among(values))
 
 
 def _numbers_among(constants: Sequence[str]) -> list[str]:

@@ -20,17 +20,13 @@ from mrdm.relations import Relations, Table
 from mrdm.syntax.parser import parse_constant
 
 
-def declared_bias(program: Program) -> Bias:
-    if program.head is None:
-        raise MrdmError(
-            "the data does not say what to count. Declare a key and some modes, as in\n"
-            "    :- modeh(1, customer(+person)).\n"
-            "    :- modeb(*, buys(+person, #item))."
-        )
+def declared_bias(head: Mode, program: Program) -> Bias:
     if stray := program.cut_points.keys() - program.modes.keys():
         raise MrdmError(f"{min(map(str, stray))} has cut points, but is not declared with modeb")
-    modes, definitions = tuple(program.modes), tuple(program.definitions)
-    return Bias(key_of(program.head), modes, dict(program.cut_points), definitions)
+    allowed = program.allowed
+    modes = tuple(mode for mode in program.modes if allowed is None or mode.predicate in allowed)
+    cut_points = {mode: program.cut_points[mode] for mode in modes if mode in program.cut_points}
+    return Bias(key_of(head), modes, cut_points, tuple(program.definitions))
 
 
 def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relations, bool]:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 from mrdm.errors import MrdmError
 from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
-from mrdm.grounding.slots import VARIABLE, matching, positions
-from mrdm.logic.literals import Literal, Predicate
+from mrdm.grounding.slots import VARIABLE, matching, open_mode, positions
+from mrdm.logic.literals import Literal
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.relations import Table
 
@@ -54,7 +54,10 @@ def find_keys(key: Mode, definitions: Definitions) -> Keys:
 def _sources(key: Mode, definitions: Definitions) -> list[Table]:
     program = definitions.program
     if program.examples or program.key_sources:
-        return [*program.examples, *(definitions.tuples(_open(one)) for one in program.key_sources)]
+        return [
+            *program.examples,
+            *(definitions.tuples(open_mode(one)) for one in program.key_sources),
+        ]
     head = _head(key, definitions)
     table = matching(head, definitions.tuples(head), program.facts)
     if not len(table) and head.predicate not in program.dynamic:
@@ -70,7 +73,3 @@ def _head(key: Mode, definitions: Definitions) -> Mode:
     classed = Mode(key.name, (*key.slots, Slot(Role.CONSTANT, "class")))
     known = definitions.known
     return classed if key.predicate not in known and classed.predicate in known else key
-
-
-def _open(predicate: Predicate) -> Mode:
-    return Mode(predicate.name, (Slot(Role.OUTPUT),) * predicate.arity)

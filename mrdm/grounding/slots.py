@@ -1,7 +1,8 @@
 """The columns of a table, as a mode sees them."""
 
 from mrdm.facts import Facts
-from mrdm.logic.modes import Mode, Role
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.relations import Table
 
 VARIABLE = (Role.INPUT, Role.OUTPUT)
@@ -9,6 +10,10 @@ VARIABLE = (Role.INPUT, Role.OUTPUT)
 
 def positions(mode: Mode, *roles: Role) -> list[int]:
     return [position for position, slot in enumerate(mode.slots) if slot.role in roles]
+
+
+def open_mode(predicate: Predicate) -> Mode:
+    return Mode(predicate.name, (Slot(Role.OUTPUT),) * predicate.arity)
 
 
 def matching(mode: Mode, table: Table, facts: Facts) -> Table:

@@ -1,0 +1,25 @@
+"""`mrdm modes`."""
+
+import click
+
+from mrdm.cli.data import Data, data_argument
+from mrdm.files import check_output, replacing
+
+
+@click.command(short_help="Print the modes of a database as a file to edit.")
+@click.option("-o", "--output", metavar="FILE", help="Write the modes to this file.")
+@data_argument
+def command(data: Data, output: str | None) -> None:
+    """Print the modes that mining DATA would use, declared or inferred, with their cut points.
+
+    \b
+    mrdm modes examples/tables --key loan --class status -o modes.pl
+    mrdm mine examples/tables modes.pl
+    """
+    database = data.load()
+    if output is None:
+        click.echo(database.mode_file(), nl=False)
+        return
+    check_output(output, database.files)
+    with replacing(output) as draft:
+        draft.write_text(database.mode_file(), "utf-8")

@@ -1,0 +1,86 @@
+"""Completes a program once all its files are read."""
+
+import numpy as np
+
+from mrdm.errors import MrdmError
+from mrdm.facts import unique_rows
+from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.keys import find_keys, key_of
+from mrdm.grounding.quantiles import choose_cut_points
+from mrdm.grounding.slots import open_mode, positions
+from mrdm.grounding.thresholds import as_threshold
+from mrdm.inference.key import add_class, choose_head
+from mrdm.inference.modes import infer_modes
+from mrdm.inference.survey import listed_tables
+from mrdm.inference.unknown import fill_types, has_unknown_types
+from mrdm.logic.language import Bias
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Mode, Role
+from mrdm.program import Program
+from mrdm.relations import Table
+
+
+def complete(program: Program, rule_seconds: float) -> None:
+    """Act on `--key` and `--class`, and infer the modes or the types that are missing."""
+    key, label = program.options.key, program.options.class_column
+    head, source = program.head, None
+    if key is not None:
+        head = program.head = choose_head(key, _definitions(program, rule_seconds))
+    if head is None:
+        if label is not None:
+            raise MrdmError("--class needs --key, which names what has the classes")
+        return
+    if label is not None:
+        source = add_class(label, head, _definitions(program, rule_seconds))
+    definitions = _definitions(program, rule_seconds)
+    if program.modes:
+        if source:
+            _drop_modes_of(source, definitions)
+        if has_unknown_types(head, *program.modes):
+            fill_types(program, head, _key_rows(head, definitions))
+        _adopt_thresholds(definitions)
+    elif key is not None or has_unknown_types(head):
+        withheld = {head.predicate, *program.key_sources, *filter(None, [source])}
+        withheld |= {one for one, kinds in program.column_types.items() if not any(kinds)}
+        tables = listed_tables(definitions, withheld)
+        infer_modes(program, head, _key_rows(head, definitions), tables)
+
+
+def _definitions(program: Program, seconds: float) -> Definitions:
+    return Definitions(program, Bias(Mode("", ()), tuple(program.modes)), seconds)
+
+
+def _key_rows(head: Mode, definitions: Definitions) -> Table:
+    """The keys, with a column for each argument of the head."""
+    program = definitions.program
+    if not (program.examples or program.key_sources) or positions(head, Role.IGNORED):
+        return definitions.tuples(open_mode(head.predicate))
+    keys = find_keys(key_of(head), definitions).table
+    rows = np.zeros((len(keys), len(head.slots)), np.int32)
+    rows[:, positions(head, Role.INPUT, Role.OUTPUT)] = keys
+    return rows
+
+
+def _adopt_thresholds(definitions: Definitions) -> None:
+    """A rule like those that `mrdm modes` prints is part of the language, as if inferred."""
+    program = definitions.program
+    for mode in program.modes:
+        rules = program.rules.get(mode.predicate, [])
+        threshold = as_threshold(rules[0]) if len(rules) == 1 else None
+        if not threshold or positions(mode, Role.CONSTANT) != [len(threshold.kept)]:
+            continue
+        if mode not in program.cut_points and definitions.can_list(threshold.source):
+            source = unique_rows(definitions.tuples(open_mode(threshold.source)))
+            cells, bins = source[:, threshold.column], program.options.bins
+            program.cut_points[mode] = choose_cut_points(cells, program.facts, bins)
+        if mode in program.cut_points and str(threshold) not in program.definitions:
+            program.definitions.append(str(threshold))
+
+
+def _drop_modes_of(source: Predicate, definitions: Definitions) -> None:
+    program = definitions.program
+    for mode in list(program.modes):
+        if source in {mode.predicate, *definitions.needs(mode.predicate)}:
+            program.warn_once(f"skipped the mode {mode}, since it would give the class away")
+            del program.modes[mode]
+            program.cut_points.pop(mode, None)

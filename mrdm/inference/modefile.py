@@ -1,0 +1,19 @@
+"""A language as a mode file."""
+
+from collections.abc import Iterator
+
+from mrdm.logic.language import Bias
+from mrdm.program import Program
+
+
+def mode_lines(program: Program, bias: Bias) -> Iterator[str]:
+    yield "% Edit these modes, and give this file to mrdm together with the data."
+    yield from dict.fromkeys(program.preamble)
+    yield f":- modeh(1, {program.head})."
+    yield from (f":- keys({source.name}/{source.arity})." for source in program.key_sources)
+    for mode in bias.modes:
+        yield f":- modeb(*, {mode})."
+        if mode in bias.cut_points:
+            yield f":- cut_points({mode}, [{', '.join(bias.cut_points[mode])}])."
+    if bias.definitions:
+        yield from ("", *bias.definitions)

@@ -1,0 +1,166 @@
+"""Modes for data that declares none."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+
+from mrdm.grounding.quantiles import choose_cut_points
+from mrdm.grounding.thresholds import ThresholdRule
+from mrdm.inference.kinds import object_types, pool
+from mrdm.inference.routes import Routes
+from mrdm.inference.sharing import new_name
+from mrdm.inference.survey import FEW, Column, Position, Survey
+from mrdm.logic.constants import to_python
+from mrdm.logic.language import DEFAULT_MAX_VARS
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.program import UNKNOWN_TYPE, Program
+from mrdm.relations import Table
+
+_IGNORED = Slot(Role.IGNORED)
+_VALUE = Slot(Role.CONSTANT, "value")
+_NUMBER = Slot(Role.CONSTANT, "number")
+_NAME_OF_CODES = re.compile(r".*(type|kind|code|zip|phone|_id|_key|_no|_nr)'?")
+
+
+def infer_modes(
+    program: Program, head: Mode, key_rows: Table, tables: Mapping[Predicate, Table]
+) -> None:
+    """Give the program its head's types, modes for `tables`, and their thresholds.
+
+    `key_rows` has a column for each argument of the head.
+    """
+    survey = Survey({**tables, head.predicate: key_rows}, program.facts)
+    slots = {Position(head.predicate, at): slot for at, slot in enumerate(head.slots)}
+    counted = {one: slot.name for one, slot in slots.items() if slot.is_variable}
+    declared = {one: None if kind == UNKNOWN_TYPE else kind for one, kind in counted.items()}
+    types = object_types(survey, declared, program)
+    counted = {one: types.get(one) or declared[one] or head.name for one in counted}
+    typed = (slot._replace(name=counted.get(one, slot.name)) for one, slot in slots.items())
+    program.head = Mode(head.name, tuple(typed))
+    if not len(key_rows):
+        return
+
+    hidden = {one for one, slot in slots.items() if slot.role in (Role.CONSTANT, Role.FIXED)}
+    types = {one: kind for one, kind in types.items() if one not in hidden}
+    keys = {
+        kind: pool([one for one in counted if counted[one] == kind], survey)
+        for kind in counted.values()
+    }
+    routes = Routes(survey, types, keys)
+    builder = _Builder(program, survey, types, routes)
+    order = {predicate: rank for rank, predicate in enumerate(program.column_types)}
+    for predicate in sorted(survey.tables, key=lambda one: order.get(one, len(order))):
+        if predicate != head.predicate or _IGNORED in head.slots:
+            builder.add_modes(predicate, hidden)
+    _note_reach(program, routes, survey, len(counted))
+
+
+class _Builder:
+    def __init__(
+        self, program: Program, survey: Survey, types: Mapping[Position, str], routes: Routes
+    ) -> None:
+        self._program, self._survey, self._types, self._routes = program, survey, types, routes
+        self._taken = {one.name for one in (*program.facts.predicates, *program.rules)}
+        self._named: set[str] = set()
+        members = defaultdict(list)
+        for position, kind in types.items():
+            members[kind].append(position)
+        self._sizes = {kind: len(pool(own, survey)) for kind, own in members.items()}
+
+    def add_modes(self, predicate: Predicate, hidden: set[Position]) -> None:
+        objects, entries = self._routes.objects[predicate], self._routes.entries(predicate)
+        if not entries or self._is_identity(objects):
+            return
+        columns = self._survey.columns
+        others = [Position(predicate, at) for at in range(predicate.arity)]
+        others = [one for one in others if one not in objects and one not in hidden]
+        numbers = [one for one in others if _is_measure(one, columns[one])]
+        labels = [one for one in others if one not in numbers and self._is_label(one, objects[0])]
+        # Where each fact has one of a few labels, the relation without them would say no more.
+        is_covered = any(len(columns[one].distinct) <= FEW // 2 for one in labels)
+        for entry in entries:
+            slots = [_IGNORED] * predicate.arity
+            for one in objects:
+                slots[one.at] = Slot(Role.INPUT if one == entry else Role.OUTPUT, self._types[one])
+            if not is_covered and (len(objects) > 1 or self._is_property(entry)):
+                self._program.add_mode(Mode(predicate.name, tuple(slots)))
+            for _, at in labels:
+                self._program.add_mode(
+                    Mode(predicate.name, (*slots[:at], _VALUE, *slots[at + 1 :]))
+                )
+        for one in numbers:
+            self._add_threshold(one, objects, entries)
+
+    def _add_threshold(
+        self, one: Position, objects: list[Position], entries: list[Position]
+    ) -> None:
+        program, source = self._program, one.predicate
+        column = f"_{one.at + 1}" if source.arity > len(objects) + 1 else ""
+        name = new_name(f"{to_python(source.name)}{column}_at_least", self._taken)
+        rule = ThresholdRule(name, source, tuple(own.at for own in objects), one.at)
+        program.definitions.append(str(rule))
+        points = choose_cut_points(
+            self._survey.columns[one].cells, program.facts, program.options.bins
+        )
+        for entry in entries:
+            roles = (Role.INPUT if own == entry else Role.OUTPUT for own in objects)
+            mode = Mode(name, (*map(Slot, roles, (self._types[own] for own in objects)), _NUMBER))
+            program.add_mode(mode)
+            program.cut_points[mode] = points
+
+    def _is_identity(self, objects: list[Position]) -> bool:
+        """Such as sameperson(X,X)."""
+        first, *rest = (self._survey.columns[one].cells for one in objects)
+        is_one_type = len({self._types[one] for one in objects}) == 1
+        is_bare = len(objects) == objects[0].predicate.arity > 1
+        return is_one_type and is_bare and all(np.array_equal(first, cells) for cells in rest)
+
+    def _is_property(self, subject: Position) -> bool:
+        return subject.predicate.arity == 1 and not self._covers(subject)
+
+    def _covers(self, subject: Position) -> bool:
+        return len(self._survey.columns[subject].distinct) == self._sizes[self._types[subject]]
+
+    def _is_label(self, position: Position, subject: Position) -> bool:
+        """Not if all objects have the same value or each its own, unless that is their name."""
+        column, kind = self._survey.columns[position], self._types[subject]
+        if len(column.distinct) == 1 and len(column.cells) > 1:
+            return not self._covers(subject)
+        if not column.is_unique or not self._routes.is_shared(kind):
+            return not column.is_unique
+        if len(column.numbers):
+            return not column.has_many and not _is_serial(column)
+        is_first = kind not in self._named
+        self._named.add(kind)
+        return is_first
+
+
+def _is_measure(position: Position, column: Column) -> bool:
+    if len(column.numbers) <= FEW or _is_serial(column):
+        return False
+    return not (column.is_whole and _NAME_OF_CODES.fullmatch(position.predicate.name))
+
+
+def _is_serial(column: Column) -> bool:
+    """Whether the numbers just count the rows."""
+    is_dense = column.is_whole and np.ptp(column.numbers) < len(column.cells)
+    return bool(column.is_unique and is_dense and column.numbers.min() in (0, 1))
+
+
+def _note_reach(program: Program, routes: Routes, survey: Survey, key_vars: int) -> None:
+    if unreached := list(_unreached(program, routes, survey)):
+        advice = "; join tables with --link TABLE.COLUMN=TABLE.COLUMN" * bool(program.column_types)
+        program.note(f"Not reached from the key: {', '.join(unreached)}{advice}")
+    needs = {kind: key_vars + route.steps for kind, route in routes.reached.items()}
+    if far := [f"{kind} ({count})" for kind, count in needs.items() if count > DEFAULT_MAX_VARS]:
+        program.note(f"Reached only with a higher --max-vars: {', '.join(far)}")
+
+
+def _unreached(program: Program, routes: Routes, survey: Survey) -> Iterator[str]:
+    for predicate in survey.tables:
+        kinds = program.column_types.get(predicate)
+        if (kinds is None or predicate.arity == 1) and not routes.entries(predicate):
+            yield predicate.name if kinds else str(predicate)

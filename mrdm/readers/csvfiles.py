@@ -1,0 +1,145 @@
+"""CSV and TSV files. Each is a table, named after the file, under a row of column names."""
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from mrdm.errors import MrdmError, Place, SourceError
+from mrdm.program import Program
+from mrdm.readers.tabular.cells import code_rows, is_number, read_cells
+from mrdm.sheets import Link, Sheet
+from synthesis.readers.table import CHUNK, DELIMITERS, TITLE_LINES, Column
+
+Row: TypeAlias = list[str]
+
+# python-rdm puts a row of SQL types and a row of constraints under the names.
+_SQL_TYPE = re.compile(
+    r"(n?(var)?char|text|string|(tiny|small|medium|big)?int(eger)?|float|double|real|decimal"
+    r"|numeric|bool(ean)?|date(time)?|time(stamp)?|enum)( ?\(.*\))?",
+    re.IGNORECASE,
+)
+_FOREIGN_KEY = re.compile(r"foreign key *\[([^.\]]+)\.([^\]]+)\]", re.IGNORECASE)
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+
+
+def read(files: Sequence[Path], program: Program) -> None:
+    for path in files:
+        if program.add_file(path):
+            program.sheets.append(_read_file(path, program))
+
+
+def _read_file(path: Path, program: Program) -> Sheet:
+    delimiter, titles = _layout(path)
+    if titles:
+        program.note(f"{path}: skipped {titles} line{'s' * (titles > 1)} above the column names")
+    with _records(path, delimiter) as records:
+        filled = filter(_is_filled, islice(records, titles, None))
+        header = _trimmed(next(filled, []))
+        if not header:
+            raise MrdmError(f"{path} is empty; a table starts with a row of column names")
+        place = Place(str(path), records.line_num)
+        names = [title or f"column {at}" for at, title in enumerate(header, 1)]
+        sheet = Sheet(path.stem, str(path), {})
+        rows = _checked(filled, header, lambda: place._replace(line=records.line_num))
+        if (first := next(rows, None)) and all(map(_SQL_TYPE.fullmatch, _trimmed(first))):
+            _declare(sheet, names, records)
+        elif first:
+            rows = chain([first], rows)
+        columns = code_rows(names, iter(lambda: list(islice(rows, CHUNK)), []))
+    _check_names(columns, place)
+    _check_last_row(columns, path)
+    sheet.columns = read_cells(str(path), columns, program, delimiter)
+    return sheet
+
+
+@contextmanager
+def _records(path: Path, delimiter: str, *, strict: bool = True) -> Iterator[Any]:
+    with path.open(encoding="utf-8-sig", newline="") as lines:
+        records = csv.reader(lines, delimiter=delimiter, skipinitialspace=True, strict=strict)
+        try:
+            yield records
+        except UnicodeDecodeError:
+            raise MrdmError(f"{path} is not UTF-8 text; save it as CSV UTF-8") from None
+        except csv.Error as error:
+            place = Place(str(path), records.line_num)
+            raise SourceError(f"malformed CSV: {error}; check the quotes", place) from None
+
+
+def _layout(path: Path) -> tuple[str, int]:
+    """The delimiter under which most rows are equally long, and the rows above the header."""
+    best: tuple[int, int, str, list[Row]] = 0, 1, "\t" if path.suffix.lower() == ".tsv" else ",", []
+    # On a tie the comma loses, since it also stands in numbers and text.
+    for delimiter in sorted(DELIMITERS, key="\t;,|".index):
+        with _records(path, delimiter, strict=False) as records:
+            top = list(islice(records, 2 * TITLE_LINES))
+        widths = Counter(len(row) for row in top if _is_filled(row))
+        for width, rows in widths.most_common(1):
+            if width > 1 and rows > best[0]:
+                best = rows, width, delimiter, top
+    _, width, delimiter, top = best
+    titles = 0
+    for at, row in enumerate(top[:TITLE_LINES]):
+        cells = len(_trimmed(row))
+        if cells > 1 and (len(row) >= width or any(map(_is_filled, top[at + 1 : at + 2]))):
+            return delimiter, titles
+        titles = at + 1 if cells else titles
+    return delimiter, 0
+
+
+def _checked(rows: Iterator[Row], header: Row, place: Callable[[], Place]) -> Iterator[Row]:
+    """The rows, without the copies of the header that joining files leaves."""
+    width = len(header)
+    for row in rows:
+        if len(row) != width and (len(row) < width or _is_filled(row[width:])):
+            raise SourceError(
+                f"{len(row)} cell{'s' * (len(row) > 1)}, but the header has {width}. "
+                "Remove notes among the rows, and put a cell that holds the delimiter in quotes",
+                place(),
+            )
+        if width == 1 or row != header:
+            yield row
+
+
+def _declare(sheet: Sheet, names: Row, records: Any) -> None:
+    constraints: Row = next(records, [])
+    for name, text in zip(names, constraints, strict=False):
+        if _FOREIGN_KEY.sub("", text).lower().strip(" ,") not in ("", "primary key"):
+            raise SourceError(
+                "under a row of SQL types comes a row of constraints: empty, primary key, or "
+                f"foreign key [table.column]; not {text[:40]!r}",
+                Place(sheet.source, records.line_num),
+            )
+        if "primary key" in text.lower():
+            sheet.primary_key += (name,)
+        for target, column in _FOREIGN_KEY.findall(text):
+            sheet.links.append(Link(sheet.name, (name,), target.strip(), (column.strip(),)))
+
+
+def _check_names(columns: Sequence[Column], place: Place) -> None:
+    """Years may be names. Numbers from the first column on, or beside a value, are data."""
+    numeric = [is_number(column.name) for column in columns]
+    if numeric[0] or (any(numeric) and any(column.name in column.values for column in columns)):
+        raise SourceError("this row looks like data; put a row of column names above it", place)
+
+
+def _check_last_row(columns: Sequence[Column], path: Path) -> None:
+    first = columns[0]
+    is_lone = len(first.codes) > 1 and first.codes[:-1].max() < first.codes[-1]
+    if is_lone and _TOTAL.fullmatch(label := first.values[-1].strip()):
+        raise MrdmError(f"{path}: the last row, {label!r}, looks like a sum of the rest; remove it")
+
+
+def _is_filled(row: Row) -> bool:
+    return bool("".join(row).strip())
+
+
+def _trimmed(row: Row) -> Row:
+    cells = [cell.strip() for cell in row]
+    while cells and not cells[-1]:
+        cells.pop()
+    return cells

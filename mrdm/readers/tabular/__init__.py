@@ -1,0 +1,1 @@
+"""What CSV files, SQLite and data frames share: cells, links, and rows as objects."""

@@ -1,0 +1,170 @@
+"""From the cells of a table to constants, which are the same whatever the table came in."""
+
+import re
+from array import array
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import datetime, time
+from decimal import Decimal
+from itertools import count
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from mrdm.errors import MrdmError
+from mrdm.logic.constants import PLAIN, atom, number
+from mrdm.program import Program
+from mrdm.sheets import MISSING, Cells
+from synthesis.readers.table import Column
+
+NULLS = frozenset(("", "NULL", "\\N"))
+_NULLS_AMONG_NUMBERS = frozenset(("?", "-", ".", "na", "n/a", "#n/a", "nan", "null", "none"))
+_TRUTHS = {text: text.lower() for text in ("True", "TRUE", "False", "FALSE")}
+
+# A leading zero makes a code, such as 007, which is not a number.
+_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
+_SPACES = " '\u2019\u00a0\u202f"
+_NUMBER = {
+    mark: re.compile(
+        rf"[-+\u2212]?(?:(?:0|[1-9]\d{{0,99}}|[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}}){{1,30}})"
+        rf"(?:[{mark}]\d{{1,99}})?|[{mark}]\d{{1,99}})(?:[eE][-+]\d\d?)?",
+        re.ASCII,
+    )
+    for mark, group in (".,", ",.")
+}
+_TO_PYTHON = {
+    mark: str.maketrans(f"{mark}\u2212", ".-", group + _SPACES) for mark, group in (".,", ",.")
+}
+_EITHER_MARK = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
+_EXACT = 2**53
+
+
+def code_rows(titles: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) -> list[Column]:
+    """Each column as codes into its distinct values. No row is shorter than `titles`."""
+    numbering: list[dict[Any, int]] = [defaultdict(count().__next__) for _ in titles]
+    codes = [array("i") for _ in titles]
+    for rows in chunks:
+        for cells, numbers, own in zip(zip(*rows, strict=False), numbering, codes, strict=False):
+            own.extend(map(numbers.__getitem__, cells))
+    return [
+        Column(title, np.frombuffer(own, np.int32), list(numbers))
+        for title, own, numbers in zip(titles, codes, numbering, strict=True)
+    ]
+
+
+def is_number(text: str) -> bool:
+    return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
+
+
+def read_cells(
+    source: str, columns: Sequence[Column], program: Program, delimiter: str = ""
+) -> dict[str, Cells]:
+    """The constants of each column, by its title. A code of -1 is a missing value."""
+    found: dict[str, Cells] = {}
+    readers = [_ColumnReader(column, f"{source}, column {column.name}") for column in columns]
+    marks = {reader.mark for reader in readers if reader.mark}
+    for column, reader in zip(columns, readers, strict=True):
+        if column.name in found:
+            raise MrdmError(f"{source} has two columns called {column.name!r}; rename one")
+        try:
+            spellings = reader.spell(reader.mark or reader.settle_mark(marks, delimiter), program)
+        except ValueError as error:
+            raise MrdmError(f"{reader.where}: {error}") from None
+        numbers = np.full(len(spellings) + 1, MISSING, np.int32)
+        numbers[np.flatnonzero(list(map(bool, spellings)))] = program.facts.number(
+            filter(None, spellings)
+        )
+        found[column.name] = numbers[column.codes]
+    return found
+
+
+class _ColumnReader:
+    """Spells the distinct values of a column, and a missing one as empty text."""
+
+    def __init__(self, column: Column, where: str) -> None:
+        self.where = where
+        self._spellings = [""] * len(column.values)
+        self._numerals: dict[int, str] = {}
+        self._words: dict[int, str] = {}
+        for code, value in enumerate(column.values):
+            if type(value) is int:
+                self._spellings[code] = str(value)
+            elif not isinstance(value, str) and (spelt := _spell_value(value)) is not None:
+                self._spellings[code] = spelt
+            elif _WHOLE.fullmatch(text := _text_of(value)):
+                self._spellings[code] = text
+            elif text not in NULLS:
+                (self._numerals if is_number(text) else self._words)[code] = text
+        self._strays = [
+            text for text in self._words.values() if text.lower() not in _NULLS_AMONG_NUMBERS
+        ]
+        numbers = len(self._numerals) + sum(map(bool, self._spellings))
+        self._is_numeric = numbers > len(self._strays)
+        self.mark = next(self._marks(), None) if self._is_numeric else None
+
+    def settle_mark(self, others: set[str], delimiter: str) -> str:
+        """The decimal mark where only the other columns can tell what 1,234 or 1.234 is."""
+        if len(others) == 1:
+            return next(iter(others))
+        for text in self._numerals.values() if self._is_numeric else ():
+            if _EITHER_MARK.fullmatch(text) and ("," in text or delimiter == ";"):
+                raise ValueError(
+                    f"{text} may have decimals or thousands; save the numbers without grouping, "
+                    "with a decimal point and with commas between the columns"
+                )
+        return "."
+
+    def spell(self, mark: str, program: Program) -> list[str]:
+        spellings = self._spellings
+        if not self._is_numeric:
+            for code, text in (self._numerals | self._words).items():
+                plain = text[0].isalpha() and PLAIN.fullmatch(text)
+                spellings[code] = text if plain else atom(_TRUTHS.get(text, text))
+            return spellings
+        for code, text in self._numerals.items():
+            if not _NUMBER[mark].fullmatch(text):
+                raise ValueError(f"the decimal mark is '{mark}' in other numbers, but not {text}")
+            numeral = text.translate(_TO_PYTHON[mark])
+            is_whole = "." not in numeral and "e" not in numeral.lower()
+            spellings[code] = str(int(numeral)) if is_whole else _spell_float(float(numeral))
+        for code, text in self._words.items():
+            if text.lower() not in _NULLS_AMONG_NUMBERS:
+                spellings[code] = atom(text)
+        if stray := next((text for text in self._strays if not text[0].isdigit()), None):
+            program.warn_once(
+                f"{self.where}: {stray[:40]!r} stands among numbers, and is read as text"
+            )
+        return spellings
+
+    def _marks(self) -> Iterator[str]:
+        for text in self._numerals.values():
+            fitting = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(text)]
+            if len(fitting) == 1:
+                yield fitting[0]
+
+
+def _spell_value(value: object) -> str | None:
+    """The spelling of a number or a missing value, and None for what is read as text."""
+    if value is None:
+        return ""
+    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
+        return None
+    return str(value) if isinstance(value, np.integer) else _spell_float(float(str(value)))
+
+
+def _spell_float(value: float) -> str:
+    """12.0 is 12, since one gap turns a column of whole numbers into floats."""
+    if value != value:
+        return ""
+    return str(int(value)) if value.is_integer() and abs(value) <= _EXACT else number(value)
+
+
+def _text_of(value: object) -> str:
+    if isinstance(value, str):
+        return value.replace("\r\n", "\n").strip()
+    if isinstance(value, bytes):
+        return f"x{value.hex()}"
+    if isinstance(value, datetime) and value.time() == time():
+        return str(value.date())
+    return str(value)
