@@ -1,18 +1,31 @@
 """Datalog and Prolog files: facts, rules, and directives, which are read and never run."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import NoReturn
 
 import numpy as np
 
 from mrdm.errors import MrdmError, Place, SourceError
-from mrdm.logic.constants import is_atom, unquote
+from mrdm.logic.constants import atom, is_atom, unquote
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import TRUE, Rule, capitalised_constant, split_clause
-from mrdm.logic.terms import CONS, Chain, Compound, Term, arguments, is_ground, members, spell
+from mrdm.logic.terms import (
+    CONS,
+    Chain,
+    Compound,
+    Term,
+    arguments,
+    is_ground,
+    members,
+    spell,
+    variables,
+)
 from mrdm.program import Program
 from mrdm.readers.declarations import MODE_NAMES, declare
+from mrdm.readers.settings import did_you_mean
 from mrdm.syntax.operators import Operators
 from mrdm.syntax.source import Clause, Source, directive_of, parse_source, read_text
 
@@ -20,17 +33,12 @@ MAX_INCLUDE_DEPTH = 50
 
 # A few such facts may be helper clauses, and are judged when needed. More than this are data.
 _MOST_CAPITALISED = 200
+_OFTEN_TYPED = (*MODE_NAMES, "determination", "dynamic", "consult")
 _INCLUDES = ("consult", "ensure_loaded", "include", "use_module")
 
 
-def read(files: Sequence[Path], program: Program) -> None:
-    reader = DatalogReader(program)
-    for path in files:
-        reader.read_file(path)
-
-
 class DatalogReader:
-    """Reads Prolog text into a program. A dialect with more directives overrides `obey`."""
+    """Reads Prolog text into a program. A dialect overrides the public methods that it needs to."""
 
     def __init__(self, program: Program) -> None:
         self.program = program
@@ -45,20 +53,49 @@ class DatalogReader:
             self._open.pop()
 
     def read_text(self, text: str, file: str) -> None:
-        source = parse_source(text, file, self.program.facts, self.operators, as_clauses=MODE_NAMES)
+        directives = self._add_clauses(self.divert(self.parse(text, file)))
+        goals = (one._replace(term=goal) for one in directives for goal in members(one.term))
+        self.skip([goal for goal in goals if not self.obey_at(goal.term, goal.place)])
+
+    def parse(self, text: str, file: str) -> Source:
+        facts = self.program.facts
+        source = parse_source(text, file, facts, self.operators, as_clauses=self.keeps_clauses)
         if source.digit_id:
             self.program.warn_once(
                 f"{file}: ids such as {source.digit_id} are read as names, '{source.digit_id}'. "
                 "SWI-Prolog would read them as numbers, and confuse 1_11 with 11_1",
                 kind="digit id",
             )
-        skipped: dict[str, Place] = {}
-        for clause in self._add_clauses(source):
-            for goal in members(clause.term):
-                if not self._obey_at(goal, clause.place):
-                    skipped.setdefault(_name_of(goal), clause.place)
-        if skipped:
-            names = ", ".join(f"{name} (line {place.line})" for name, place in skipped.items())
+        clauses, mistakes = [], list[SourceError]()
+        for clause in source.clauses:
+            clauses.append(clause)
+            _, head, body = split_clause(clause.term, clause.place)
+            mistakes += filter(None, [capitalised_constant(Rule(head, body, clause.place))])
+            if len(mistakes) > _MOST_CAPITALISED:
+                raise mistakes[0]
+        return source._replace(clauses=clauses)
+
+    def keeps_clauses(self, name: str) -> bool:
+        """Whether the facts of this name may be declarations, which need their places."""
+        return name in MODE_NAMES
+
+    def divert(self, source: Source) -> Source:
+        """Take out what is not plain background knowledge."""
+        return source
+
+    def tolerates_missing_files(self, place: Place) -> bool:
+        return False
+
+    def skip(self, directives: list[Clause]) -> None:
+        """Warn of the directives that `obey` did not know."""
+        skipped: dict[str, dict[str, int]] = defaultdict(dict)
+        for goal, place, _ in directives:
+            skipped[place.file].setdefault(_name_of(goal), place.line)
+        for file, lines in skipped.items():
+            names = ", ".join(
+                f"{name} (line {line}){did_you_mean(name, _OFTEN_TYPED)}"
+                for name, line in lines.items()
+            )
             self.program.warn_once(f"{file}: directives are never run; skipped {names}")
 
     def obey(self, goal: Term, place: Place) -> bool:
@@ -71,19 +108,14 @@ class DatalogReader:
             return True
         return declare(self.program, goal, place)
 
-    def _obey_at(self, goal: Term, place: Place) -> bool:
-        try:
+    def obey_at(self, goal: Term, place: Place) -> bool:
+        with located(place):
             return self.obey(goal, place)
-        except SourceError:
-            raise
-        except MrdmError as error:
-            raise SourceError(str(error), place) from None
 
     def _add_clauses(self, source: Source) -> list[Clause]:
         """Add the facts and the rules, and return the directives."""
         facts = self.program.facts
         directives = []
-        mistakes: list[SourceError] = []
         odd_facts: dict[Predicate, list[list[str]]] = defaultdict(list)
         for clause in source.clauses:
             term, place, order = clause
@@ -91,7 +123,9 @@ class DatalogReader:
                 directives.append(clause._replace(term=goal))
                 continue
             predicate, head, body = split_clause(term, place)
-            if predicate.name in MODE_NAMES and body == TRUE and _holds_mode(head):
+            if isinstance(body, Compound) and self.keeps_clauses(body.name) and _holds_mode(body):
+                raise SourceError(f"a full stop is missing before :- {body.name}", place)
+            if self.keeps_clauses(predicate.name) and body == TRUE and _holds_mode(head):
                 directives.append(clause)
             elif body == TRUE and is_ground(head):
                 odd_facts[predicate].append(list(map(spell, arguments(head))))
@@ -101,9 +135,6 @@ class DatalogReader:
                     before += int(source.blocks[predicate].orders.searchsorted(order))
                 rule = Rule(head, body, place, before)
                 self.program.rules.setdefault(predicate, []).append(rule)
-                mistakes += filter(None, [capitalised_constant(rule)])
-                if len(mistakes) > _MOST_CAPITALISED:
-                    raise mistakes[0]
         for predicate, block in source.blocks.items():
             facts.add_table(predicate.name, block.table)
         for predicate, rows in odd_facts.items():
@@ -111,12 +142,16 @@ class DatalogReader:
         return directives
 
     def _include(self, name: Term, place: Place) -> None:
-        if isinstance(name, Compound) and name.name == "library":
+        if name == "aleph" or (isinstance(name, Compound) and name.name == "library"):
             return
         given = (self._open[-1].parent if self._open else Path()) / _path_of(name)
         path = next((path for path in (Path(f"{given}.pl"), given) if path.is_file()), None)
         if path is None:
-            raise MrdmError(f"there is no file {given}{'' if given.suffix else '.pl'} to include")
+            problem = f"there is no file {given}{'' if given.suffix else '.pl'} to include"
+            if not self.tolerates_missing_files(place):
+                raise MrdmError(problem)
+            self.program.warn_once(f"{place}: {problem}, so it is skipped")
+            return
         if any(map(path.samefile, self._open)):
             cycle = " includes ".join(file.name for file in [*self._open, path])
             raise MrdmError(f"files may not include each other in a cycle: {cycle}")
@@ -125,8 +160,27 @@ class DatalogReader:
         self.read_file(path)
 
 
+@contextmanager
+def located(place: Place) -> Iterator[None]:
+    """Give a place to any error that has none."""
+    try:
+        yield
+    except SourceError:
+        raise
+    except MrdmError as error:
+        raise SourceError(str(error), place) from None
+
+
+def refuse_variables(fact: Term, place: Place) -> NoReturn:
+    name = next(variables(fact))
+    fix = "a constant" if name[0] == "_" else f"{atom(name.lower())} or {atom(name)}"
+    raise SourceError(
+        f"{name} is a variable, since it starts with a capital or _; write {fix}", place
+    )
+
+
 def _holds_mode(head: Term) -> bool:
-    """Whether this is a mode declaration that lacks its `:-`."""
+    """Whether this is a declaration, and not a fact that happens to have its name."""
     return any(isinstance(arg, Compound) for arg in arguments(head)[-1:])
 
 

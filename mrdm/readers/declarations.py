@@ -3,7 +3,8 @@
 from mrdm.errors import MrdmError, Place
 from mrdm.logic.constants import is_atom
 from mrdm.logic.literals import Predicate
-from mrdm.logic.modes import Role
+from mrdm.logic.modes import Mode, Role
+from mrdm.logic.rules import split_clause
 from mrdm.logic.terms import CONS, Compound, Term, Variable, is_ground, members, spell
 from mrdm.program import Program
 from mrdm.syntax.limits import MAX_ARITY
@@ -20,9 +21,9 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
     """Record a directive in the program, or return False if it is not a declaration."""
     match goal:
         case Compound("modeh", (_, head) | (head,)):
-            program.set_head(mode_of(head))
+            program.set_head(mode_at(head, place))
         case Compound("modeb", (_, mode) | (mode,)):
-            program.add_mode(mode_of(mode), place)
+            program.add_mode(mode_at(mode, place), place)
         case Compound("modeh" | "modeb" as name, _):
             raise MrdmError(f"{name} takes a recall and a mode, as in {name}(1, p(+type))")
         case Compound("dynamic" | "discontiguous", (predicates, *_)):
@@ -41,6 +42,11 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
         case _:
             return isinstance(goal, Compound) and goal.name in _HARMLESS
     return True
+
+
+def mode_at(term: Term, place: Place) -> Mode:
+    """A mode's name may hold the same typing mistakes as a fact's."""
+    return mode_of(split_clause(term, place)[1] if isinstance(term, Compound) else term)
 
 
 def _add_key_source(program: Program, source: Term) -> None:
@@ -64,6 +70,15 @@ def _listed(term: Term) -> list[Term]:
         return _listed(term.args[0])
     parts = [item for part in members(term) for item in members(part, CONS)]
     return parts if parts == [term] else [item for part in parts for item in _listed(part)]
+
+
+def indicator(term: Term) -> Predicate:
+    if predicate := _indicator(term):
+        return predicate
+    raise MrdmError(
+        f"{spell(term)} is not a predicate; write its name, in lower case and without hyphens, "
+        "and its number of arguments, as in has_car/2"
+    )
 
 
 def _indicator(term: Term) -> Predicate | None:

@@ -17,6 +17,7 @@ _STANDARD = r"""
 900  fy  \+ not
 800  xfx :=
 700  xfx = \= == \== < > =< >= =:= =\= @< @> @=< @>= =.. =@= \=@= is as
+700  xfx #= #\= #< #> #=< #>=
 600  xfy :
 500  yfx + - /\ \/
 400  yfx * / // mod rem div rdiv xor << >>

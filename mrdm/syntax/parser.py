@@ -32,6 +32,10 @@ _ANY_VARIABLE = re.compile(r"[A-Z_]\w*")
 _FLAT = re.compile(r"(\[|[a-z][a-zA-Z0-9_]*\()([^\[\]()]+)([\])])")
 
 
+class NestedMode(MrdmError):
+    """A mode that other tools accept, which marks variables inside a term or a goal."""
+
+
 def parse_term(text: str, source: str = "<text>") -> Term:
     try:
         return build_term(parse_row(text), text, _STANDARD)
@@ -62,6 +66,14 @@ def parse_constant(text: str, operators: Operators = _STANDARD) -> str | None:
     except Fault:
         return None
     return spell(term) if is_ground(term) and "." not in text[row[-1].end :] else None
+
+
+def parse_fact(constant: str) -> Term:
+    """The term that a constant's canonical spelling stands for."""
+    flat = _split_flat(constant)
+    if flat and flat[2] == ")" and all(map(_simple_constant, flat[1])):
+        return Compound(flat[0][:-1], tuple(flat[1]))
+    return parse_term(constant)
 
 
 def parse_literal(text: str) -> Literal:
@@ -97,6 +109,8 @@ def _slot(term: Term) -> Slot:
         if not isinstance(kind, str) or not is_atom(kind) or kind in COMPARISONS:
             raise MrdmError(f"{spell(kind)} cannot be a type; use a name in lower case")
         return Slot(_ROLES[term.name], kind)
+    if not isinstance(term, str) and any(map(_holds_role, arguments(term))):
+        raise NestedMode("it has a +, - or # inside a term, and only whole arguments may have one")
     if not is_ground(term) or _holds_role(term):
         raise MrdmError(
             f"{spell(term)} cannot be an argument of a mode; "

@@ -165,6 +165,8 @@ class _Builder:
         """The likely cause of two terms side by side."""
         before, item = self.row[self.position - 1], self.row[self.position]
         gap = self.text[before.end : item.start]
+        if item.text == ":-" and "\n" in gap:
+            return Fault("a full stop is missing here", before.end)
         if self.operator_name() in self.operators.infix:
             return Fault(f"the priority of {item.text} clashes here; add brackets", item.start)
         if item.kind == "(" and before.kind in _NAMES:

@@ -1,6 +1,6 @@
 """A Prolog file, as tables of its ground facts and a list of its other clauses."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import NamedTuple
 
@@ -46,8 +46,23 @@ class Source(NamedTuple):
     """
 
     blocks: dict[Predicate, Block]
-    clauses: Iterator[Clause]
+    clauses: Iterable[Clause]
     digit_id: str | None
+    locate: Callable[[int], Place]
+    """The place of the clause or fact with this `order`."""
+
+    def cut(self, start: int, end: float) -> tuple["Source", "Source"]:
+        """What has an `order` from `start` up to `end`, and the rest."""
+        clauses, parts = list(self.clauses), []
+        for wanted in (True, False):
+            blocks = {
+                predicate: Block(table[kept], orders[kept])
+                for predicate, (table, orders) in self.blocks.items()
+                if (kept := ((start <= orders) & (orders < end)) == wanted).any()
+            }
+            own = [clause for clause in clauses if (start <= clause.order < end) == wanted]
+            parts.append(self._replace(blocks=blocks, clauses=own))
+        return parts[0], parts[1]
 
 
 def read_text(path: Path) -> str:
@@ -65,11 +80,11 @@ def parse_source(
     facts: Facts,
     operators: Operators,
     *,
-    as_clauses: Collection[str] = (),
+    as_clauses: Callable[[str], bool],
 ) -> Source:
     """Parse `text`, numbering its constants by `facts`, to which no fact is added.
 
-    Facts whose name is in `as_clauses` come as clauses, with their places. An `op/3` directive
+    Facts whose name passes `as_clauses` come as clauses, with their places. An `op/3` directive
     takes effect in `operators`.
     """
     data = text.encode()
@@ -86,7 +101,7 @@ def parse_source(
     for orders in _group_facts(cells, cut.firsts, np.flatnonzero(is_fact)):
         firsts, size = cut.firsts[orders], int(sizes[orders[0]])
         name = spellings[cut.cells[firsts[0]]]
-        if is_atom(name) and name not in as_clauses:
+        if is_atom(name) and not as_clauses(name):
             table = np.empty((len(orders), size - 1), np.int32)
             for column in range(size - 1):
                 table[:, column] = cells[column + 1 :][firsts]
@@ -94,8 +109,11 @@ def parse_source(
         else:
             is_fact[orders] = False
 
+    def locate(order: int) -> Place:
+        return Place(file, data.count(b"\n", 0, cut.starts[order]) + 1)
+
     clauses = _parse_others(data, file, cut, np.flatnonzero(~is_fact), operators)
-    return Source(blocks, clauses, cut.digit_id)
+    return Source(blocks, clauses, cut.digit_id, locate)
 
 
 def directive_of(term: Term) -> Term | None:
