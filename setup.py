@@ -1,6 +1,7 @@
 """Compile the kernels: every module that imports cython."""
 
 import os
+import platform
 import re
 from pathlib import Path
 
@@ -15,12 +16,14 @@ MOVED = {
     "mrdm.examples": "examples",
 }
 CHECKED = bool(os.environ.get("MRDM_CHECKED_BUILD"))
+# numpy requires this instruction too.
+POPCOUNT = ["-mpopcnt"] if platform.machine() == "x86_64" else []
 
 kernels = [
     Extension(
         ".".join(path.with_suffix("").parts),
         [str(path)],
-        extra_compile_args=["-O1", "-g", "-fsanitize=address"] if CHECKED else ["-O3", "-g0"],
+        extra_compile_args=["-O1", "-g", "-fsanitize=address"] if CHECKED else ["-O3", "-g0", *POPCOUNT],
     )
     for package in PACKAGES
     for path in sorted(Path(package).rglob("*.py"))
@@ -32,7 +35,7 @@ setup(
     package_dir={**{name: name for name in PACKAGES}, **MOVED},
     package_data={
         "": ["py.typed", "*.pyi", "*.lark", "*.pl", "*.html", "*.css", "*.js"],
-        "mrdm.examples": ["*/*.pl", "*/*.md", "*/*.csv", "*/*.txt", "*/*.ptb", "*/*.py"],
+        "mrdm.examples": ["family/*", "mutagenesis/*"],
     },
     ext_modules=cythonize(
         kernels,

@@ -94,6 +94,25 @@ def hub_case(seed):
     return Case(("k",), keys, modes, facts, 3, distinct=seed % 2 == 0, connected=seed % 4 < 2)
 
 
+def molecule_case(seed):
+    """Small graphs in which some kinds of vertex are always leaves."""
+    rng = random.Random(seed)
+    signs = rng.choice([("--", "--"), ("--", "--"), ("+-", "--"), ("--", "+-"), ("++", "--")])
+    modes = [
+        ("ring", ["+k", *(f"{sign}s" for sign in signs[0])]),
+        ("leaf", ["+k", *(f"{sign}s" for sign in signs[1]), "#c"]),
+    ]
+    facts = {"ring": set(), "leaf": set()}
+    for key in "k0", "k1", "k2":
+        core = [f"{key}c{n}" for n in range(3)]
+        facts["ring"] |= {(key, *rng.sample(core, 2)) for _ in range(3)}
+        facts["leaf"] |= {
+            (key, rng.choice(core), f"{key}h{n}", rng.choice("aab")) for n in range(3)
+        }
+    keys = dict.fromkeys([("k0",), ("k1",), ("k2",)])
+    return Case(("k",), keys, modes, facts, rng.choice([4, 5]), distinct=True, connected=True)
+
+
 def closed_queries(case, min_count=1):
     """Maps the normal form of each closed frequent query to the set of keys that it covers."""
     kinds = sorted({slot[1:] for _, slots in case.modes for slot in slots if slot[0] in "+-"})
@@ -178,7 +197,8 @@ def answer_types(case, types, literals):
     }
     rows = set()
     for key in case.keys:
-        for others in product(*(domains[kind] for kind in types[len(key) :])):
+        own = [_near(case, key, domains[kind]) for kind in types[len(key) :]]
+        for others in product(*own):
             values = (*key, *others)
             typed = list(zip(types, values, strict=True))
             if case.distinct and any(typed.count(pair) > 1 for pair in typed[len(key) :]):
@@ -191,6 +211,14 @@ def answer_types(case, types, literals):
             ]
             rows.add((key, frozenset(held)))
     return rows
+
+
+def _near(case, key, values):
+    """Leave out the values that no chain of facts joins to the key."""
+    near, rows = set(key), [set(row) - {"a", "b"} for rows in case.facts.values() for row in rows]
+    for _ in range(case.max_vars):
+        near = near.union(*(row for row in rows if row & near))
+    return values & near
 
 
 def in_language(case, types, literals, query):

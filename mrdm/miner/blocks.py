@@ -1,8 +1,8 @@
 """Conditional tables for itemset mining, as in LCM, but 64 rows at a time."""
 
 import cython
-from cython import Py_ssize_t, bint, cast, ulonglong
-from cython.cimports.mrdm.kernel.bits import bit_count
+from cython import Py_ssize_t, bint, cast, p_ulonglong, ulonglong
+from cython.cimports.mrdm.kernel.bits import EVERY_BIT, bit_count
 from cython.cimports.mrdm.miner.structs import ItemCount, p_Bits, p_Block, p_Item, p_ItemCount
 
 if not cython.compiled:
@@ -17,7 +17,7 @@ def key_ends(block: p_Block, rows: ulonglong) -> ulonglong:
 
 
 class Projector:
-    """`common` lists the items of the parent that the next `index` leaves out."""
+    """A projection is `select`, which says what items it keeps, and then `project`."""
 
     def __init__(self, min_count: cython.int) -> None:
         self.min_count = min_count
@@ -26,9 +26,10 @@ class Projector:
         self.order = Buffer(8)
         self.common = Buffer()
         self.marks = Buffer(8)
+        self.kept = Buffer(8)
 
     def find_common(self, table: Table, item: p_Item) -> cython.int:
-        """Find the items that all the rows of `item` have, itself included."""
+        """Find `item` and the literals that all its rows have."""
         self.common.size = 0
         self.marks.pad(table.items.size, 0)
         marks, entries = self.marks.words, cast(p_Bits, table.entries.ints)
@@ -37,7 +38,10 @@ class Projector:
             block = cast(p_Block, table.blocks.ints) + extent.owner
             if index == item.first:
                 for entry in range(block.first, block.end):
-                    if not extent.rows & ~entries[entry].rows:
+                    other = cast(p_Item, table.items.ints) + entries[entry].owner
+                    if not extent.rows & ~entries[entry].rows and (
+                        other == item or not other.leaves
+                    ):
                         self.common.push(entries[entry].owner)
             else:
                 for place in range(self.common.size):
@@ -53,27 +57,52 @@ class Projector:
                 break
         return 0
 
+    def select(self, parent: Table, limit: cython.int, for_closure: bint) -> cython.int:
+        """Keep the first `limit` items that are not done, and return how many there are.
+
+        `for_closure` drops those in `common`, and keeps the done ones that a closure may add.
+        """
+        self.kept.size = 0
+        kept = cast(p_ulonglong, self.kept.add(limit))
+        self.by_count = for_closure
+        left: cython.int = 0
+        for index in range(limit):
+            item = cast(p_Item, parent.items.ints) + index
+            kept[index] = EVERY_BIT if not item.done or (for_closure and not item.leaves) else 0
+        for index in range(self.common.size if for_closure else 0):
+            kept[self.common.ints[index]] = 0
+        for index in range(limit):
+            left += kept[index] != 0 and not cast(p_Item, parent.items.ints)[index].done
+        return left
+
     def project(
-        self, parent: Table, extent: p_Bits, blocks: Py_ssize_t, limit: cython.int, table: Table
+        self, parent: Table, extent: p_Bits, blocks: Py_ssize_t, table: Table
     ) -> cython.int:
-        """Copy the rows in `extent`, up to the first item from `limit` on in each block."""
+        """Fill `table` with the rows in `extent`. Items past the limit end their blocks."""
+        limit = self.kept.size
         table.blocks.size = table.entries.size = 0
-        entries = cast(p_Bits, parent.entries.ints)
+        entries, kept = cast(p_Bits, parent.entries.ints), self.kept.words
         for index in range(blocks):
             source = cast(p_Block, parent.blocks.ints) + extent[index].owner
             block = cast(p_Block, table.blocks.add(1))
             block[0] = source[0]
-            block.first = block.end = table.entries.size
+            block.first, rows = table.entries.size, extent[index].rows
+            end: Py_ssize_t = block.first
             table.entries.reserve(table.entries.size + source.end - source.first)
             targets = cast(p_Bits, table.entries.ints)
             for entry in range(source.first, source.end):
                 if entries[entry].owner >= limit:
                     break
-                target = targets + block.end
+                target = targets + end
                 target.owner = entries[entry].owner
-                target.rows = entries[entry].rows & extent[index].rows
-                block.end += target.rows != 0
-            table.entries.size = block.end
+                target.rows = entries[entry].rows & rows & kept[target.owner]
+                end += target.rows != 0
+            table.entries.size = block.end = end
+        self.index(table, limit, self.by_count)
+        for index in range(table.items.size):
+            item = cast(p_Item, table.items.ints) + index
+            origin = cast(p_Item, parent.items.ints) + item.number
+            item.number, item.leaves, item.done = origin.number, origin.leaves, origin.done
         return 0
 
     def index(self, table: Table, items: cython.int, by_count: bint) -> cython.int:
@@ -81,9 +110,7 @@ class Projector:
         self.counts.pad(items, 0)
         self._count(table)
         counts = cast(p_ItemCount, self.counts.ints)
-        for index in range(self.common.size):
-            counts[self.common.ints[index]].keys = 0
-        self.common.size = self.order.size = table.items.size = table.extents.size = 0
+        self.order.size = table.items.size = table.extents.size = 0
         for index in range(self.seen.size):
             number = self.seen.ints[index]
             counts[number].local = -1
@@ -100,14 +127,6 @@ class Projector:
         self._deliver(table)
         for index in range(self.seen.size):
             counts[self.seen.ints[index]].blocks = 0
-        return 0
-
-    def inherit(self, parent: Table, table: Table) -> cython.int:
-        """Give the items of a projection the numbers and states that they have in the parent."""
-        for index in range(table.items.size):
-            item = cast(p_Item, table.items.ints) + index
-            source = cast(p_Item, parent.items.ints) + item.number
-            item.number, item.done = source.number, source.done
         return 0
 
     def _count(self, table: Table) -> cython.int:

@@ -62,7 +62,14 @@ class Cells:
         self.cells = cast(p_Cell, self.cell_store.ints)
         self.members = cast(p_Member, self.member_store.ints)
         self.candidates = cast(p_Candidate, self.candidate_store.ints)
-        self.cells[number].first, self.cells[number].end = first, self.member_store.size
+        cell = self.cells + number
+        cell.first, cell.end = first, self.member_store.size
+        if self.job.leaves.most.ints[bundle] and masks[0] >> self.job.alphabet.key_arity:
+            for member in range(cell.first, cell.end):
+                if self.candidates[self.members[member].literal].forward and not masks[1]:
+                    cell.leaves = self.job.leaves.most.ints[bundle]
+        for member in range(cell.first, cell.end if cell.leaves else 0):
+            self.candidates[self.members[member].literal].is_leaf = True
         return number
 
     def _assign(

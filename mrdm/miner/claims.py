@@ -1,7 +1,7 @@
 """Which thread explores which query, so that each is explored once.
 
 A query has two claims: on the search below it as a stem, and on the closed queries that contain
-it and have no further variable. A claim is COMPLETE only when all of those have been found. One
+it and add no variable but leaves. A claim is COMPLETE only when all of those have been found. One
 that leaned on another thread's unfinished work stays STARTED, for the search skips whole literals
 on the strength of a complete claim, and two threads must never skip on each other's word.
 """

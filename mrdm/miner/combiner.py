@@ -78,15 +78,11 @@ class Combiner:
         limit = min(limit, fitting)
         while limit and cast(p_Item, parent.items.ints)[limit - 1].number >= fitting:
             limit -= 1
-        if not limit:
+        if not self.projector.select(parent, limit, False):
             return 0
-        self.projector.project(parent, extent, blocks, limit, table)
-        self.projector.index(table, limit, False)
-        self.projector.inherit(parent, table)
+        self.projector.project(parent, extent, blocks, table)
         for index in range(table.items.size):
             item = cast(p_Item, table.items.ints) + index
-            if item.done:
-                continue
             self._put(depth, item)
             self._list_keys(table, item)
             keys, count = self.keys.ints, self.keys.size

@@ -16,13 +16,14 @@ cdef class Stem(Fork):
     cdef int bounds[64]
     cdef Buffer literals, keys, rows, row_ends, entries
     cdef Buffer live_cells, codes, fates, steps, occurrences, placements
-    cdef Buffer items, block_rows
+    cdef Buffer items, item_ends, item_leaves, block_rows
 
     cdef int key_at(self, Py_ssize_t block, int bit) noexcept nogil
 
 @cython.final
 cdef class Table(Fork):
-    cdef Buffer literals, blocks, entries, items, extents
+    cdef int variables
+    cdef Buffer literals, added, blocks, entries, items, extents
 
 @cython.final
 cdef class Stack:

@@ -64,8 +64,10 @@ class Stem(Fork):
         self.steps = Buffer(cython.sizeof(Step))
         self.occurrences = Buffer(cython.sizeof(Occurrence))
         self.placements = Buffer()
-        # What its tables refer to: the literal of each item, and the row of each bit of each block.
+        # What its tables refer to: the literals of each item, and the row of each bit of a block.
         self.items = Buffer()
+        self.item_ends = Buffer()
+        self.item_leaves = Buffer()
         self.block_rows = Buffer()
 
     def key_at(self, block: cython.Py_ssize_t, bit: cython.int) -> cython.int:
@@ -74,10 +76,16 @@ class Stem(Fork):
 
 
 class Table(Fork):
-    """Which rows have which items, by block in `entries` and by item in `extents`."""
+    """Which rows have which items, by block in `entries` and by item in `extents`.
+
+    Its query has `literals` and `variables`, and is the stem with the items in `added`, closed.
+    """
+
+    variables: cython.int
 
     def __init__(self) -> None:
         self.literals = Buffer()
+        self.added = Buffer()
         self.blocks = Buffer(cython.sizeof(Block))
         self.entries = Buffer(cython.sizeof(Bits))
         self.items = Buffer(cython.sizeof(Item))

@@ -2,6 +2,7 @@ cimport cython
 from mrdm.kernel.alphabet cimport Alphabet
 from mrdm.miner.claims cimport Claims
 from mrdm.miner.counters cimport Counter
+from mrdm.miner.leaves cimport Leaves
 from mrdm.miner.network cimport Network
 
 @cython.final
@@ -9,6 +10,7 @@ cdef class Job:
     cdef Alphabet alphabet
     cdef Network network
     cdef Claims claims
+    cdef Leaves leaves
     cdef Counter counter
     cdef int max_vars, min_count
     cdef bint distinct, connected, collects_pieces

@@ -10,6 +10,7 @@ from mrdm.logic.language import Language
 if not cython.compiled:
     from mrdm.miner.claims import Claims
     from mrdm.miner.counters import Counter
+    from mrdm.miner.leaves import Leaves
     from mrdm.miner.network import Network
 
 
@@ -31,6 +32,9 @@ class Job:
         self.network = network
         self.claims = Claims()
         self.counter = counter
+        self.leaves = Leaves(network)
+        if language.distinct and language.connected:
+            self.leaves.find(network)
         self.max_vars = language.max_vars
         self.distinct = language.distinct
         self.connected = language.connected

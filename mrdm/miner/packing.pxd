@@ -3,6 +3,7 @@ from mrdm.kernel.buffers cimport Buffer
 from mrdm.miner.cells cimport Cells
 from mrdm.miner.frames cimport Stem, Table
 from mrdm.miner.census cimport Census
+from mrdm.miner.structs cimport p_Cell
 
 @cython.final
 cdef class Packer:
@@ -14,5 +15,7 @@ cdef class Packer:
 
     cdef int pack(self, Stem stem, Table table) except -1 nogil
     cdef int _choose_items(self, Stem stem) except -1 nogil
+    cdef int _add_leaves(self, Stem stem, p_Cell cell) except -1 nogil
+    cdef inline int _mark(self, int item, unsigned long long rows) except -1 nogil
     cdef int _pack_key(self, Stem stem, Table table) except -1 nogil
     cdef int _close_block(self, Stem stem, Table table) except -1 nogil

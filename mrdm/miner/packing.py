@@ -1,9 +1,9 @@
-"""A stem's answers as a table of items: the frequent literals that need no new variable."""
+"""A stem's answers as a table of items: the frequent literals on its variables, and leaves."""
 
 import cython
 from cython import Py_ssize_t, cast, ulonglong
 from cython.cimports.mrdm.kernel.bits import ONE
-from cython.cimports.mrdm.miner.structs import LIVE, Entry, p_Bits, p_Block, p_Entry
+from cython.cimports.mrdm.miner.structs import LIVE, Entry, p_Bits, p_Block, p_Cell, p_Entry
 
 if not cython.compiled:
     from mrdm.kernel.buffers import Buffer
@@ -56,23 +56,36 @@ class Packer:
         return items
 
     def _choose_items(self, stem: Stem) -> cython.int:
-        items: cython.int = 0
-        stride = self.census.job.alphabet.stride
-        stem.items.size = 0
+        stem.items.size = stem.item_ends.size = stem.item_leaves.size = 0
+        stem.item_ends.push(0)
         for index in range(self.census.seen_literals.size):
             literal = self.census.seen_literals.ints[index]
             candidate = self.cells.candidates + literal
             candidate.item = -1
             if candidate.fate == LIVE and not candidate.fresh:
-                candidate.item = items
-                items += 1
-                stem.items.extend(self.cells.literals.at(literal), stride)
-        for index in range(self.census.seen_cells.size if items else 0):
+                candidate.item = stem.item_leaves.size
+                stem.items.extend(self.cells.literals.at(literal), self.census.job.alphabet.stride)
+                stem.item_ends.push(stem.items.size)
+                stem.item_leaves.push(0)
+        for index in range(self.census.seen_cells.size):
             cell = self.cells.cells + self.census.seen_cells.ints[index]
-            cell.has_item = False
+            cell.has_item, cell.leaf_item = False, -1
             for member in range(cell.first, cell.end):
-                cell.has_item |= self.cells.candidates[self.cells.members[member].literal].item >= 0
-        return items
+                candidate = self.cells.candidates + self.cells.members[member].literal
+                cell.has_item |= candidate.item >= 0 or (cell.leaves > 0 and candidate.fate == LIVE)
+            if cell.has_item and cell.leaves:
+                self._add_leaves(stem, cell)
+        return stem.item_leaves.size
+
+    def _add_leaves(self, stem: Stem, cell: p_Cell) -> cython.int:
+        cell.leaf_item = stem.item_leaves.size
+        for leaves in range(1, cell.leaves + 1):
+            for member in range(cell.first, cell.end):
+                literal = self.cells.literals.at(self.cells.members[member].literal)
+                stem.items.extend(literal, self.census.job.alphabet.stride)
+            stem.item_ends.push(stem.items.size)
+            stem.item_leaves.push(leaves)
+        return 0
 
     def _pack_key(self, stem: Stem, table: Table) -> cython.int:
         """Place `rows` and `entries`, of one key. Only a key with over 64 rows spans blocks."""
@@ -87,9 +100,15 @@ class Packer:
             stem.block_rows.push(row)
             while index < self.entries.size and entries[index].row == row:
                 cell = self.cells.cells + entries[index].cell
-                if not cell.bits:
-                    self.open_cells.push(entries[index].cell)
-                cell.bits |= ONE << self.used
+                if cell.leaf_item >= 0:
+                    item: cython.int = cell.leaf_item
+                    while self.item_rows.words[item] >> self.used & 1:
+                        item += 1
+                    self._mark(item, ONE << self.used)
+                else:
+                    if not cell.bits:
+                        self.open_cells.push(entries[index].cell)
+                    cell.bits |= ONE << self.used
                 index += 1
             self.used += 1
         if self.rows.size > 64:
@@ -97,6 +116,12 @@ class Packer:
         elif self.rows.size:
             self.ends |= ONE << (self.used - 1)
         self.rows.size = self.entries.size = 0
+        return 0
+
+    def _mark(self, item: cython.int, rows: ulonglong) -> cython.int:
+        if not self.item_rows.words[item]:
+            self.open_items.push(item)
+        self.item_rows.words[item] = self.item_rows.words[item] | rows
         return 0
 
     def _close_block(self, stem: Stem, table: Table) -> cython.int:
@@ -109,9 +134,7 @@ class Packer:
             for member in range(cell.first, cell.end):
                 item = self.cells.candidates[self.cells.members[member].literal].item
                 if item >= 0:
-                    if not item_rows[item]:
-                        self.open_items.push(item)
-                    item_rows[item] |= cell.bits
+                    self._mark(item, cell.bits)
             cell.bits = 0
         block = cast(p_Block, table.blocks.add(1))
         block.number, block.ends = table.blocks.size - 1, self.ends | ONE << (self.used - 1)

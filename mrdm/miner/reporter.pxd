@@ -19,7 +19,7 @@ cdef class Reporter:
     cdef Buffer keys, tally
 
     cdef int report_stem(self, Stem stem, Buffer code) except -1 nogil
-    cdef int report_item(self, Stem stem, Table table, p_Item item, Buffer literals, Buffer code) except -1 nogil
+    cdef int report_item(self, Stem stem, Table table, p_Item item, Table query, Buffer code) except -1 nogil
     cdef bint _wants_rows(self, Stem stem) noexcept nogil
     cdef int _add_row(self, Stem stem, Py_ssize_t row) except -1 nogil
-    cdef int _report(self, Stem stem, Buffer keys, Buffer literals, Buffer code) except -1 nogil
+    cdef int _report(self, Stem stem, Buffer keys, Buffer literals, int variables, Buffer code) except -1 nogil

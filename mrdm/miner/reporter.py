@@ -33,10 +33,10 @@ class Reporter:
         self.piece.rows.size = 0
         for row in range(stem.row_ends.size - 1 if self._wants_rows(stem) else 0):
             self._add_row(stem, row)
-        return self._report(stem, stem.keys, stem.literals, code)
+        return self._report(stem, stem.keys, stem.literals, stem.variables, code)
 
     def report_item(
-        self, stem: Stem, table: Table, item: p_Item, literals: Buffer, code: Buffer
+        self, stem: Stem, table: Table, item: p_Item, query: Table, code: Buffer
     ) -> cython.int:
         """Report the query whose answers are the rows of an item."""
         wants_rows = self._wants_rows(stem)
@@ -56,7 +56,7 @@ class Reporter:
                 self.keys.size += key != before
                 if wants_rows:
                     self._add_row(stem, row)
-        return self._report(stem, self.keys, literals, code)
+        return self._report(stem, self.keys, query.literals, query.variables, code)
 
     def _wants_rows(self, stem: Stem) -> bint:
         has_room: bint = self.combines and stem.variables < self.job.max_vars
@@ -71,9 +71,11 @@ class Reporter:
         memcpy(target + 1, source + 1 + arity, (stem.variables - arity) * 4)
         return 0
 
-    def _report(self, stem: Stem, keys: Buffer, literals: Buffer, code: Buffer) -> cython.int:
+    def _report(
+        self, stem: Stem, keys: Buffer, literals: Buffer, variables: cython.int, code: Buffer
+    ) -> cython.int:
         wanted: bint = (
-            not self.job.collects_pieces and stem.variables >= self.job.counter.least_variables
+            not self.job.collects_pieces and variables >= self.job.counter.least_variables
         )
         if wanted and self.job.counter.tally(keys, code, self.tally):
             count = code.size // self.job.alphabet.stride

@@ -23,6 +23,7 @@ cdef class Planner:
     cdef int close(self, Stem stem) except -1 nogil
     cdef int _find_goal(self, Stem stem) except -1 nogil
     cdef int plan(self, Stem stem) except -1 nogil
+    cdef bint _began_with_leaf(self, Stem stem) noexcept nogil
     cdef int _find_companions(self) except -1 nogil
     cdef bint _goes_with(self, p_Cell cell, p_Member member, int literal) noexcept nogil
     cdef bint _is_dominated(self, int literal) noexcept nogil

@@ -99,6 +99,7 @@ class Planner:
         """List the steps, the rarest first: the big subtrees then have the most to skip."""
         stem.steps.size = stem.occurrences.size = self.order.size = 0
         is_root: bint = stem.variables == self.job.alphabet.key_arity
+        grows: bint = is_root or not self._began_with_leaf(stem)
         self.siblings.clear()
         self._find_companions()
         for index in range(self.census.seen_literals.size):
@@ -107,7 +108,8 @@ class Planner:
             candidate.steps = candidate.steps_end = 0
             if stem.goal < 0 and (candidate.fate == HELD or self._is_dominated(literal)):
                 candidate.fate = DEAD
-            if candidate.fate != DEAD and (candidate.fresh or stem.goal >= 0):
+            is_step: bint = candidate.fresh > 0 and not candidate.is_leaf and grows
+            if candidate.fate != DEAD and (is_step or stem.goal >= 0):
                 self.order.push_word(cast(ulonglong, candidate.rows) << 28 | literal)
         sort_words(self.order.words, self.order.size)
         for index in range(self.order.size):
@@ -129,6 +131,13 @@ class Planner:
             self._deliver(stem)
         return 0
 
+    def _began_with_leaf(self, stem: Stem) -> bint:
+        """If so, and leaves link nothing, its children are met from their other literals."""
+        if not self.job.leaves.never_link:
+            return False
+        last = stem.literals.ints + stem.literals.size - self.job.alphabet.stride
+        return self.job.leaves.labels.ints[last[0]]
+
     def _find_companions(self) -> cython.int:
         """For each literal with one new variable: the others that always hold with it."""
         self.companions.size = 0
@@ -137,7 +146,7 @@ class Planner:
             for place in range(cell.first, cell.end):
                 member = self.cells.members + place
                 candidate = self.cells.candidates + member.literal
-                if candidate.fresh != 1 or candidate.fate == DEAD:
+                if candidate.fresh != 1 or candidate.fate == DEAD or candidate.is_leaf:
                     continue
                 if not candidate.end:
                     candidate.first = self.companions.size

@@ -25,12 +25,14 @@ cdef enum:
     # In a literal, NEW + n stands for the n-th variable that the query does not have yet.
     NEW = 64
 
-# A bundle with variables in place of objects. The fields below `end` describe the current stem.
+# A bundle with variables in place of objects. The fields below `leaves` describe the current stem.
 cdef struct Cell:
     int first, end             # its members
+    int leaves                 # how many leaves it may stand for in one row; see Leaves
     int routes, routes_end
     int heir                   # its number among the stem's live cells, or -1
     bint has_item
+    int leaf_item              # the item of its first leaf, or -1
     unsigned long long visit, build  # the last key and stem that had it; see Census
     unsigned long long bits    # the rows of the open block that have it
     long long rows
@@ -47,6 +49,7 @@ cdef struct Member:
 # The fields below `forward` describe the current stem.
 cdef struct Candidate:
     int fresh      # how many new variables it brings
+    bint is_leaf
     bint forward   # some mode of it needs none of those as input
     int keys, fate
     int first, end # its companions
@@ -91,6 +94,7 @@ cdef struct Bits:
 
 cdef struct Item:
     int number, keys
+    int leaves       # 0 for a literal, or n for the n-th leaf of a cell
     Py_ssize_t first, end
     bint done
 

@@ -28,5 +28,6 @@ cdef class Walker:
     cdef int _tabulate(self, Stem stem, Table table) except -1 nogil
     cdef int _specialise(self, Stem stem, Table table, int depth) except -1 nogil
     cdef int _add_item(self, Stem stem, Table parent, int index, Table table, int depth) except -1 nogil
+    cdef int _close(self, Stem stem, Table parent, p_Item item, Table table) except -1 nogil
     cdef bint _wants(self, Stem stem, Table table, p_Item item) noexcept nogil
     cdef int _claim(self, int* literals, Py_ssize_t length, int variables) except -1 nogil

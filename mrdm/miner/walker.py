@@ -11,6 +11,7 @@ from cython import Py_ssize_t, bint, cast, p_int, p_void
 from cython.cimports.mrdm.kernel.bits import leading_zeros, lowest_bit
 from cython.cimports.mrdm.miner.structs import (
     COMPLETE,
+    NEW,
     OPEN,
     STARTED,
     p_Bits,
@@ -126,10 +127,15 @@ class Walker:
     def _tabulate(self, stem: Stem, table: Table) -> cython.int:
         items = self.packer.pack(stem, table)
         table.literals.assign(stem.literals)
-        return self.projector.index(table, items, True)
+        table.variables, table.added.size = stem.variables, 0
+        self.projector.index(table, items, True)
+        for index in range(table.items.size):
+            item = cast(p_Item, table.items.ints) + index
+            item.leaves = stem.item_leaves.ints[item.number]
+        return 0
 
     def _specialise(self, stem: Stem, table: Table, depth: cython.int) -> cython.int:
-        """Find the closed queries that add items of this table, and no variable."""
+        """Find the closed queries that add items of this table, and no variable but leaves."""
         table.stem = cast(p_void, stem)
         table.offer(table.items.size)
         while (index := table.take(False)) >= 0:
@@ -137,41 +143,55 @@ class Walker:
             self._add_item(stem, table, index, cast(Table, deeper), depth + 1)
         complete: bint = True
         for index in range(table.items.size):
-            complete &= cast(p_Item, table.items.ints)[index].done
+            item = cast(p_Item, table.items.ints) + index
+            complete &= item.done or _must_wait(table, item)
         return complete
 
     def _add_item(
         self, stem: Stem, parent: Table, index: cython.int, table: Table, depth: cython.int
     ) -> cython.int:
-        items, stride = cast(p_Item, parent.items.ints), self.job.alphabet.stride
-        item = items + index
-        if item.done or not self._wants(stem, parent, item):
+        item = cast(p_Item, parent.items.ints) + index
+        if _must_wait(parent, item):
+            return 0
+        table.variables = parent.variables + (item.leaves > 0)
+        if item.done or table.variables > self.job.max_vars or not self._wants(stem, parent, item):
             item.done = True
             return 0
         self.job.check()
-        self.projector.find_common(parent, item)
-        table.literals.assign(parent.literals)
-        for place in range(self.projector.common.size):
-            other = items + self.projector.common.ints[place]
-            item.done |= other.done
-            table.literals.extend(stem.items.ints + other.number * stride, stride)
+        self._close(stem, parent, item, table)
         claim: cython.int = -1
         if not item.done:
-            claim = self._claim(table.literals.ints, table.literals.size, stem.variables)
+            claim = self._claim(table.literals.ints, table.literals.size, table.variables)
             claim = self.job.claims.on_query(claim)
         state = self.job.claims.advance(claim, STARTED) if claim >= 0 else COMPLETE
         if state != OPEN:
             item.done = state == COMPLETE
-            self.projector.common.size = 0
             return 0
-        self.reporter.report_item(stem, parent, item, table.literals, self.canonizer.code)
-        extent = cast(p_Bits, parent.extents.ints) + item.first
-        self.projector.project(parent, extent, item.end - item.first, parent.items.size, table)
-        self.projector.index(table, parent.items.size, True)
-        self.projector.inherit(parent, table)
+        self.reporter.report_item(stem, parent, item, table, self.canonizer.code)
+        table.items.size = 0
+        if self.projector.select(parent, parent.items.size, True):
+            extent = cast(p_Bits, parent.extents.ints) + item.first
+            self.projector.project(parent, extent, item.end - item.first, table)
+        table.added.assign(parent.added)
+        table.added.push(item.number)
         if self._specialise(stem, table, depth):
             self.job.claims.advance(claim, COMPLETE)
             item.done = True
+        return 0
+
+    def _close(self, stem: Stem, parent: Table, item: p_Item, table: Table) -> cython.int:
+        """Give `table` the literals of the item's closure. The item is done if one of those is."""
+        stride = self.job.alphabet.stride
+        self.projector.find_common(parent, item)
+        table.literals.assign(parent.literals)
+        for place in range(self.projector.common.size):
+            other = cast(p_Item, parent.items.ints) + self.projector.common.ints[place]
+            item.done |= other.done
+            first, end = stem.item_ends.ints[other.number], stem.item_ends.ints[other.number + 1]
+            added = table.literals.add(end - first)
+            for index in range(end - first):
+                value = stem.items.ints[first + index]
+                added[index] = parent.variables if value == NEW and index % stride else value
         return 0
 
     def _wants(self, stem: Stem, table: Table, item: p_Item) -> bint:
@@ -186,3 +206,14 @@ class Walker:
     def _claim(self, literals: p_int, length: Py_ssize_t, variables: cython.int) -> cython.int:
         self.canonizer.canonize(literals, length // self.job.alphabet.stride, variables)
         return self.job.claims.on_stem(self.canonizer.code)
+
+
+@cython.cfunc
+@cython.nogil
+@cython.exceptval(check=False)
+def _must_wait(table: Table, item: p_Item) -> bint:
+    """A cell's second leaf is added only below its first, and so on."""
+    waits: bint = item.leaves > 1
+    for index in range(table.added.size):
+        waits &= table.added.ints[index] != item.number - 1
+    return waits

@@ -5,7 +5,15 @@ from dataclasses import replace
 import pytest
 
 import mrdm
-from tests.definition import Case, closed_queries, hub_case, observed, random_case, tallies
+from tests.definition import (
+    Case,
+    closed_queries,
+    hub_case,
+    molecule_case,
+    observed,
+    random_case,
+    tallies,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
 
@@ -24,6 +32,11 @@ def test_random_databases(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_hubs(seed):
     check(hub_case(seed))
+
+
+@pytest.mark.parametrize("seed", range(60))
+def test_leaves(seed):
+    check(molecule_case(seed), min_count=1 + seed % 2)
 
 
 @pytest.mark.parametrize("distinct", [False, True])
