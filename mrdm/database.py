@@ -24,7 +24,7 @@ from mrdm.logic.rules import RULE_SECONDS
 from mrdm.program import Program
 from mrdm.readers.datalog import DatalogReader
 from mrdm.readers.formats import read_paths
-from mrdm.readers.options import DEFAULT_BINS, ReadOptions
+from mrdm.readers.options import ReadOptions
 from mrdm.readers.tabular.objects import add_sheets
 from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.relations import Relations
@@ -56,14 +56,14 @@ def load(
     links: str | Iterable[str] = (),
     pos: PathLike | Iterable[PathLike] = (),
     neg: PathLike | Iterable[PathLike] = (),
-    bins: int = DEFAULT_BINS,
+    bins: int | None = None,
     rule_seconds: float = RULE_SECONDS,
 ) -> "Database":
     """Read any mix of files, folders, Datalog `text`, Python `facts` and data frames as one whole.
 
     `key` names the table or the predicate to count, and `class_column` the one with its classes.
-    Without modes, they are inferred, and numbers are cut into `bins`. Each of `links` reads
-    `"loan.account_id=account.id"`. `pos` and `neg` are files of examples.
+    Without modes, they are inferred, and numbers are cut into `bins`, 4 by default. Each of `links`
+    reads `"loan.account_id=account.id"`. `pos` and `neg` are files of examples.
 
     A rule may run for `rule_seconds`. Rules are evaluated when they are first needed.
 

@@ -46,6 +46,8 @@ class Program:
     """If set, the only predicates whose modes count."""
     cut_points: dict[Mode, tuple[str, ...]] = field(default_factory=dict)
     definitions: list[str] = field(default_factory=list)
+    spare_modes: list[Mode] = field(default_factory=list)
+    """What inference left out, and a mode file offers in comments."""
     preamble: list[str] = field(default_factory=list)
     """The clauses that stand for the user's options in a mode file."""
 

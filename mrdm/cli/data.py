@@ -38,10 +38,9 @@ _OPTIONS = {
     ),
     "bins": click.option(
         "--bins",
-        default=DEFAULT_BINS,
-        show_default=True,
+        type=int,
         metavar="N",
-        help="Cut a range of numbers into this many equal shares.",
+        help=f"Cut a range of numbers into N equal shares. [default: {DEFAULT_BINS}]",
     ),
     "rule_seconds": click.option(
         "--rule-seconds",

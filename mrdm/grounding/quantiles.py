@@ -4,13 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.facts import Facts
+from mrdm.readers.options import DEFAULT_BINS
 
 
-def choose_cut_points(cells: NDArray[np.int32], facts: Facts, bins: int) -> tuple[str, ...]:
+def choose_cut_points(cells: NDArray[np.int32], facts: Facts, bins: int | None) -> tuple[str, ...]:
     """The numbers among `cells` that start each of `bins` equal shares, after the first share.
 
     With no more different numbers than bins, each is a cut point. The order of cells is no matter.
     """
+    bins = bins or DEFAULT_BINS
     constants, counts = np.unique(cells, return_counts=True)
     values = facts.values(constants)
     order = np.argsort(values)[: np.count_nonzero(~np.isnan(values))]

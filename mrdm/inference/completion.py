@@ -17,6 +17,7 @@ from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.program import Program
+from mrdm.readers.tabular.links import STATED
 from mrdm.relations import Table
 
 
@@ -40,9 +41,10 @@ def complete(program: Program, rule_seconds: float) -> None:
             fill_types(program, head, _key_rows(head, definitions))
         _adopt_thresholds(definitions)
     elif key is not None or has_unknown_types(head):
-        withheld = {head.predicate, *program.key_sources, *filter(None, [source])}
-        withheld |= {one for one, kinds in program.column_types.items() if not any(kinds)}
-        tables = listed_tables(definitions, withheld)
+        secret = {*program.key_sources, *filter(None, [source])}
+        if program.examples or positions(head, Role.CONSTANT):
+            secret.add(head.predicate)
+        tables = listed_tables(definitions, {head.predicate, STATED}, secret)
         infer_modes(program, head, _key_rows(head, definitions), tables)
 
 

@@ -38,6 +38,7 @@ def object_types(
         or not len(survey.columns[one].numbers)
         or (one.at == 0 and survey.columns[one].is_whole)
     ]
+    named.sort(key=lambda one: (one not in keys, one.predicate.arity))
     distinct = {one: survey.columns[one].distinct for one in (*known, *named)}
     types = share_types(distinct, known, survey.facts, share=_SHARED)
     members = defaultdict(list)

@@ -15,5 +15,8 @@ def mode_lines(program: Program, bias: Bias) -> Iterator[str]:
         yield f":- modeb(*, {mode})."
         if mode in bias.cut_points:
             yield f":- cut_points({mode}, [{', '.join(bias.cut_points[mode])}])."
+    if program.spare_modes:
+        yield from ("", "% Left out: the same for all, different for each, or a way back.")
+        yield from (f"% :- modeb(*, {mode})." for mode in program.spare_modes)
     if bias.definitions:
         yield from ("", *bias.definitions)

@@ -1,7 +1,7 @@
 """Modes for data that declares none."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 
 import numpy as np
@@ -22,7 +22,8 @@ from mrdm.relations import Table
 _IGNORED = Slot(Role.IGNORED)
 _VALUE = Slot(Role.CONSTANT, "value")
 _NUMBER = Slot(Role.CONSTANT, "number")
-_NAME_OF_CODES = re.compile(r".*(type|kind|code|zip|phone|_id|_key|_no|_nr)'?")
+_WIDE = 6
+_NAME_OF_CODES = re.compile(r".*(type|kind|code|zip|phone|_id|_key|_no|_nr|_number)'?")
 
 
 def infer_modes(
@@ -69,6 +70,11 @@ class _Builder:
         for position, kind in types.items():
             members[kind].append(position)
         self._sizes = {kind: len(pool(own, survey)) for kind, own in members.items()}
+        self._widths = Counter(
+            types[routes.objects[one.predicate][0]]
+            for one, column in survey.columns.items()
+            if one not in types and routes.objects[one.predicate] and _is_measure(one, column)
+        )
 
     def add_modes(self, predicate: Predicate, hidden: set[Position]) -> None:
         objects, entries = self._routes.objects[predicate], self._routes.entries(predicate)
@@ -81,35 +87,48 @@ class _Builder:
         labels = [one for one in others if one not in numbers and self._is_label(one, objects[0])]
         # Where each fact has one of a few labels, the relation without them would say no more.
         is_covered = any(len(columns[one].distinct) <= FEW // 2 for one in labels)
-        for entry in entries:
-            slots = [_IGNORED] * predicate.arity
-            for one in objects:
-                slots[one.at] = Slot(Role.INPUT if one == entry else Role.OUTPUT, self._types[one])
-            if not is_covered and (len(objects) > 1 or self._is_property(entry)):
-                self._program.add_mode(Mode(predicate.name, tuple(slots)))
-            for _, at in labels:
-                self._program.add_mode(
-                    Mode(predicate.name, (*slots[:at], _VALUE, *slots[at + 1 :]))
-                )
+        is_bare = not is_covered and (len(objects) > 1 or self._is_property(objects[0]))
+        for entry in objects:
+            found = [self._mode(entry)] * is_bare + [self._mode(entry, one) for one in labels]
+            if entry in entries:
+                self._program.modes.update(dict.fromkeys(found))
+            else:
+                self._program.spare_modes += found
+        spare = (one for one in others if one not in labels and one not in numbers)
+        self._program.spare_modes += [self._mode(entries[0], one) for one in spare]
         for one in numbers:
-            self._add_threshold(one, objects, entries)
+            self._add_threshold(one, entries)
 
-    def _add_threshold(
-        self, one: Position, objects: list[Position], entries: list[Position]
-    ) -> None:
+    def _mode(self, entry: Position, label: Position | None = None) -> Mode:
+        slots = [_IGNORED] * entry.predicate.arity
+        for one in self._routes.objects[entry.predicate]:
+            slots[one.at] = Slot(Role.INPUT if one == entry else Role.OUTPUT, self._types[one])
+        if label:
+            slots[label.at] = _VALUE
+        return Mode(entry.predicate.name, tuple(slots))
+
+    def _add_threshold(self, one: Position, entries: list[Position]) -> None:
         program, source = self._program, one.predicate
+        objects = self._routes.objects[source]
         column = f"_{one.at + 1}" if source.arity > len(objects) + 1 else ""
         name = new_name(f"{to_python(source.name)}{column}_at_least", self._taken)
         rule = ThresholdRule(name, source, tuple(own.at for own in objects), one.at)
         program.definitions.append(str(rule))
-        points = choose_cut_points(
-            self._survey.columns[one].cells, program.facts, program.options.bins
-        )
+        bins = self._bins(self._types[objects[0]])
+        points = choose_cut_points(self._survey.columns[one].cells, program.facts, bins)
         for entry in entries:
-            roles = (Role.INPUT if own == entry else Role.OUTPUT for own in objects)
-            mode = Mode(name, (*map(Slot, roles, (self._types[own] for own in objects)), _NUMBER))
+            slots = self._mode(entry).slots
+            mode = Mode(name, (*(slots[at] for at in rule.kept), _NUMBER))
             program.add_mode(mode)
             program.cut_points[mode] = points
+
+    def _bins(self, kind: str) -> int | None:
+        """The few rows of a wide, shared table differ in too many ways for fine cuts."""
+        given, width = self._program.options.bins, self._widths[kind]
+        if given or width <= _WIDE or not self._routes.is_shared(kind):
+            return given
+        self._program.note(f"The {width} numbers of {kind} are cut at the median only; see --bins")
+        return 2
 
     def _is_identity(self, objects: list[Position]) -> bool:
         """Such as sameperson(X,X)."""
@@ -129,8 +148,8 @@ class _Builder:
         column, kind = self._survey.columns[position], self._types[subject]
         if len(column.distinct) == 1 and len(column.cells) > 1:
             return not self._covers(subject)
-        if not column.is_unique or not self._routes.is_shared(kind):
-            return not column.is_unique
+        if not column.is_nearly_unique or not self._routes.is_shared(kind):
+            return not column.is_nearly_unique
         if len(column.numbers):
             return not column.has_many and not _is_serial(column)
         is_first = kind not in self._named

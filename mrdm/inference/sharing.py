@@ -25,12 +25,12 @@ def share_types(
     """A type for each column, which is given as its different constants.
 
     Columns have one type if they are tied, or if more than `share` of the smaller one is in the
-    other. Two `known` types never become one.
+    other. Two `known` types never become one. Of equal columns, the first names the type.
     """
     groups = _Groups(known)
     for one, other in ties:
         groups.unite(one, other)
-    order = sorted(columns, key=lambda one: (one not in known, -len(columns[one]), one))
+    order = sorted(columns, key=lambda one: (one not in known, -len(columns[one])))
     owners = np.full(len(facts.constants()), _NOBODY)
     for index, position in enumerate(order):
         cells = columns[position]
@@ -88,7 +88,7 @@ class _Groups:
 
 def _describe(own: Sequence[Position], columns: Mapping[Position, Cells], facts: Facts) -> str:
     """What ids such as person12 start with, or else the predicate with most of the constants."""
-    largest = min(own, key=lambda one: (-len(columns[one]), one.predicate.arity, one))
+    largest = max(own, key=lambda one: len(columns[one]))
     ids = facts.spell(columns[largest]).tolist()
     stems = {one.rstrip("0123456789_") for one in (min(ids), max(ids))} if len(ids) > 1 else set()
     if len(stems) == 1 and re.fullmatch("[a-z]{3,}", stem := str(stems.pop())):
@@ -96,4 +96,4 @@ def _describe(own: Sequence[Position], columns: Mapping[Position, Cells], facts:
     name = str(to_python(largest.predicate.name))
     if not name[0].isalpha():
         return "value"
-    return name if largest.predicate.arity == 1 else f"{name}_{largest.at + 1}"
+    return name if largest.at == 0 else f"{name}_{largest.at + 1}"

@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 from mrdm.facts import Facts, unique_rows
@@ -26,7 +27,7 @@ class Position(NamedTuple):
 class Column:
     def __init__(self, cells: Cells, facts: Facts) -> None:
         self.cells = cells
-        self.distinct: Cells = np.unique(cells, return_counts=True)[0]
+        self.distinct, self._counts = np.unique(cells, return_counts=True)
         self._facts = facts
 
     @property
@@ -38,12 +39,18 @@ class Column:
         return len(self.distinct) == len(self.cells)
 
     @property
+    def is_nearly_unique(self) -> bool:
+        """As names and phone numbers are, of which a few may coincide."""
+        rows = len(self.cells)
+        return len(self.distinct) > 0.8 * rows and self._counts.max() <= max(2, rows // 100)
+
+    @property
     def fan_out(self) -> float:
         """The rows for each value, on average."""
         return len(self.cells) / max(1, len(self.distinct))
 
     @cached_property
-    def numbers(self) -> np.ndarray[tuple[int, ...], np.dtype[np.float64]]:
+    def numbers(self) -> NDArray[np.float64]:
         """The different numbers, if most of the values are numbers."""
         values = self._facts.values(self.distinct)
         numbers = values[~np.isnan(values)]
@@ -68,16 +75,16 @@ class Survey:
         }
 
 
-def listed_tables(definitions: Definitions, withheld: Set[Predicate]) -> dict[Predicate, Table]:
-    """The facts, and what the rules derive that can be listed and do not use `withheld`."""
+def listed_tables(
+    definitions: Definitions, withheld: Set[Predicate], secret: Set[Predicate]
+) -> dict[Predicate, Table]:
+    """The facts, and what the rules derive that can be listed and do not use a `secret`."""
     program, tables, skipped = definitions.program, {}, []
-    for predicate in sorted(definitions.known - withheld):
+    for predicate in sorted(definitions.known - withheld - secret):
         if not predicate.arity:
             continue
         try:
-            if definitions.can_list(predicate) and withheld.isdisjoint(
-                definitions.needs(predicate)
-            ):
+            if definitions.can_list(predicate) and secret.isdisjoint(definitions.needs(predicate)):
                 tables[predicate] = definitions.tuples(open_mode(predicate))
         except MrdmError:
             if program.facts.count(predicate):
@@ -86,7 +93,7 @@ def listed_tables(definitions: Definitions, withheld: Set[Predicate]) -> dict[Pr
             skipped.append(str(predicate))
     if skipped:
         program.note(
-            "No modes for rules that need their arguments bound, cannot run, or use the key or "
+            "No modes for rules that need their arguments bound, cannot run, or use "
             f"the class: {', '.join(skipped)}"
         )
     return tables

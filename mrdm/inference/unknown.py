@@ -27,12 +27,12 @@ def fill_types(program: Program, head: Mode, key_rows: Table) -> None:
     slots = [
         (Position(mode.predicate, at), slot) for mode in modes for at, slot in enumerate(mode.slots)
     ]
-    used = {one for one, slot in slots if slot.is_variable or slot.name == UNKNOWN_TYPE}
-    used.update(one for tie in ties for one in tie)
+    used = [one for one, slot in slots if slot.is_variable or slot.name == UNKNOWN_TYPE]
+    used += (one for tie in ties for one in tie)
     known = {
         one: slot.name for one, slot in slots if slot.is_variable and slot.name != UNKNOWN_TYPE
     }
-    columns = {one: np.unique(tables[one.predicate][:, one.at]) for one in used}
+    columns = {one: np.unique(tables[one.predicate][:, one.at]) for one in dict.fromkeys(used)}
     types = share_types(columns, known, program.facts, share=0, ties=ties)
 
     def typed(mode: Mode) -> Mode:

@@ -19,8 +19,8 @@ class ReadOptions:
     """A column of the key's table, a predicate on the key, or the number of a key's argument."""
     links: tuple[str, ...] = ()
     """Each as `table.column=table.column`."""
-    bins: int = DEFAULT_BINS
+    bins: int | None = None
 
     def __post_init__(self) -> None:
-        if not isinstance(self.bins, int) or not 2 <= self.bins <= MAX_BINS:
+        if self.bins is not None and self.bins not in range(2, MAX_BINS + 1):
             raise MrdmError(f"--bins is a whole number from 2 to {MAX_BINS:,}, not {self.bins}")

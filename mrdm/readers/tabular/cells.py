@@ -1,10 +1,10 @@
 """From the cells of a table to constants, which are the same whatever the table came in."""
 
 import re
+import unicodedata
 from array import array
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from datetime import datetime, time
 from decimal import Decimal
 from itertools import count
 from numbers import Real
@@ -19,12 +19,12 @@ from mrdm.sheets import MISSING, Cells
 from synthesis.readers.table import Column
 
 NULLS = frozenset(("", "NULL", "\\N"))
-_NULLS_AMONG_NUMBERS = frozenset(("?", "-", ".", "na", "n/a", "#n/a", "nan", "null", "none"))
+_NULLS_AMONG_NUMBERS = frozenset(("?", "-", ".", "na", "n/a", "#n/a", "nan", "null"))
 _TRUTHS = {text: text.lower() for text in ("True", "TRUE", "False", "FALSE")}
 
 # A leading zero makes a code, such as 007, which is not a number.
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
-_SPACES = " '\u2019\u00a0\u202f"
+_SPACES = " '\u2019\u202f"
 _NUMBER = {
     mark: re.compile(
         rf"[-+\u2212]?(?:(?:0|[1-9]\d{{0,99}}|[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}}){{1,30}})"
@@ -37,6 +37,7 @@ _TO_PYTHON = {
     mark: str.maketrans(f"{mark}\u2212", ".-", group + _SPACES) for mark, group in (".,", ",.")
 }
 _EITHER_MARK = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
+_WITH_UNIT = re.compile(r"(-?)([$€£¥]?) ?(.*?) ?([$€£¥%]?)\Z", re.DOTALL)
 _EXACT = 2**53
 
 
@@ -54,7 +55,7 @@ def code_rows(titles: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) 
 
 
 def is_number(text: str) -> bool:
-    return any(pattern.fullmatch(text) for pattern in _NUMBER.values())
+    return bool(_NUMBER["."].fullmatch(text) or _NUMBER[","].fullmatch(text))
 
 
 def read_cells(
@@ -88,7 +89,7 @@ class _ColumnReader:
         self._numerals: dict[int, str] = {}
         self._words: dict[int, str] = {}
         for code, value in enumerate(column.values):
-            if type(value) is int:
+            if type(value) is int or (type(value) is str and _WHOLE.fullmatch(value)):
                 self._spellings[code] = str(value)
             elif not isinstance(value, str) and (spelt := _spell_value(value)) is not None:
                 self._spellings[code] = spelt
@@ -96,6 +97,7 @@ class _ColumnReader:
                 self._spellings[code] = text
             elif text not in NULLS:
                 (self._numerals if is_number(text) else self._words)[code] = text
+        self._drop_unit()
         self._strays = [
             text for text in self._words.values() if text.lower() not in _NULLS_AMONG_NUMBERS
         ]
@@ -105,10 +107,10 @@ class _ColumnReader:
 
     def settle_mark(self, others: set[str], delimiter: str) -> str:
         """The decimal mark where only the other columns can tell what 1,234 or 1.234 is."""
-        if len(others) == 1:
-            return next(iter(others))
         for text in self._numerals.values() if self._is_numeric else ():
             if _EITHER_MARK.fullmatch(text) and ("," in text or delimiter == ";"):
+                if len(others) == 1:
+                    return next(iter(others))
                 raise ValueError(
                     f"{text} may have decimals or thousands; save the numbers without grouping, "
                     "with a decimal point and with commas between the columns"
@@ -131,11 +133,25 @@ class _ColumnReader:
         for code, text in self._words.items():
             if text.lower() not in _NULLS_AMONG_NUMBERS:
                 spellings[code] = atom(text)
-        if stray := next((text for text in self._strays if not text[0].isdigit()), None):
+        stray = next((text for text in self._strays if not text.isdigit()), None)
+        if stray and len(self._strays) <= max(1, len(spellings) // 10):
             program.warn_once(
                 f"{self.where}: {stray[:40]!r} stands among numbers, and is read as text"
             )
         return spellings
+
+    def _drop_unit(self) -> None:
+        """$5 and 5% are numbers, if the column has just that one unit and no other text."""
+        numerals, units = {}, set()
+        for code, text in self._words.items():
+            if text.lower() not in _NULLS_AMONG_NUMBERS:
+                sign, before, digits, after = _WITH_UNIT.findall(text)[0]
+                units.add(before + after)
+                if len(units) > 1 or not is_number(sign + digits):
+                    return
+                numerals[code] = sign + digits
+        self._numerals |= numerals
+        self._words = {code: text for code, text in self._words.items() if code not in numerals}
 
     def _marks(self) -> Iterator[str]:
         for text in self._numerals.values():
@@ -161,10 +177,8 @@ def _spell_float(value: float) -> str:
 
 
 def _text_of(value: object) -> str:
-    if isinstance(value, str):
-        return value.replace("\r\n", "\n").strip()
+    """A date is the same with and without the time of midnight."""
     if isinstance(value, bytes):
         return f"x{value.hex()}"
-    if isinstance(value, datetime) and value.time() == time():
-        return str(value.date())
-    return str(value)
+    text = unicodedata.normalize("NFC", str(value)).replace("\r\n", "\n").replace("\xa0", " ")
+    return text.strip().removesuffix(" 00:00:00")

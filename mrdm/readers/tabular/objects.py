@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 
 from mrdm.errors import MrdmError
-from mrdm.logic.constants import atom
+from mrdm.logic.constants import COMPARISONS, atom, to_python
 from mrdm.logic.literals import Predicate
 from mrdm.program import Program
-from mrdm.readers.tabular.links import STATED, find_links, id_column, identifies, target_rows
+from mrdm.readers.tabular.links import find_links, id_column, identifies, target_rows
 from mrdm.readers.tabular.names import find, lookup, snake_case
 from mrdm.sheets import MISSING, Cells, Link, Sheet
 
@@ -23,13 +23,14 @@ def add_sheets(program: Program) -> None:
     sheets = _by_name(program.sheets)
     program.sheets = []
     links = find_links(sheets, program)
-    program.column_types[STATED] = (None,) * STATED.arity
     writer = _Writer(sheets, links, program)
     predicates = {name: writer.add_sheet(sheet) for name, sheet in sheets.items()}
     if links:
         program.note(f"Links: {', '.join(map(str, links))}")
 
     key, label = program.options.key, program.options.class_column
+    if key is None and label and program.head:
+        key = str(to_python(program.head.name))
     if key is None:
         return
     others = {one.name for one in [*program.facts.predicates, *program.rules]}
@@ -96,6 +97,8 @@ class _Writer:
 
     def _new_name(self, *parts: str) -> str:
         name = stem = "_".join(map(snake_case, parts))
+        if stem in COMPARISONS:  # which cannot be a type
+            name = stem = f"table_{stem}"
         count = 1
         while name in self._taken:
             count += 1
