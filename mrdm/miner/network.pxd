@@ -19,4 +19,4 @@ cdef class Network:
     cdef int _link(self, Sequences groups, Buffer members, Buffer bundle) except -1 nogil
     cdef int _bundle(self, int* objects, int count, unsigned long long* members, int facts, Buffer bundle) except -1 nogil
     cdef void _sort(self) noexcept nogil
-    cdef int _summarise(self, Sequences kinds, Buffer kind, Buffer lasts) except -1 nogil
+    cdef int _summarise(self, Sequences outlines, Buffer outline, Buffer lasts) except -1 nogil

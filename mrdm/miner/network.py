@@ -165,7 +165,7 @@ class Network:
                 if link.width == 1 and link.bundle == after.bundle and link.scope == after.scope:
                     link.run = after.run + 1
 
-    def _summarise(self, kinds: Sequences, kind: Buffer, lasts: Buffer) -> cython.int:
+    def _summarise(self, outlines: Sequences, outline: Buffer, lasts: Buffer) -> cython.int:
         """Fill `spans`. Swapping twins, which have the same links, changes no fact and no key."""
         self.spans.pad(self.objects, 0)
         spans = cast(p_Span, self.spans.ints)
@@ -174,18 +174,20 @@ class Network:
         for anchor in range(self.objects):
             span = spans + anchor
             span.first, span.end = self.starts.ints[anchor], self.starts.ints[anchor + 1]
-            span.scope = -1
-            kind.size = 0
+            span.scope = span.kind = -1
+            outline.size = 0
             for index in range(span.first, span.end):
                 link = cast(p_Link, self.links.ints) + index
                 is_plain: bint = link.width <= 1 and link.run <= LONG_RUN
                 span.scope = link.scope if is_plain and span.scope in (-1, link.scope) else MIXED
-                fields = kind.add(3)
+                if link.width == 0 and link.scope < 0:
+                    span.kind = link.bundle
+                fields = outline.add(3)
                 fields[0], fields[1] = link.scope, link.bundle
                 fields[2] = link.other if link.width else -1
             if span.twin == 0:
-                number = kinds.intern(kind.ints, kind.size)
-                lasts.pad(kinds.size, -1)
+                number = outlines.intern(outline.ints, outline.size)
+                lasts.pad(outlines.size, -1)
                 span.twin, lasts.ints[number] = lasts.ints[number], anchor
         return 0
 

@@ -3,6 +3,7 @@ from mrdm.kernel.buffers cimport Buffer
 from mrdm.miner.cells cimport Cells
 from mrdm.miner.census cimport Census
 from mrdm.miner.frames cimport Stem
+from mrdm.miner.hubs cimport Sampler
 from mrdm.miner.job cimport Job
 from mrdm.miner.reach cimport Reach
 from mrdm.miner.scanner cimport Scanner
@@ -14,6 +15,7 @@ cdef class RowBuilder:
     cdef Census census
     cdef Scanner scanner
     cdef Reach reach
+    cdef Sampler sampler
     cdef int old, waiting
     cdef bint skips_twins
     cdef int sources[256]

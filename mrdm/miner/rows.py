@@ -8,6 +8,7 @@ from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_Occurrence, p_Spa
 if not cython.compiled:
     from mrdm.miner.census import Census
     from mrdm.miner.frames import Stem
+    from mrdm.miner.hubs import Sampler
     from mrdm.miner.job import Job
     from mrdm.miner.reach import Reach
     from mrdm.miner.scanner import Scanner
@@ -23,6 +24,7 @@ class RowBuilder:
         self.census = census
         self.scanner = Scanner(job, census.cells)
         self.reach = Reach(job.network)
+        self.sampler = Sampler(job.network)
 
     def build_root(self, stem: Stem) -> cython.int:
         arity = self.job.alphabet.key_arity
@@ -85,15 +87,22 @@ class RowBuilder:
             return self._add_row(parent, step, occurrence, self.job.network.others(link), stem)
         self.job.check()
         answer = _row(parent, occurrence.row) + 1
-        source = parent.placements.ints[occurrence.placement]
-        is_bounded: bint = step.bounded >> self.old & 1 and source == 0
-        by_reach: bint = is_bounded and self.reach.objects.size < link.run
-        for index in range(self.reach.objects.size if by_reach else link.run):
-            other: p_int = cython.address(link[0 if by_reach else index].other)
+        values: p_int = cython.NULL
+        by_reach: bint = False
+        count: Py_ssize_t = link.run
+        if step.bounded >> self.old & 1:
+            source = parent.placements.ints[occurrence.placement]
+            by_reach = source == 0 and self.reach.objects.size < count
             if by_reach:
-                other = self.reach.objects.ints + index
-                if not self.job.network.in_run(link, other[0]):
-                    continue
+                values, count = self.reach.objects.ints, self.reach.objects.size
+        elif (
+            self.scanner.merges and step.fresh == 1 and self.sampler.sample(link, answer, self.old)
+        ):
+            values, count = self.sampler.objects.ints, self.sampler.objects.size
+        for index in range(count):
+            other: p_int = values + index if values else cython.address(link[index].other)
+            if by_reach and not self.job.network.in_run(link, other[0]):
+                continue
             if not (self.job.distinct and _contains(answer, self.old, other[0])):
                 self._add_row(parent, step, occurrence, other, stem)
         return 0

@@ -10,6 +10,7 @@ cdef struct Link:
 cdef struct Span:
     int first, end
     int scope    # the one scope that they name, or -1 for none; MIXED if they need a closer look
+    int kind     # the bundle of the facts on it alone that name no scope, or -1
     int twin     # the nearest earlier object that has the same links, or -1
 
 # A link as one answer sees it.
