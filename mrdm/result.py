@@ -133,10 +133,13 @@ class Result(Sequence[Query]):
         min_confidence: Share = 0.8,
         *,
         kind: "Kind" = "all",
-        sort: "Order" = "confidence",
+        sort: "Order" = "leverage",
         top: int = 0,
     ) -> "Rules":
-        """Query extensions between neighbours in the lattice, and rules that predict a class."""
+        """Query extensions between neighbours in the lattice, and rules that predict a class.
+
+        `top` keeps so many of each kind. Leverage is the support, less what chance would give.
+        """
         from mrdm.views.rules import find_rules
 
         return find_rules(self.queries, min_confidence, kind, sort, top)

@@ -27,7 +27,7 @@ def features(
     if not isinstance(data, Database) or not isinstance(result, Result | Selection):
         raise TypeError("features takes what mrdm.load returns, and then a result or a selection")
     if isinstance(result, Selection):
-        result, indexes = result.result, result.indexes
+        indexes, result = result.indexes, result.result
     else:
         indexes = choose_columns(result.queries, keep)
     relations, _ = Shape(language=result.language).prepare(data)

@@ -74,7 +74,7 @@ def coverage(
 def _facts_and_keys(
     queries: QuerySet, encoding: Encoding
 ) -> tuple[NDArray[np.int32], NDArray[np.bool_], Buffer]:
-    """The different facts that the queries can use, sorted by scope, and each key's range of them."""
+    """The different facts that the queries can use, by scope, and each key's range of them."""
     stride = queries.literals.shape[1]
     used = np.unique(queries.literals[np.flatnonzero(np.bincount(queries.members)), 0]).tolist()
     numbers = {queries.labels[number]: number for number in used}

@@ -5,6 +5,7 @@
 
 from collections import defaultdict
 from dataclasses import replace
+from itertools import product
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -107,17 +108,21 @@ def _weaker_thresholds(queries: QuerySet, mode: Mode) -> list[tuple[int, int]]:
     ladder = _ladder(queries, mode)
     rungs = np.full(len(queries.labels), -1)
     rungs[ladder] = np.arange(len(ladder))
-    rows = {tuple(literal): row for row, literal in enumerate(queries.literals.tolist())}
-    weaker = np.full(len(queries.literals), -1)
-    for (label, *variables), row in rows.items():
-        if rungs[label] > 0:
-            weaker[row] = rows.get((ladder[rungs[label] - 1], *variables), -1)
+    rows = defaultdict(list)  # a literal may have several
+    for row, literal in enumerate(queries.literals.tolist()):
+        rows[tuple(literal)].append(row)
+    same, weaker = np.full((2, len(queries.literals)), -1)
+    found: list[tuple[int, int]] = []
+    for (label, *variables), own in rows.items():
+        same[own] = own[0]
+        if rungs[label] > 0 and (others := rows.get((ladder[rungs[label] - 1], *variables))):
+            weaker[own] = others[0]
+            found += product(own, others)
     member_rungs = rungs[queries.literals[queries.members, 0]]
     offsets = np.repeat(np.arange(len(queries)) * (len(weaker) + 1), queries.sizes)
     wanted = (offsets + weaker[queries.members])[member_rungs > 0]
-    if not np.isin(wanted, (offsets + queries.members)[member_rungs >= 0]).all():
-        return []
-    return [(row, other) for row, other in enumerate(weaker.tolist()) if other >= 0]
+    held = (offsets + same[queries.members])[member_rungs >= 0]
+    return found if np.isin(wanted, held).all() else []
 
 
 def _ladder(queries: QuerySet, mode: Mode) -> list[int]:

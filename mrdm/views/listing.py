@@ -46,7 +46,7 @@ def csv_text(term: str) -> str:
 
 
 def write_csv(columns: Columns, stream: TextIO) -> None:
-    """Several times as fast as the csv module, which reads each long query to see if to quote it."""
+    """All text is quoted: the csv module is slow to find out that long queries must be."""
     stream.write(",".join(name if name.isalnum() else csv_text(name) for name in columns) + "\n")
     lines = map(",".join, zip(*map(_cells, columns.values()), strict=True))
     while block := list(islice(lines, _LINES_AT_ONCE)):

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeAlias, overload
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +28,7 @@ if TYPE_CHECKING:
     from pandas import DataFrame
 
 Kind: TypeAlias = Literal["all", "extension", "class"]
-Order: TypeAlias = Literal["confidence", "lift", "support"]
+Order: TypeAlias = Literal["leverage", "confidence", "lift", "support"]
 Indexes: TypeAlias = NDArray[np.intp]
 
 
@@ -66,7 +66,7 @@ class _Found(NamedTuple):
 
 
 class Rules(Sequence[Rule]):
-    """The best first. `total` is how many there were before `top` cut them short."""
+    """Class rules, then extensions, the best first. `total` counts those cut off by `top` too."""
 
     def __init__(self, columns: Columns, total: int) -> None:
         self.columns = columns
@@ -88,7 +88,7 @@ class Rules(Sequence[Rule]):
     @overload
     def __getitem__(self, index: slice) -> list[Rule]: ...
     def __getitem__(self, index: int | slice) -> Rule | list[Rule]:
-        cells = [column[index] for column in self.columns.values()]
+        cells: list[Any] = [column[index] for column in self.columns.values()]
         return list(map(Rule, *cells)) if isinstance(index, slice) else Rule(*cells)
 
     def __repr__(self) -> str:
@@ -127,13 +127,17 @@ def find_rules(
         parts += _class_rules(queries, is_reduced, least)
     found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
     confidence = found.hits / queries.counts[found.general]
+    chance = queries.counts[found.general] * found.prior
     figures = {
         "count": found.hits,
         "support": found.hits / queries.header.keys,
         "confidence": confidence,
-        "lift": found.hits * queries.header.keys / (queries.counts[found.general] * found.prior),
+        "lift": found.hits * queries.header.keys / chance,
     }
-    order = np.lexsort((found.specific, -confidence, -found.hits, -figures[sort]))[: top or None]
+    score = found.hits * queries.header.keys - chance if sort == "leverage" else figures[sort]
+    order = np.lexsort((found.specific, -confidence, -found.hits, -score))
+    predicts = found.label[order] >= 0
+    order = np.append(order[predicts][: top or None], order[~predicts][: top or None])
     columns = _texts(queries, found, is_added, order)
     figures |= {"general": found.general, "specific": found.specific}
     columns |= {name: values[order].tolist() for name, values in figures.items()}

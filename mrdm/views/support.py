@@ -19,7 +19,7 @@ _ADVICE = "so only the data can count it; use mrdm query, or db.count"
 
 
 class ClosureFinder:
-    """The closure is the commonest closed query that has the query's literals and no more variables."""
+    """A closure is the commonest closed query that has the literals, and no more variables."""
 
     def __init__(self, queries: QuerySet) -> None:
         self._queries = queries

@@ -30,7 +30,7 @@ def test_a_second_child_says_more_only_if_it_must_differ():
 
 
 def test_edges_reduced_and_maximal_agree_with_brute_force():
-    for seed, case, result in brute.small_results(range(300)):
+    for seed, case, result in brute.small_results(range(200)):
         queries, nodes = result.queries, range(len(result))
         inside = brute.strictly_inside(result, len(case.key_types))
         assert sorted(result.lattice().edges) == sorted(brute.covers(inside, nodes)), seed

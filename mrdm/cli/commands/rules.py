@@ -24,9 +24,10 @@ if TYPE_CHECKING:
 )
 @click.option(
     "--sort",
-    type=click.Choice(["confidence", "lift", "support"]),
-    default="confidence",
+    type=click.Choice(["leverage", "confidence", "lift", "support"]),
+    default="leverage",
     show_default=True,
+    help="Leverage is the support, less what chance would give.",
 )
 @top_option
 @click.option(
@@ -38,7 +39,7 @@ def command(
     """List the rules in a RESULT of `mrdm mine`.
 
     An extension leads from a query to the next more specific one, as in WARMR. A class rule leads
-    from a query to a class of the keys.
+    from a query to a class of the keys. --top counts each kind by itself.
     """
     from mrdm.result import read_result
     from mrdm.views.listing import write_csv

@@ -10,6 +10,7 @@ from typing import Any
 import cython
 from cython import cast, p_char, p_int, ulonglong
 from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit
+from cython.cimports.mrdm.views.kernels.structs import FOLDS, STRAY, WHOLE
 
 if not cython.compiled:
     from mrdm.kernel.buffers import Buffer
@@ -18,10 +19,6 @@ if not cython.compiled:
     from mrdm.views.kernels.matcher import Matcher
     from mrdm.views.kernels.pack import Pack
     from mrdm.views.kernels.target import Target
-
-WHOLE = cython.declare(cython.int, 0)
-FOLDS = cython.declare(cython.int, 1)
-STRAY = cython.declare(cython.int, 2)
 
 
 class Folder:
@@ -58,6 +55,7 @@ class Folder:
     def _fold(self, query: cython.int) -> cython.int:
         self.cutter.load(self.shelf.at(query), self.shelf.count(query))
         every = self.cutter.every
+        outcome: cython.int = WHOLE
         kept: ulonglong = every
         movable: ulonglong = self._movable(query)
         held: ulonglong = 0
@@ -72,15 +70,16 @@ class Folder:
             self._freeze(query, kept & ~(ONE << variable))
             if self.matcher.run():
                 kept &= ~(ONE << variable)
+                outcome = STRAY
                 if self.cutter.linked(kept) == kept and (
                     not self.library.connected or self.cutter.linker.is_connected()
                 ):
-                    return FOLDS
-        if kept == every:
-            return WHOLE
-        self.cutter.cut(kept)
-        self.cutter.canonize(kept)
-        return STRAY
+                    outcome = FOLDS
+                    break
+        if outcome == STRAY:
+            self.cutter.cut(kept)
+            self.cutter.canonize(kept)
+        return outcome
 
     def _movable(self, query: cython.int) -> ulonglong:
         """Where variables must differ, only one that is alone in its type can go."""

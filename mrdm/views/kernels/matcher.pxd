@@ -8,7 +8,7 @@ cdef class Matcher:
     cdef public bint stopped
     cdef Pack pack
     cdef Target target
-    cdef Buffer visits, uses, found, chosen
+    cdef Buffer visits, uses, found, chosen, live
     cdef bint injective, counting
     cdef int binding[64]
     cdef int first_fact, end_fact, longest
@@ -17,8 +17,7 @@ cdef class Matcher:
 
     cdef int run(self) except -1 nogil
     cdef long long answers(self, int node) noexcept nogil
+    cdef int _open(self, int number) except -1 nogil
     cdef int _visit(self, int number, int depth) except -1 nogil
     cdef int _try(self, int number, int place, int end, unsigned long long limit, int depth) except -1 nogil
     cdef bint _may_bind(self, int value) noexcept nogil
-
-cdef Py_ssize_t lower_bound(unsigned long long* words, Py_ssize_t first, Py_ssize_t end, unsigned long long word) noexcept nogil

@@ -33,6 +33,7 @@ class Matcher:
         self.uses = Buffer()
         self.found = Buffer()
         self.chosen = Buffer()
+        self.live = Buffer(8)
         self.end_fact = self.longest = (1 << 31) - 1
         self.signature = EVERY_BIT
         for variable in range(64):
@@ -44,7 +45,8 @@ class Matcher:
         If the pack is one query and it is found, `chosen` has the fact for each of its steps.
         """
         self.runs += 1
-        self.found.size = 0
+        self.found.size = self.live.size = 0
+        self.live.reserve(self.pack.nodes.size)
         self.visits.pad(self.pack.nodes.size, 0)
         self.chosen.pad(self.pack.nodes.size, 0)
         self.uses.pad(self.target.objects, 0)
@@ -61,42 +63,52 @@ class Matcher:
         answers: longlong = cast(p_Visit, self.visits.ints)[node].answers
         return answers
 
+    def _open(self, number: cython.int) -> cython.int:
+        """The first visit of a run to this node."""
+        nodes, visit = cast(p_Node, self.pack.nodes.ints), cast(p_Visit, self.visits.ints) + number
+        children = self.pack.children.words + nodes[number].first
+        visit.children, visit.size = children, nodes[number].end - nodes[number].first
+        if ~self.signature:
+            visit.children = self.live.words + self.live.size
+            size: cython.int = 0
+            for index in range(visit.size):
+                child = nodes + cast(cython.int, children[index])
+                visit.children[size] = children[index]
+                size += not child.needs & ~self.signature and child.shortest <= self.longest
+            visit.size = size
+            self.live.size += size
+        visit.run, visit.answers, visit.open = self.runs, 0, visit.size
+        if nodes[number].query >= 0:
+            self.found.push(number)
+            visit.open += self.counting
+        return 0
+
     def _visit(self, number: cython.int, depth: cython.int) -> cython.int:
         """Go on from an answer of this node. Returns whether nothing is left to learn below it."""
-        node = cast(p_Node, self.pack.nodes.ints) + number
         visit = cast(p_Visit, self.visits.ints) + number
         if visit.run != self.runs:
-            visit.run, visit.answers, visit.open = self.runs, 0, node.end - node.first
-            if node.query >= 0:
-                self.found.push(number)
-                visit.open += self.counting
+            self._open(number)
         visit.answers += 1
-        children, entries = self.pack.children.words, self.target.entries.words
-        place: Py_ssize_t = node.first
-        while place < node.end and visit.open and not self.stopped:
+        children, entries = visit.children, self.target.entries.words
+        place: Py_ssize_t = 0
+        while place < visit.size and visit.open and not self.stopped:
             word: ulonglong = children[place]
             place += 1
-            child = cast(p_Node, self.pack.nodes.ints) + cast(cython.int, word)
-            below = cast(p_Visit, self.visits.ints) + cast(cython.int, word)
-            if below.run == self.runs and not below.open:
-                continue
-            if child.needs & ~self.signature or child.shortest > self.longest:
-                below.run, below.open = self.runs, 0
-                visit.open -= 1
-                continue
             role: ulonglong = word << 6 >> 38 << 32
             low: ulonglong = role
             high: ulonglong = role | EVERY_BIT >> 32
-            if self.target.scoped.ints[self.pack.steps.at(cast(cython.int, word))[LITERAL]]:
+            if self.target.scoped.ints[role >> 32]:
                 low, high = role | self.first_fact, role | self.end_fact
             starts = self.target.starts.ints + self.binding[word >> 58]
-            entry = lower_bound(entries, starts[0], starts[1], low)
+            entry = _lower_bound(entries, starts[0], starts[1], low)
             if entry < starts[1] and entries[entry] < high:
-                visit.open -= self._try(cast(cython.int, word), entry, starts[1], high, depth)
-            elif not ~self.signature:
+                below = cast(p_Visit, self.visits.ints) + cast(cython.int, word)
+                if below.run != self.runs or below.open:
+                    visit.open -= self._try(cast(cython.int, word), entry, starts[1], high, depth)
+            else:
                 # Leap over the children whose roles this object does not have.
                 role = entries[entry] >> 32 << 32 if entry < starts[1] else EVERY_BIT >> 6
-                place = lower_bound(children, place, node.end, word >> 58 << 58 | role)
+                place = _lower_bound(children, place, visit.size, word >> 58 << 58 | role)
         settled: bint = visit.open == 0
         return settled
 
@@ -144,7 +156,11 @@ class Matcher:
         return twin < 0 or self.uses.ints[twin] > 0
 
 
-def lower_bound(
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _lower_bound(
     words: p_ulonglong, first: Py_ssize_t, end: Py_ssize_t, word: ulonglong
 ) -> Py_ssize_t:
     """The first place from `first` to `end` whose word is not less than `word`."""

@@ -1,7 +1,7 @@
 """The queries just below each closed query Q in the iceberg lattice.
 
 One that has all of Q's variables is a peer, and a pack of the peers finds it. Any other lies in a
-cut: Q without the literals of some variables. A cut of a closed query is closed, so it is looked up.
+cut: Q without the literals of some variables. Cuts of closed queries are closed, and are looked up.
 """
 
 from typing import Any

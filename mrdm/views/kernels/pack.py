@@ -97,7 +97,8 @@ class Pack:
             node = self.steps.at(node)[PARENT]
         if nodes[self.tip].query < 0:
             nodes[self.tip].query = query
-        return nodes[self.tip].query
+        number: cython.int = nodes[self.tip].query
+        return number
 
     def seal(self) -> cython.int:
         nodes = cast(p_Node, self.nodes.ints)

@@ -8,7 +8,9 @@ cdef struct Node:
 # What one run of a matcher knows of a node.
 cdef struct Visit:
     long long run, answers
-    int open                  # how many of its children and its own query are not yet settled
+    unsigned long long* children  # those that may match
+    int size
+    int open                      # how many of those, and of its own query, are not yet settled
 
 ctypedef Node* p_Node
 ctypedef Visit* p_Visit
@@ -18,3 +20,9 @@ cdef enum:
     PARENT = 0
     BOUND = 1
     LITERAL = 2
+
+# A query is its own core, or folds onto a query of the language, or only onto one outside it.
+cdef enum:
+    WHOLE = 0
+    FOLDS = 1
+    STRAY = 2

@@ -16,7 +16,8 @@ class Target:
     """A fact is a literal with objects for variables. Each object has a sorted run of `entries`.
 
     An entry is a role, `label * stride + slot`, above the number of a fact with the object there.
-    `twins` has, for each object, an earlier one that can swap places with it, or -1.
+    `scoped` goes by role too. `twins` has, for each object, an earlier one that can swap places
+    with it, or -1.
     """
 
     objects: cython.int
@@ -28,13 +29,13 @@ class Target:
         self.entries = Buffer(8)
         self.twins = Buffer()
         self.scoped = Buffer()
-        self.scoped.pad(alphabet.arities.size, 0)
+        self.scoped.pad(alphabet.arities.size * alphabet.stride, 0)
 
     @staticmethod
     def of(alphabet: Alphabet, facts: Any, objects: cython.int, scoped: Any) -> Target:
         """`scoped` marks the labels whose facts each serve one key."""
         target: Target = Target(alphabet)
-        target.facts, target.scoped = Buffer.of(facts), Buffer.of(scoped)
+        target.facts, target.scoped = Buffer.of(facts), Buffer.of(scoped.repeat(alphabet.stride))
         target.index(objects)
         return target
 

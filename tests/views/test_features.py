@@ -1,0 +1,102 @@
+import csv
+import shutil
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import mrdm
+from mrdm.api.features import features
+from tests.views import brute
+
+pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
+needs_prolog = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
+
+
+def test_counts_agree_with_brute_force():
+    for seed, case, result in brute.small_results(range(80)):
+        database, chosen = brute.load(case), result.select("all")[::4]
+        table = features(database, chosen, counts=True, jobs=1 + seed % 3)
+        expected = [
+            [brute.answers(case, brute.body(query), query.types, key) for query in chosen]
+            for key in table.keys
+        ]
+        assert table.to_frame().to_numpy().tolist() == expected, seed
+        assert table.to_sparse().toarray().tolist() == expected, seed
+
+
+def test_columns_have_the_mined_counts_and_unique_ones_differ():
+    for seed in range(150):
+        case, result = brute.mined(seed)
+        every = features(brute.load(case), result, keep="all").to_sparse().toarray()
+        assert every.sum(axis=0).tolist() == [query.count for query in result], seed
+        unique = features(brute.load(case), result).to_sparse().toarray()
+        assert sorted(map(tuple, unique.T)) == sorted(set(map(tuple, every.T))), seed
+
+
+@needs_prolog
+def test_columns_agree_with_prolog_on_held_out_keys():
+    for seed in range(40):
+        case = brute.overlapping_case(seed)
+        keys = list(case.keys.items())
+        train, test = (brute.load(replace(case, keys=dict(keys[n::2]))) for n in (0, 1))
+        chosen = mrdm.mine(train, min_count=1, **case.options).select("all", sort="size")[:120:6]
+        table = features(test, chosen)
+        for query, column in zip(chosen, table.to_sparse().toarray().T, strict=True):
+            covered = {table.keys[row] for row in np.flatnonzero(column)}
+            assert covered == set(test.covered(query, distinct=case.distinct)), (seed, query)
+
+
+@pytest.mark.parametrize("counts", [False, True])
+def test_files_hold_the_table(tmp_path, counts):
+    database = mrdm.load(mrdm.example("mutagenesis"))
+    table = features(database, mrdm.mine(database, max_vars=4), counts=counts)
+    expected = table.to_sparse().toarray()
+    table.save(tmp_path / "f.csv")
+    titles, *rows = csv.reader((tmp_path / "f.csv").read_text().splitlines())
+    assert titles == ["drug", *table.names, "class"]
+    assert [((row[0],), row[-1]) for row in rows] == [*zip(table.keys, table.classes, strict=True)]
+    assert [list(map(int, row[1:-1])) for row in rows] == expected.tolist()
+
+    table.save(tmp_path / "f.arff")
+    data = (tmp_path / "f.arff").read_text().split("@data\n")[1].splitlines()
+    assert data[::2] == [f"% {key}" for (key,) in table.keys]
+    for line, row, label in zip(data[1::2], expected, table.classes, strict=True):
+        cells = [f"{column} {row[column]:.0f}" for column in np.flatnonzero(row)]
+        assert line == "{" + ",".join([*cells, f"{len(row)} '{label}'"]) + "}"
+
+
+def test_training_and_test_files_have_one_header(tmp_path):
+    modes = ":- modeh(1, k(+k, #class)). :- modeb(*, p(+k, #c))."
+    train = mrdm.load(text=modes + r"k(a,x). k(b,y). p(a,'it\'s\n50%'). p(b,w).")
+    test = mrdm.load(text=modes + "k(c,y). k(d,z). p(c,w). p(d,new).")
+    result = mrdm.mine(train)
+    for name, database in ("train", train), ("test", test):
+        features(database, result).save(tmp_path / f"{name}.arff")
+    (head, _), (same, rows) = (
+        (tmp_path / f"{name}.arff").read_text().split("@data\n") for name in ("train", "test")
+    )
+    assert head == same
+    assert r"@attribute 'k(A), p(A,\'it\\\'s\\n50\%\')' {0,1}" in head.splitlines()
+    assert rows.splitlines()[2:] == ["% d", "{0 1,3 ?}"]
+
+
+def test_no_cell_is_a_formula_and_keys_stay_apart(tmp_path):
+    keys = ["'=1+1'", "'Ann Lee'", "1", "'1'", "-1", "=(a,b)", r"'a\nb'", "'x,\"y'"]
+    facts = "".join(f"k({key},'@c'). p({key}). " for key in keys)
+    database = mrdm.load(text=":- modeh(1, k(+k, #class)). :- modeb(*, p(+k)). " + facts)
+    features(database, mrdm.mine(database)).save(tmp_path / "f.csv")
+    _, *rows = csv.reader((tmp_path / "f.csv").read_text().splitlines())
+    assert sorted(rows) == sorted(
+        [key, "1", "'@c'"]
+        for key in ["'=1+1'", "Ann Lee", "1", "'1'", "-1", "(=(a,b))", r"'a\nb'", 'x,"y']
+    )
+
+
+def test_too_many_answers_are_refused():
+    modes = ":- modeh(1, k(+k)). :- modeb(*, p(+k, -t))."
+    result = mrdm.mine(mrdm.load(text=modes + "k(a). p(a,b)."), max_vars=7)
+    large = mrdm.load(text=modes, facts={"k": ["a"], "p": [("a", n) for n in range(1000)]})
+    assert features(large, result.select("all")[:6], counts=True).to_sparse().max() == 1000**5
+    with pytest.raises(mrdm.LimitError, match="too many"):
+        features(large, result, keep="all", counts=True)
