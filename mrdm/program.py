@@ -36,7 +36,8 @@ class Program:
     sheets: list[Sheet] = field(default_factory=list)
     """Tables that wait to become facts, since they may refer to those of other readers."""
     column_types: dict[Predicate, tuple[str | None, ...]] = field(default_factory=dict)
-    """For the predicates that were tables: the type of each object, and None for each value."""
+    """Where a reader knows: the type of each object, and None for each value. A predicate without
+    an object gets no inferred mode, and nor does a rule that uses it."""
 
     head: Mode | None = None
     examples: list[Table] = field(default_factory=list)

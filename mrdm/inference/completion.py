@@ -17,7 +17,6 @@ from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.program import Program
-from mrdm.readers.tabular.links import STATED
 from mrdm.relations import Table
 
 
@@ -42,9 +41,10 @@ def complete(program: Program, rule_seconds: float) -> None:
         _adopt_thresholds(definitions)
     elif key is not None or has_unknown_types(head):
         secret = {*program.key_sources, *filter(None, [source])}
+        secret |= {one for one, kinds in program.column_types.items() if not any(kinds)}
         if program.examples or positions(head, Role.CONSTANT):
             secret.add(head.predicate)
-        tables = listed_tables(definitions, {head.predicate, STATED}, secret)
+        tables = listed_tables(definitions, head.predicate, secret)
         infer_modes(program, head, _key_rows(head, definitions), tables)
 
 

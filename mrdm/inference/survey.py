@@ -76,11 +76,11 @@ class Survey:
 
 
 def listed_tables(
-    definitions: Definitions, withheld: Set[Predicate], secret: Set[Predicate]
+    definitions: Definitions, key: Predicate, secret: Set[Predicate]
 ) -> dict[Predicate, Table]:
-    """The facts, and what the rules derive that can be listed and do not use a `secret`."""
+    """All predicates but the key that can be listed, and neither are nor use a `secret`."""
     program, tables, skipped = definitions.program, {}, []
-    for predicate in sorted(definitions.known - withheld - secret):
+    for predicate in sorted(definitions.known - {key} - secret):
         if not predicate.arity:
             continue
         try:

@@ -13,7 +13,7 @@ from mrdm.errors import MrdmError
 from mrdm.logic.constants import COMPARISONS, atom, to_python
 from mrdm.logic.literals import Predicate
 from mrdm.program import Program
-from mrdm.readers.tabular.links import find_links, id_column, identifies, target_rows
+from mrdm.readers.tabular.links import STATED, find_links, id_column, identifies, target_rows
 from mrdm.readers.tabular.names import find, lookup, snake_case
 from mrdm.sheets import MISSING, Cells, Link, Sheet
 
@@ -23,6 +23,7 @@ def add_sheets(program: Program) -> None:
     sheets = _by_name(program.sheets)
     program.sheets = []
     links = find_links(sheets, program)
+    program.column_types[STATED] = (None,) * STATED.arity
     writer = _Writer(sheets, links, program)
     predicates = {name: writer.add_sheet(sheet) for name, sheet in sheets.items()}
     if links:
