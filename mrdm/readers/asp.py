@@ -18,13 +18,12 @@ from mrdm.syntax.operators import Operators
 from mrdm.syntax.priorities import build_term
 from mrdm.syntax.source import read_text
 
+_QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'"""
 # Comments, scripts, and the last comma of a tuple such as `(train,)`.
 _BLANKED = re.compile(
-    r"""("(?:[^"\\\n]|\\.)*+"|'[^'\n]*')|%\*.*?(?:\*%|\Z)|%[^\n]*|\#script.*?(?:\#end\.|\Z)"""
-    r"|,(?=\s*\))",
-    re.DOTALL,
+    rf"({_QUOTED})|%\*.*?(?:\*%|\Z)|%[^\n]*|#script.*?(?:#end\.|\Z)|,(?=\s*\))", re.DOTALL
 )
-_STATEMENT = re.compile(r"""(?=\S)(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*'|\.\.|[^.])*+\.?""")
+_STATEMENT = re.compile(rf"(?=\S)(?:{_QUOTED}|\.\.|[^.])*+\.?")
 _BEYOND_FACTS = re.compile(r":-|:~|[#{;]|\.\.")
 _RUN_ON = re.compile(r"[^A-Z:\n]*\) *\n\s*:-")
 _NAME = re.compile(r"\w*")

@@ -1,6 +1,8 @@
 """A Prolog file, as tables of its ground facts and a list of its other clauses."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -16,11 +18,14 @@ from mrdm.relations import Table
 from mrdm.syntax.grammar import parse_clauses
 from mrdm.syntax.limits import MAX_ARITY, Fault
 from mrdm.syntax.operators import MAX_PRIORITY, Operators
-from mrdm.syntax.parser import parse_constant
+from mrdm.syntax.parser import parse_constant, parse_fact
 from mrdm.syntax.priorities import build_term
 from mrdm.syntax.scanner import Scan, scan
 
 DIRECTIVE_MARKS = ("':-'", "'?-'")
+
+# Negative examples come in their thousands, so they are read without the grammar.
+_DENIAL = re.compile(r":- *([a-z]\w*\([\w, ]+\))\.")
 
 
 class Clause(NamedTuple):
@@ -109,8 +114,10 @@ def parse_source(
         else:
             is_fact[orders] = False
 
+    line_ends = cache(lambda: np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")))
+
     def locate(order: int) -> Place:
-        return Place(file, data.count(b"\n", 0, cut.starts[order]) + 1)
+        return Place(file, int(line_ends().searchsorted(cut.starts[order])) + 1)
 
     clauses = _parse_others(data, file, cut, np.flatnonzero(~is_fact), operators)
     return Source(blocks, clauses, cut.digit_id, locate)
@@ -158,12 +165,20 @@ def _parse_others(
         counted = start
         text = data[start : cut.ends[order]].decode()
         try:
-            for row in parse_clauses(text):
-                term = build_term(row, text, operators)
+            for term, offset in _terms(text, operators):
                 _declare_operators(term, operators)
-                yield Clause(term, Place(file, line + text.count("\n", 0, row[0].start)), order)
+                yield Clause(term, Place(file, line + text.count("\n", 0, offset)), order)
         except Fault as fault:
             raise fault.error(file, data.decode(), len(data[:start].decode())) from None
+
+
+def _terms(text: str, operators: Operators) -> Iterator[tuple[Term, int]]:
+    """Each clause, with its offset."""
+    denial = _DENIAL.fullmatch(text)
+    if denial and (constant := parse_constant(denial[1], operators)):
+        yield Compound(DIRECTIVE_MARKS[0], (parse_fact(constant),)), 0
+    else:
+        yield from ((build_term(row, text, operators), row[0].start) for row in parse_clauses(text))
 
 
 def _declare_operators(clause: Term, operators: Operators) -> None:

@@ -1,6 +1,6 @@
 import pytest
 
-from mrdm import MrdmWarning, load
+from mrdm import MrdmError, MrdmWarning, load
 from tests.readers.tasks import copy_of, keys, modes, write
 
 ROOMS = ["has_room(+flat,-room)", "kitchen(-room)", "bedroom(-room)", "bright(-room)"]
@@ -56,3 +56,9 @@ def test_missing_types_are_inferred(examples, tmp_path, dropped):
     bias.write_text(bias.read_text().replace(dropped, f"% {dropped}"))
     assert load(tmp_path).count("let(F), has_room(F,R), kitchen(R), bright(R)") == 3
     assert "?" not in " ".join(modes(load(tmp_path)))
+
+
+def test_a_long_line_of_unclosed_quotes_is_refused(examples, tmp_path):
+    copy_of(examples / "popper", tmp_path, "bias.pl", "max_body(4).", '"\\' * 100_000 + "x")
+    with pytest.raises(MrdmError, match=r"bias\.pl:3:1: this quote is never closed"):
+        load(tmp_path)
