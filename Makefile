@@ -2,7 +2,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test lint bench kernels swipl
+.PHONY: demo test lint bench kernels swipl wheel
 
 demo: kernels
 	$(BIN)/mrdm mine examples/mutagenesis
@@ -14,9 +14,14 @@ lint: .venv/dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
 
 bench: kernels .venv/dev swipl
 	$(BIN)/python -m benchmarks
+
+# Builds a wheel from the sdist, and tries it in a clean environment outside the checkout.
+wheel: .venv/dev swipl
+	bash .ci/check-wheel
 
 # Recompiles only the kernels whose source changed.
 kernels: .venv/ready
@@ -24,6 +29,7 @@ kernels: .venv/ready
 	@$(BIN)/python -m compileall -q mrdm synthesis
 
 .venv/ready: pyproject.toml
+	@echo "Installing mrdm and compiling its kernels. This takes a minute or two."
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.1"
 	$(BIN)/pip install --quiet --no-build-isolation --editable .

@@ -23,7 +23,9 @@ kernels = [
     Extension(
         ".".join(path.with_suffix("").parts),
         [str(path)],
-        extra_compile_args=["-O1", "-g", "-fsanitize=address"] if CHECKED else ["-O3", "-g0", *POPCOUNT],
+        extra_compile_args=["-O1", "-g", "-fsanitize=address"]
+        if CHECKED
+        else ["-O3", "-g0", *POPCOUNT],
     )
     for package in PACKAGES
     for path in sorted(Path(package).rglob("*.py"))
@@ -35,7 +37,7 @@ setup(
     package_dir={**{name: name for name in PACKAGES}, **MOVED},
     package_data={
         "": ["py.typed", "*.pyi", "*.lark", "*.pl", "*.html", "*.css", "*.js"],
-        "mrdm.examples": ["family/*", "mutagenesis/*"],
+        "mrdm.examples": ["[!_]*/*.*"],
     },
     ext_modules=cythonize(
         kernels,

@@ -26,18 +26,19 @@ def star_schema(size: int, rng: random.Random) -> Iterator[str]:
     for number in range(size // 4):
         sale, customer = f"s{number}", rng.randrange(customers)
         yield f"sale(c{customer}, {sale}). channel({sale}, {rng.randrange(3)})."
-        yield f"product({sale}, p{_skewed(products, rng)}). store({sale}, t{rng.randrange(50)})."
+        yield f"product({sale}, p{skewed(products, rng)}). store({sale}, t{rng.randrange(50)})."
 
 
 def social_graph(size: int, rng: random.Random) -> Iterator[str]:
-    """Everyone follows three people, and a few are followed by very many."""
+    """Each newcomer follows three people, and prefers those with many followers."""
     yield ":- modeh(1, user(+user))."
     yield ":- modeb(*, follows(-user, -user)). :- modeb(*, likes(+user, #topic))."
-    users = size // 5
-    for number in range(users):
+    tickets = [0]
+    for number in range(size // 5):
         yield f"user(u{number}). likes(u{number}, {rng.randrange(4)})."
-        for _ in range(3):
-            yield f"follows(u{number}, u{_skewed(users, rng)})."
+        followed = rng.choices(tickets, k=3)
+        yield from (f"follows(u{number}, u{other})." for other in followed if other != number)
+        tickets += [*followed, number, number, number]
 
 
 def large_keys(size: int, rng: random.Random) -> Iterator[str]:
@@ -56,7 +57,7 @@ def many_predicates(size: int, rng: random.Random) -> Iterator[str]:
     yield from (f":- modeb(1, property{number}(+item))." for number in range(500))
     for number in range(size // 21):
         yield f"item(i{number})."
-        yield from (f"property{_skewed(500, rng)}(i{number})." for _ in range(20))
+        yield from (f"property{skewed(500, rng)}(i{number})." for _ in range(20))
 
 
 def many_constants(size: int, rng: random.Random) -> Iterator[str]:
@@ -66,7 +67,7 @@ def many_constants(size: int, rng: random.Random) -> Iterator[str]:
     texts = size // 40
     yield from (f"text(d{number})." for number in range(texts))
     for number in range(size // 2):
-        word = _skewed(30, rng) if rng.random() < 0.3 else 30 + rng.randrange(size // 10)
+        word = skewed(30, rng) if rng.random() < 0.3 else 30 + rng.randrange(size // 10)
         yield f"token(d{number % texts}, t{number}). word(t{number}, w{word})."
 
 
@@ -79,7 +80,7 @@ def many_keys(size: int, rng: random.Random) -> Iterator[str]:
         yield f"row({number}, {rng.choice(['pos', 'neg'])}). {values}"
 
 
-def _skewed(count: int, rng: random.Random) -> int:
+def skewed(count: int, rng: random.Random) -> int:
     """Zipf's law: n is about as likely as 1/n."""
     return int(count ** rng.random() + 0.5) - 1
 

@@ -1,3 +1,4 @@
+from .api.features import features as features
 from .api.merging import Message as Message
 from .api.merging import answer as answer
 from .api.merging import merge as merge
@@ -18,4 +19,9 @@ from .errors import NeedsAnswers as NeedsAnswers
 from .errors import SourceError as SourceError
 from .result import Query as Query
 from .result import Result as Result
+from .result import Selection as Selection
+from .result import Support as Support
 from .result import read_result as read_result
+from .views.features import Features as Features
+from .views.rules import Rule as Rule
+from .views.rules import Rules as Rules

@@ -21,10 +21,9 @@ from mrdm.logic.constants import to_python
 from mrdm.logic.language import DEFAULT_MAX_VARS, Bias, Language
 from mrdm.logic.modes import Role
 from mrdm.logic.rules import RULE_SECONDS
+from mrdm.options import ReadOptions
 from mrdm.program import Program
-from mrdm.readers.datalog import DatalogReader
 from mrdm.readers.formats import read_paths
-from mrdm.readers.options import ReadOptions
 from mrdm.readers.tabular.objects import add_sheets
 from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.relations import Relations
@@ -83,9 +82,7 @@ def load(
     )
     program = Program(options)
     try:
-        read_paths(map(Path, paths), program)
-        if text is not None:
-            DatalogReader(program).read_text(text, "<text>")
+        read_paths(map(Path, paths), program, text)
     except OSError as error:
         raise MrdmError(f"cannot read {str(error.filename)[:200]}: {error.strerror}") from error
     if facts is not None:

@@ -8,7 +8,7 @@ from mrdm.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.rules import Rule
-from mrdm.readers.options import ReadOptions
+from mrdm.options import ReadOptions
 from mrdm.relations import Table
 from mrdm.sheets import Sheet
 
@@ -40,6 +40,7 @@ class Program:
     an object gets no inferred mode, and nor does a rule that uses it."""
 
     head: Mode | None = None
+    head_place: Place | None = None
     examples: list[Table] = field(default_factory=list)
     key_sources: list[Predicate] = field(default_factory=list)
     modes: dict[Mode, Place | None] = field(default_factory=dict)
@@ -60,14 +61,14 @@ class Program:
     notes: list[str] = field(default_factory=list)
     warned: set[str] = field(default_factory=set)
 
-    def set_head(self, head: Mode) -> None:
+    def set_head(self, head: Mode, place: Place | None = None) -> None:
         if not any(slot.is_variable for slot in head.slots):
             raise MrdmError(f"the key {head} needs an argument such as +type, which is counted")
         if sum(slot.role is Role.CONSTANT for slot in head.slots) > 1:
             raise MrdmError(f"the key {head} may have just one # argument, the class")
         if self.head not in (None, head):
             raise MrdmError(f"there is just one key, and it is already {self.head}")
-        self.head = head
+        self.head, self.head_place = head, self.head_place or place
 
     def add_mode(self, mode: Mode, place: Place | None = None) -> None:
         self.modes.setdefault(mode, place)

@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from networkx import DiGraph
     from pandas import DataFrame
 
+    from mrdm.views.drawing import Drawn
     from mrdm.views.rules import Kind, Order, Rules
     from mrdm.views.support import ClosureFinder
 
@@ -158,6 +159,14 @@ class Result(Sequence[Query]):
         graph.add_nodes_from(zip(nodes, rows, strict=True))
         graph.add_edges_from(zip(*cover_edges(self.queries).T.tolist(), strict=True))
         return graph
+
+    def write_lattice(
+        self, path: PathLike, *, keep: "Drawn" = "reduced", max_nodes: int = 30
+    ) -> None:
+        """Write the lattice as .graphml, .dot, .svg or .html."""
+        from mrdm.views.drawing import write_lattice
+
+        write_lattice(self.queries, path, keep=keep, max_nodes=max_nodes)
 
     def to_frame(self) -> "DataFrame":
         """A row for each query, with its counts and measures."""

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from mrdm.logic.rules import RULE_SECONDS
-from mrdm.readers.options import DEFAULT_BINS
+from mrdm.options import DEFAULT_BINS
 
 if TYPE_CHECKING:
     from mrdm.database import Database

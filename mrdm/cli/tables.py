@@ -1,12 +1,11 @@
 """Tables of queries and rules, for a terminal."""
 
 import sys
+from collections.abc import Mapping, Sequence
 from io import TextIOWrapper
 from typing import TYPE_CHECKING, TextIO
 
 import click
-
-from mrdm.cli.commands.utility.display import print_table
 
 if TYPE_CHECKING:
     from mrdm.result import Result, Selection
@@ -29,6 +28,17 @@ def utf8_stdout() -> TextIO:
     if isinstance(sys.stdout, TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")
     return sys.stdout
+
+
+def print_table(columns: Mapping[str, Sequence[str]]) -> None:
+    """Every column is set to the right, except the last."""
+    *figures, texts = [[title, *cells] for title, cells in columns.items()]
+    widths = [max(map(len, column)) for column in figures]
+    lines = [
+        "  ".join([*map(str.rjust, cells, widths), text])
+        for *cells, text in zip(*figures, texts, strict=True)
+    ]
+    click.echo("\n".join(lines))
 
 
 def print_top(result: "Result") -> None:

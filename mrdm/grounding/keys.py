@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.errors import MrdmError
+from mrdm.errors import MrdmError, SourceError
 from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.slots import VARIABLE, matching, open_mode, positions
@@ -61,7 +61,8 @@ def _sources(key: Mode, definitions: Definitions) -> list[Table]:
     head = _head(key, definitions)
     table = matching(head, definitions.tuples(head), program.facts)
     if not len(table) and head.predicate not in program.dynamic:
-        raise MrdmError(f"there are no keys: {definitions.explain_empty(head.predicate)}")
+        message = f"there are no keys: {definitions.explain_empty(head.predicate)}"
+        raise SourceError(message, program.head_place) if program.head_place else MrdmError(message)
     return [table[:, positions(head, *VARIABLE) + positions(head, Role.CONSTANT)]]
 
 

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.facts import Facts
-from mrdm.readers.options import DEFAULT_BINS
+from mrdm.options import DEFAULT_BINS
 
 
 def choose_cut_points(cells: NDArray[np.int32], facts: Facts, bins: int | None) -> tuple[str, ...]:

@@ -93,4 +93,5 @@ class Sampler:
             for index in range(count - 2, -1, -1):
                 same: cython.bint = members[index] >> 32 == members[index + 1] >> 32
                 members[count + index] = 1 + same * members[count + index + 1]
-        return self.sorted.words + place[0]
+        start: Py_ssize_t = place[0]
+        return self.sorted.words + start

@@ -33,6 +33,7 @@ def part_text(part: Part, title: str, max_vars: int) -> Iterator[str]:
     yield from (f":- modeb(*, {mode}).\n" for mode in bias.modes)
     for mode, points in bias.cut_points.items():
         yield f":- cut_points({mode}, [{', '.join(points)}]).\n"
+    yield from (f"{definition}\n" for definition in bias.definitions)
     if not part.is_whole:
         yield "\n% Further variables would reach facts that are not here.\n"
         yield f":- max_vars_served({max_vars}).\n"

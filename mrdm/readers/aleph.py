@@ -30,13 +30,15 @@ _HOOKS = (
 )
 
 
-def read(files: Sequence[Path], program: Program) -> None:
+def read(files: Sequence[Path], program: Program, text: str | None = None) -> None:
     reader = AlephReader(program)
     examples = _example_files(files, program)
     taken = {path.resolve() for path, _ in examples}
     for path in files:
         if path.suffix.lower() not in _SUFFIXES.values() and path.resolve() not in taken:
             reader.read_file(path)
+    if text is not None:
+        reader.read_text(text, "<text>")
     for path, label in examples:
         reader.examples.read_file(path, label)
     reader.finish(expects_examples=bool(examples))
@@ -131,7 +133,7 @@ class AlephReader(DatalogReader):
             with located(place):
                 if self.program.head == untyped_head(head.predicate):
                     self.program.head = None
-                self.program.set_head(head)
+                self.program.set_head(head, place)
         key = self.program.head
         for head, place in self._heads.items():
             if head != key:

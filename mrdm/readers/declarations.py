@@ -21,7 +21,7 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
     """Record a directive in the program, or return False if it is not a declaration."""
     match goal:
         case Compound("modeh", (_, head) | (head,)):
-            program.set_head(mode_at(head, place))
+            program.set_head(mode_at(head, place), place)
         case Compound("modeb", (_, mode) | (mode,)):
             program.add_mode(mode_at(mode, place), place)
         case Compound("modeh" | "modeb" as name, _):

@@ -66,10 +66,10 @@ FORMATS = (ACE, Format("popper", _popper), ALEPH, DATALOG, *TABLES)
 _TASKS = {ALEPH: ".b", ACE: ".kb"}
 
 
-def read_paths(paths: Iterable[Path], program: Program) -> None:
+def read_paths(paths: Iterable[Path], program: Program, text: str | None = None) -> None:
     """Read files, the data files that stand directly in folders, and the examples in the options.
 
-    A file that is given by name, and that no format claims, is Datalog.
+    A file that is given by name, and that no format claims, is Datalog. So is `text`.
     """
     files = [file for path in paths for file in _files_of(path, program)]
     claimed: dict[str, list[Path]] = defaultdict(list)
@@ -80,7 +80,9 @@ def read_paths(paths: Iterable[Path], program: Program) -> None:
     claimed[DATALOG.module] += files
     has_examples = program.options.pos or program.options.neg
     for module, own in claimed.items():
-        if own or (has_examples and module == ALEPH.module):
+        if module == DATALOG.module and (own or has_examples or text is not None):
+            import_module(f"mrdm.readers.{module}").read(own, program, text)
+        elif own:
             import_module(f"mrdm.readers.{module}").read(own, program)
 
 

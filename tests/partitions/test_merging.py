@@ -137,3 +137,13 @@ def test_case(cli, shared, tmp_path, name, partitions):
     assert case.found_in(merged) == case.figures
     cli("mine", *case.arguments, "-o", whole)
     assert merged.read_bytes() == whole.read_bytes()
+
+
+def test_parts_of_tables_keep_the_language_of_the_whole():
+    database = mrdm.load(mrdm.example("tables"), key="loan", class_column="status")
+    whole = mrdm.mine(database, min_count=1, max_vars=2)
+    parts = mrdm.split(database, 2, max_vars=2)
+    merged = mrdm.merge(mrdm.mine(part, min_count=1, max_vars=2) for part in parts)
+    assert whole.language.bias.definitions
+    assert merged.language == whole.language
+    assert list(merged) == list(whole)

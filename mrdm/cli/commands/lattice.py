@@ -4,6 +4,7 @@ from typing import Literal
 
 import click
 
+import mrdm
 from mrdm.files import check_output
 
 
@@ -36,8 +37,5 @@ def command(result: str, output: str, keep: Literal["reduced", "all"], max_nodes
     .dot      the same picture, for Graphviz
     .graphml  every query and edge, for networkx, Gephi, Cytoscape or yEd
     """
-    from mrdm.result import read_result
-    from mrdm.views.drawing import write_lattice
-
     check_output(output, [result])
-    write_lattice(read_result(result).queries, output, keep=keep, max_nodes=max_nodes)
+    mrdm.read_result(result).write_lattice(output, keep=keep, max_nodes=max_nodes)

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
+from mrdm.extras import needs_extra
+
 Point: TypeAlias = tuple[float, float]
 
 _POINTS_PER_INCH = 72
@@ -27,7 +29,8 @@ def lay_out(sizes: Sequence[Point], edges: Sequence[tuple[int, int]]) -> Layout:
 
 
 def _lay_out(sizes: Sequence[Point], edges: Sequence[tuple[int, int]], *, sideways: bool) -> Layout:
-    from pygraphviz import AGraph  # the formats without a layout start sooner
+    with needs_extra("plot"):  # only where it has no wheel
+        from pygraphviz import AGraph
 
     # The two limits bound the search for good positions, which is slow in a dense lattice.
     graph = AGraph(directed=True, nodesep=0.25, ranksep=0.55, nslimit=4, mclimit=0.5)

@@ -7,6 +7,7 @@ from typing import IO, Any
 import click
 
 import synthesis
+from mrdm.cli.tables import print_table
 from mrdm.errors import MrdmError
 from mrdm.files import replacing
 
@@ -35,17 +36,6 @@ class Display:
 
     def figures(self, numbers: Any, style: str) -> list[str]:
         return [format(number, style) for number in numbers[: self.rows].tolist()]
-
-
-def print_table(columns: Mapping[str, Sequence[str]]) -> None:
-    """Every column is set to the right, except the last."""
-    *figures, texts = [[title, *cells] for title, cells in columns.items()]
-    widths = [max(map(len, column)) for column in figures]
-    lines = [
-        "  ".join([*map(str.rjust, cells, widths), text])
-        for *cells, text in zip(*figures, texts, strict=True)
-    ]
-    click.echo("\n".join(lines))
 
 
 def print_weights(result: "synthesis.Synthesis", sources: Sequence[str]) -> None:
