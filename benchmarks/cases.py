@@ -28,7 +28,7 @@ class Case(NamedTuple):
         return {name: figures[name] for name in self.figures}
 
     def check(self, result: Path) -> None:
-        if (found := self.found_in(result)) != self.figures:
+        if self.figures and (found := self.found_in(result)) != self.figures:
             raise RuntimeError(f"wrong result for {self.arguments}: {found}, not {self.figures}")
 
 

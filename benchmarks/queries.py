@@ -3,6 +3,7 @@
 MRDM_GASTON is the path of Gaston 1.1's binary. Without it, mrdm runs alone.
 """
 
+import hashlib
 import json
 import os
 from collections.abc import Iterator
@@ -47,6 +48,14 @@ def rows(shared: Path, scratch: Path) -> Iterator[Row]:
     for name in "treebank", "students":
         for max_vars in 5, 6:
             yield _deeper(reference(shared, f"{name}-4"), name, max_vars, scratch)
+    for name, options in ("atoms-8", ["--max-vars", 8]), ("treebank-7", ["--max-vars", 7]):
+        case = reference(shared, f"{name.split('-')[0]}-4")._replace(figures={})
+        ours = mine(case, scratch, *options, repeats=2)
+        digest = _digest(scratch)
+        alone = mine(case, scratch, *options, "--jobs", 1, repeats=1)
+        if _digest(scratch) != digest:
+            raise RuntimeError(f"{name} depends on the number of threads")
+        yield _threads(_title(name, _header(scratch)["queries"]), ours, alone)
     for name, command, seconds in (
         ("`mrdm --help`", ["--help"], 0.15),
         ("`examples/family`", ["mine", EXAMPLES / "family"], 0.3),
@@ -87,6 +96,11 @@ def _deeper(case: Case, name: str, max_vars: int, scratch: Path) -> Row:
 def _threads(name: str, ours: Timing, alone: Timing) -> Row:
     met = 1.8 * ours.seconds <= alone.seconds
     return Row(SECTION, f"{name}, two threads", ours, "1.8× as fast", "one thread", alone, met)
+
+
+def _digest(scratch: Path) -> bytes:
+    with (scratch / "result.jsonl").open("rb") as file:
+        return hashlib.file_digest(file, "sha256").digest()
 
 
 def _header(scratch: Path) -> dict[str, int]:

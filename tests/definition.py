@@ -74,7 +74,7 @@ def random_case(seed):
 def hub_case(seed):
     """Two hubs with many leaves, most of which are alike."""
     rng = random.Random(seed)
-    leaves = [f"o{n}" for n in range(70)]
+    leaves = [f"o{n}" for n in range(16)]
     signs = rng.choice(["+-", "--"]), rng.choice(["+-", "--", "++"])
     modes = [
         ("at", ["+k", "-h"]),
@@ -86,12 +86,20 @@ def hub_case(seed):
     facts = {
         "at": {("k0", "h0"), ("k1", rng.choice(["h0", "h1"]))},
         "own": {(key, rng.choice(leaves[:6])) for key in ("k0", "k1", "k1")},
-        "has": {(hub, leaf) for hub in ("h0", "h1") for leaf in rng.sample(leaves, 67)},
+        "has": {(hub, leaf) for hub in ("h0", "h1") for leaf in rng.sample(leaves, 13)},
         "near": {(rng.choice(leaves[:6]), rng.choice(leaves[:6])) for _ in range(3)},
         "red": {(leaf,) for leaf in rng.sample(leaves[:8], 3)},
     }
     keys = {("k0",): None, ("k1",): None}
-    return Case(("k",), keys, modes, facts, 3, distinct=seed % 2 == 0, connected=seed % 4 < 2)
+    return Case(
+        ("k",),
+        keys,
+        modes,
+        facts,
+        rng.choice([3, 4]),
+        distinct=seed % 2 == 0,
+        connected=seed % 4 < 2,
+    )
 
 
 def molecule_case(seed):

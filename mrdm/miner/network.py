@@ -9,13 +9,14 @@ import cython
 import numpy as np
 from cython import bint, cast, p_int, p_ulonglong, ulonglong
 from cython.cimports.libc.stdlib import qsort
+from cython.cimports.libc.string import memcmp
 from cython.cimports.mrdm.miner.structs import LONG_RUN, MIXED, SCOPE, Link, Span, p_Link, p_Span
 
 from mrdm.miner.encoding import Encoding
 
 if not cython.compiled:
     from mrdm.kernel.alphabet import Alphabet
-    from mrdm.kernel.buffers import Buffer
+    from mrdm.kernel.buffers import Buffer, sort_words
     from mrdm.kernel.sequences import Sequences
 
 
@@ -33,6 +34,7 @@ class Network:
         self.bundles = Sequences()
         self.starts = Buffer()
         self.crowds = Buffer()
+        self.run_others = Buffer()  # each link's `other` again, packed for binary search
         self.spans = Buffer(cython.sizeof(Span))
         self.links = Buffer(cython.sizeof(Link))
         for table in encoding.facts:
@@ -64,12 +66,13 @@ class Network:
         return cython.address(link.other) if link.width == 1 else self.crowds.ints + link.other
 
     def in_run(self, link: p_Link, other: cython.int) -> bint:
+        values: p_int = self.run_others.ints + (link - cast(p_Link, self.links.ints))
         count: cython.int = link.run
         while count > 1:
             half: cython.int = count >> 1
-            link += half if link[half].other <= other else 0
+            values += half * (values[half] <= other)
             count -= half
-        found: bint = link.other == other
+        found: bint = values[0] == other
         return found
 
     def _add_facts(self, table: Buffer, width: cython.int) -> cython.int:
@@ -114,6 +117,7 @@ class Network:
             group, length, first = groups.at(number), groups.length(number), end
             while end < members.size and cast(cython.int, members.words[end] >> 32) == number:
                 end += 1
+            self._sort_by_label(members.words + first, end - first)
             for anchor in range(0 if group[0] >= 0 else 1, length):
                 view[0] = group[anchor]
                 width: cython.int = 0
@@ -130,6 +134,12 @@ class Network:
                 if width > 1:
                     self.crowds.extend(view + 1, width)
         return 0
+
+    def _sort_by_label(self, members: p_ulonglong, count: cython.int) -> cython.void:
+        for index in range(count):
+            fact = cast(cython.int, members[index])
+            members[index] = cast(ulonglong, self.facts.at(fact)[0]) << 32 | fact
+        sort_words(members, count)
 
     def _bundle(
         self,
@@ -153,6 +163,14 @@ class Network:
                 else:
                     while objects[target[slot]] != fact[slot]:
                         target[slot] += 1
+            # Sorted, so that the order of the facts in the files makes no difference.
+            while bundle.ints + 1 < target and (target - stride)[0] == target[0]:
+                before = target - stride
+                if memcmp(before, target, stride * 4) < 0:
+                    break
+                for slot in range(1, stride):
+                    before[slot], target[slot] = target[slot], before[slot]
+                target = before
         return self.bundles.intern(bundle.ints, bundle.size)
 
     def _sort(self) -> cython.void:
@@ -178,6 +196,7 @@ class Network:
             outline.size = 0
             for index in range(span.first, span.end):
                 link = cast(p_Link, self.links.ints) + index
+                self.run_others.push(link.other)
                 is_plain: bint = link.width <= 1 and link.run <= LONG_RUN
                 span.scope = link.scope if is_plain and span.scope in (-1, link.scope) else MIXED
                 if link.width == 0 and link.scope < 0:

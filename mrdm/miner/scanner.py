@@ -183,7 +183,7 @@ class Scanner:
         return 0
 
     def _scan_run(self, variable: cython.int, link: p_Link, entries: Buffer) -> cython.int:
-        """A run that is longer than any answer takes one entry, so that hubs cost little."""
+        """A long run takes one entry, so that hubs cost little. It may overstate open literals."""
         mask: ulonglong = 0
         if self.wants_new:
             self._emit(variable, link, cython.address(mask), entries)

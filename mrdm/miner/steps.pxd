@@ -5,6 +5,7 @@ from mrdm.kernel.canonical cimport Canonizer
 from mrdm.kernel.linking cimport Linker
 from mrdm.kernel.sequences cimport Sequences
 from mrdm.miner.cells cimport Cells
+from mrdm.miner.delivery cimport Courier
 from mrdm.miner.frames cimport Stem
 from mrdm.miner.job cimport Job
 from mrdm.miner.census cimport Census
@@ -18,7 +19,8 @@ cdef class Planner:
     cdef Canonizer canonizer
     cdef Linker linker
     cdef Sequences siblings
-    cdef Buffer query, companions, order, routes, routed
+    cdef Buffer query, companions, order
+    cdef Courier courier
 
     cdef int close(self, Stem stem) except -1 nogil
     cdef int _find_goal(self, Stem stem) except -1 nogil
@@ -32,5 +34,3 @@ cdef class Planner:
     cdef int _step_sideways(self, Stem stem, int literal) except -1 nogil
     cdef int _step_backward(self, Stem stem, int literal) except -1 nogil
     cdef p_Step _add_step(self, Stem stem, int literal, unsigned long long bounded, int bound) except NULL nogil
-    cdef int _route(self, Stem stem) except -1 nogil
-    cdef int _deliver(self, Stem stem) except -1 nogil

@@ -7,7 +7,7 @@ unless a mode has a non-key `+`: under `p(+k,-t)` and `r(+t,+t)`, no forward ste
 """
 
 import cython
-from cython import Py_ssize_t, bint, cast, p_int, ulonglong
+from cython import bint, cast, p_int, ulonglong
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit
 from cython.cimports.mrdm.miner.structs import (
@@ -17,15 +17,9 @@ from cython.cimports.mrdm.miner.structs import (
     LIVE,
     NEW,
     OPEN,
-    Entry,
-    Route,
     Step,
     p_Cell,
-    p_Entry,
-    p_LiveCell,
     p_Member,
-    p_Occurrence,
-    p_Route,
     p_Step,
 )
 
@@ -35,6 +29,7 @@ if not cython.compiled:
     from mrdm.kernel.linking import Linker
     from mrdm.kernel.sequences import Sequences
     from mrdm.miner.census import Census
+    from mrdm.miner.delivery import Courier
     from mrdm.miner.frames import Stem
 
 
@@ -51,8 +46,7 @@ class Planner:
         self.query = Buffer()
         self.companions = Buffer()
         self.order = Buffer(8)
-        self.routes = Buffer(cython.sizeof(Route))
-        self.routed = Buffer(cython.sizeof(Entry))
+        self.courier = Courier(census)
 
     def close(self, stem: Stem) -> cython.int:
         """Add the literals that hold in all rows, and give each literal its fate."""
@@ -127,8 +121,7 @@ class Planner:
             if is_root:
                 candidate.fate = DEAD  # a second literal from the key would start a second piece
         if stem.occurrences.size:
-            self._route(stem)
-            self._deliver(stem)
+            self.courier.deliver(stem)
         return 0
 
     def _began_with_leaf(self, stem: Stem) -> bint:
@@ -248,67 +241,6 @@ class Planner:
         step.first = step.end = stem.occurrences.size
         stem.occurrences.add(self.cells.candidates[literal].rows)
         return step
-
-    def _route(self, stem: Stem) -> cython.int:
-        """Number the cells that still matter, and list a step and a placement for each use."""
-        stem.live_cells.size = stem.codes.size = stem.fates.size = stem.placements.size = 0
-        self.routes.size = 0
-        for index in range(self.census.seen_cells.size):
-            number = self.census.seen_cells.ints[index]
-            cell = self.cells.cells + number
-            fates: cython.int = stem.fates.size
-            inherited: bint = False
-            cell.routes = self.routes.size
-            for place in range(cell.first, cell.end):
-                member = self.cells.members + place
-                candidate = self.cells.candidates + member.literal
-                stem.fates.push(candidate.fate)
-                inherited |= candidate.fate != DEAD
-                for step in range(candidate.steps, candidate.steps_end):
-                    route = cast(p_Route, self.routes.add(1))
-                    route.step, route.placement = step, stem.placements.size
-                    placement = self.cells.placements.ints + member.placement
-                    stem.placements.extend(placement, candidate.fresh)
-            cell.routes_end, cell.heir = self.routes.size, stem.live_cells.size if inherited else -1
-            if inherited:
-                live = cast(p_LiveCell, stem.live_cells.add(1))
-                live.code, live.length = stem.codes.size, self.cells.codes.length(number)
-                live.fates = fates
-                stem.codes.extend(self.cells.codes.at(number), live.length)
-        return 0
-
-    def _deliver(self, stem: Stem) -> cython.int:
-        """Hand each step its occurrences, and keep only the entries that children inherit."""
-        entries, steps = cast(p_Entry, stem.entries.ints), cast(p_Step, stem.steps.ints)
-        occurrences = cast(p_Occurrence, stem.occurrences.ints)
-        cells, routes, ends = self.cells.cells, cast(p_Route, self.routes.ints), stem.row_ends.words
-        self.routed.reserve(1024)
-        routed = cast(p_Entry, self.routed.ints)
-        memset(ends, 0, stem.row_ends.size * 8)
-        kept: Py_ssize_t = 0
-        for first in range(0, stem.entries.size, 1024):
-            count: Py_ssize_t = 0
-            for index in range(first, min(first + 1024, stem.entries.size)):
-                entry = entries[index]
-                cell = cells + entry.cell
-                routed[count] = entry
-                count += cell.routes != cell.routes_end
-                entry.cell = cell.heir
-                entries[kept] = entry
-                kept += cell.heir >= 0
-                ends[entry.row + 1] = kept
-            for index in range(count):
-                cell = cells + routed[index].cell
-                for route in range(cell.routes, cell.routes_end):
-                    step = steps + routes[route].step
-                    occurrence = occurrences + step.end
-                    step.end += 1
-                    occurrence.row, occurrence.payload = routed[index].row, routed[index].payload
-                    occurrence.placement = routes[route].placement
-        end: ulonglong = 0
-        for row in range(stem.row_ends.size):
-            end = ends[row] = max(end, ends[row])
-        return 0
 
 
 @cython.cfunc

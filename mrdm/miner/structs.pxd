@@ -22,7 +22,7 @@ cdef enum:
     SCOPE = -1
     MIXED = -2
     LINK = -2
-    LONG_RUN = 64
+    LONG_RUN = 10
     # In a literal, NEW + n stands for the n-th variable that the query does not have yet.
     NEW = 64
 

@@ -47,13 +47,11 @@ def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) 
     mined = [workers.submit(_mine, site, None, plan) for _, site in sites]
     headers = _headers(mined, workers)
     language = headers[0].language
-    for index, (_, site) in enumerate(sites):
-        if _only_cut_points_differ(headers[index].language, language):
-            mined[index] = workers.submit(_mine, site, language, plan)
-    inputs = [
-        Named(name, header)
-        for (name, _), header in zip(sites, _headers(mined, workers), strict=True)
-    ]
+    if stale := [at for at, own in enumerate(headers) if _cut_otherwise(own.language, language)]:
+        for index in stale:
+            mined[index] = workers.submit(_mine, sites[index][1], language, plan)
+        headers = _headers(mined, workers)
+    inputs = [Named(name, header) for (name, _), header in zip(sites, headers, strict=True)]
     try:
         header = result_header(inputs, plan.threshold)
         return _reduce(mined, header, plan.merging, workers.submit).result()
@@ -86,7 +84,8 @@ def _headers(tasks: Sequence[Task[Outcome]], workers: Workers) -> list[Header]:
     return [task.result() for task in pending]
 
 
-def _only_cut_points_differ(own: Language, agreed: Language) -> bool:
+def _cut_otherwise(own: Language, agreed: Language) -> bool:
+    """Each site chooses cut points from its own numbers, unless it is given some."""
     return own.bias.cut_points != agreed.bias.cut_points and own.bias.modes == agreed.bias.modes
 
 

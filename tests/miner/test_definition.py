@@ -1,7 +1,9 @@
 """The search against a brute-force reading of the definition."""
 
+import random
 from dataclasses import replace
 
+import networkx
 import pytest
 
 import mrdm
@@ -29,7 +31,13 @@ def test_random_databases(seed):
     check(random_case(seed), min_count=1 + seed % 2, jobs=1 + seed % 3)
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(400, 460))
+def test_dropping_rare_constants_first(seed, monkeypatch):
+    monkeypatch.setattr("mrdm.miner.encoding._FEW_LABELS", -1)
+    check(random_case(seed), min_count=2)
+
+
+@pytest.mark.parametrize("seed", range(40))
 def test_hubs(seed):
     check(hub_case(seed))
 
@@ -84,6 +92,23 @@ def test_a_ring_of_sixty_three_variables():
     result = mrdm.mine(database, max_vars=64, distinct=True, connected=True)
     paths = [1 + 2 * (vertices - 1) for vertices in range(2, 63)]
     assert [len(query.literals) for query in result] == [1, *paths, 1 + 2 * 63]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_graphs_whose_vertices_all_look_alike(seed):
+    """No colouring tells apart the vertices of a regular graph, or two graphs of one degree."""
+    graphs = [networkx.random_regular_graph(3, 8, seed=6 * seed + number) for number in range(6)]
+    graphs = list(filter(networkx.is_connected, graphs))
+    edges = []
+    for key, graph in enumerate(graphs):
+        names = random.Random(key).sample(range(8), 8)
+        edges += [(key, names[one], names[two]) for one, two in graph.to_directed().edges]
+    text = ":- modeh(1, graph(+g)). :- modeb(*, edge(+g, -v, -v))."
+    database = mrdm.load(text=text, facts={"graph": range(len(graphs)), "edge": edges})
+    result = mrdm.mine(database, min_count=1, max_vars=9, distinct=True, connected=True)
+    counts = [query.count for query in result if len(query.literals) == 1 + 24]
+    alike = [sum(networkx.is_isomorphic(one, two) for two in graphs) for one in graphs]
+    assert sorted(count for count in counts for _ in range(count)) == sorted(alike)
 
 
 def test_a_query_of_a_thousand_literals():
