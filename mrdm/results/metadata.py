@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from mrdm.logic.language import Bias, Language
 from mrdm.results.header import Header, Request
 from mrdm.results.queries import QuerySet
-from mrdm.syntax.parser import parse_mode
+from mrdm.syntax.parser import parse_constant, parse_mode
 
 T = TypeVar("T")
 
@@ -53,19 +53,27 @@ def describe(queries: QuerySet) -> dict[str, object]:
 def header_from(fields: dict[str, Any]) -> Header:
     """Raises KeyError, TypeError or ValueError where a field is missing or out of place."""
     kind: Any = next(kind for kind, name in FORMATS.items() if name == fields["format"])
-    request, share = None if kind == "result" else fields["request"], fields["min_support"]
+    share = fields["min_support"]
     header = Header(
         _language_from(fields["language"]),
         _whole(fields["keys"]),
-        {name: _whole(size) for name, size in _typed(fields["classes"], dict).items()},
+        {name: _whole(size) for name, size in sorted(_typed(fields["classes"], dict).items())},
         _whole(fields["min_count"]),
         None if share is None else Fraction(*map(int, _typed(share, str).split("/"))),
         _each(fields["sites"], str),
         kind,
-        request and Request(_typed(request["name"], str), _each(request["sites"], str)),
+        None if kind == "result" else _request_from(fields["request"]),
     )
     if not header.min_count or not header.sites:
         raise ValueError("no threshold or no site")
+    if header.min_support is not None and not 0 < header.min_support <= 1:
+        raise ValueError(f"{share} is not a share")
+    if any(parse_constant(name) != name for name in header.classes):
+        raise ValueError("a class is not a constant")
+    if header.classes and sum(header.classes.values()) != header.keys:
+        raise ValueError("the classes do not add up to the keys")
+    if not all(slot.is_variable for slot in header.language.bias.key.slots):
+        raise ValueError("an argument of the key is not a variable")
     return header
 
 
@@ -76,6 +84,10 @@ def features_from(fields: dict[str, Any], count: int) -> NDArray[np.bool_] | Non
     if len(packed) * 8 < count:
         raise ValueError("too few features")
     return np.unpackbits(np.frombuffer(packed, np.uint8), count=count).astype(bool)
+
+
+def _request_from(fields: dict[str, Any]) -> Request:
+    return Request(_typed(fields["name"], str), _each(fields["sites"], str))
 
 
 def _language_from(fields: dict[str, Any]) -> Language:

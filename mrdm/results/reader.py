@@ -16,11 +16,13 @@ from mrdm.kernel.alphabet import stride_of
 from mrdm.logic.labels import Label, is_overloaded, labels_of, sort_labels, variable_types
 from mrdm.logic.literals import Literal
 from mrdm.results.checking import first_stray
+from mrdm.results.consistency import flaws
 from mrdm.results.header import Header
 from mrdm.results.metadata import FORMATS, VERSION, features_from, header_from
 from mrdm.results.queries import QuerySet
 from mrdm.syntax.parser import parse_literal
 
+_LONGEST_HEADER = 2**26
 _MALFORMED = (ArithmeticError, LookupError, RecursionError, TypeError, ValueError, zlib.error)
 
 
@@ -54,7 +56,8 @@ def _open(path: PathLike) -> TextIO:
 
 def _read_header(file: TextIO, name: str) -> tuple[Header, dict[str, Any]]:
     try:
-        fields = json.loads(file.readline().encode())
+        fields = json.loads(file.readline(_LONGEST_HEADER))
+        json.dumps(fields, ensure_ascii=False).encode()  # no lone surrogate, raw or escaped
         if fields["format"] not in FORMATS.values():
             raise ValueError
     except _MALFORMED:
@@ -63,7 +66,7 @@ def _read_header(file: TextIO, name: str) -> tuple[Header, dict[str, Any]]:
         ) from None
     if fields.get("version") != VERSION:
         raise MrdmError(
-            f"{name} has format version {fields.get('version')}, and this mrdm reads version "
+            f"{name} has format version {fields.get('version')!r}, and this mrdm reads version "
             f"{VERSION}; upgrade mrdm"
         )
     try:
@@ -146,6 +149,9 @@ class _QueryReader:
         queries = QuerySet(
             self.header, labels, literals, members, starts, variables_per_query, tallies, features
         )
+        for indexes, flaw in flaws(queries):
+            if len(indexes):
+                raise SourceError(f"this query {flaw}", Place(self.name, self.lines[indexes.min()]))
         if (stray := first_stray(queries)) is not None:
             raise SourceError(
                 "this query is not in the language", Place(self.name, self.lines[stray])

@@ -86,12 +86,30 @@ def test_line_ends_a_byte_order_mark_and_blank_lines_change_nothing(saved):
         ('"parent(A,B)"]', '"shell(A,B)"]', "not in the language"),
         ('"parent(A,B)"]', '"male(B)"]', ":5: this query is not in the language"),
         ('["customer(A)"]', "[]", ":2: this query is damaged"),
+        ('"count": 4', '"count": 0', ":2: this query has a count below 1"),
+        ('"parent(A,B)"]', '"parent(A,B)", "parent(A,B)"]', ":5: this query has a literal twice"),
+        (', "parent(A,B)"]', "]", ":5: this query is in the file twice"),
+        ('"parent(A,B)"]', '"parent(A,B)", "buys(B,x)"]', ":5: .*a variable of two types"),
+        ('"parent(A,B)"]', '"male(A)"]', ":5: .*a variable of two types"),
+        ('"min_support": null', '"min_support": "7/2"', "7/2 is not a share"),
+        ('"classes": {}', '"classes": {"": 4}', "a class is not a constant"),
+        ('"classes": {}', r'"classes": {"\u001b[2J": 4}', "a class is not a constant"),
+        ('"classes": {}', '"classes": {"a": 3}', "classes do not add up"),
+        ('"sites": ["', r'"sites": ["\ud800', "not a file that mrdm wrote"),
     ],
 )
 def test_damage_is_named(saved, old, new, message):
     saved.write_text(saved.read_text().replace(old, new))
     with pytest.raises(mrdm.MrdmError, match=message):
         mrdm.read_result(saved)
+
+
+def test_the_order_of_fields_changes_nothing(tmp_path):
+    lines = (STORED / "result.jsonl").read_text("utf-8").splitlines()
+    turned = (json.loads(line, object_pairs_hook=lambda pairs: dict(pairs[::-1])) for line in lines)
+    (tmp_path / "turned").write_text("\n".join(map(json.dumps, turned)))
+    mrdm.read_result(tmp_path / "turned").save(tmp_path / "again")
+    assert (tmp_path / "again").read_text("utf-8").splitlines() == lines
 
 
 def test_version_1_files_still_work():
