@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 import cython
 import numpy as np
 from cython import Py_ssize_t, bint, cast, p_uchar, uchar
+from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
 from cython.cimports.libc.string import memcmp
 from numpy.typing import NDArray
@@ -144,6 +145,8 @@ class _Scanner:
         ends: Buffer = Buffer(8)
         at: Py_ssize_t = self.skip_layout(0)
         while at < self.size:
+            if not starts.size % 4096:
+                PyErr_CheckSignals()
             first: Py_ssize_t = self.cells.size
             end: Py_ssize_t = self.read_fact(at)
             if end < 0:

@@ -27,6 +27,8 @@ DIRECTIVE_MARKS = ("':-'", "'?-'")
 # Negative examples come in their thousands, so they are read without the grammar.
 _DENIAL = re.compile(r":- *([a-z]\w*\([\w, ]+\))\.")
 
+_SLICE = 2**18  # constants between two chances for Ctrl-C
+
 
 class Clause(NamedTuple):
     """`order` counts the clauses and facts before this one in its file."""
@@ -92,7 +94,11 @@ def parse_source(
     Facts whose name passes `as_clauses` come as clauses, with their places. An `op/3` directive
     takes effect in `operators`.
     """
-    data = text.encode()
+    try:
+        data = text.encode()
+    except UnicodeEncodeError as error:
+        fault = Fault(f"{text[error.start]!a} is not a character", error.start)
+        raise fault.error(file, text) from None
     cut = scan(data)
     spellings, unreadable = _spell_pieces(cut, operators)
     sizes = np.diff(cut.firsts)
@@ -100,7 +106,9 @@ def parse_source(
     if unreadable:
         holders = np.flatnonzero(np.isin(cut.cells, unreadable))
         is_fact[np.searchsorted(cut.firsts, holders, "right") - 1] = False
-    cells = facts.number(spellings)[cut.cells]
+    slices = range(0, len(spellings) + 1, _SLICE)
+    numbers = np.concatenate([facts.number(spellings[at : at + _SLICE]) for at in slices])
+    cells = numbers[cut.cells]
 
     blocks = {}
     for orders in _group_facts(cells, cut.firsts, np.flatnonzero(is_fact)):
