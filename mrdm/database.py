@@ -72,12 +72,14 @@ def load(
     """
     if not paths and text is None and facts is None and not tables:
         raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
+    if not rule_seconds > 0:
+        raise MrdmError(f"--rule-seconds must be above 0, not {rule_seconds}")
     options = ReadOptions(
-        pos=tuple(map(Path, _several(pos))),
-        neg=tuple(map(Path, _several(neg))),
+        pos=tuple(map(Path, several(pos))),
+        neg=tuple(map(Path, several(neg))),
         key=key,
         class_column=None if class_column is None else str(class_column),
-        links=_several(links),
+        links=several(links),
         bins=bins,
     )
     program = Program(options)
@@ -99,7 +101,7 @@ def load(
     return Database(program, rule_seconds=rule_seconds)
 
 
-def _several(given: Any) -> tuple[Any, ...]:
+def several(given: Any) -> tuple[Any, ...]:
     return (given,) if isinstance(given, str | PurePath) else tuple(given)
 
 

@@ -4,6 +4,8 @@ import logging
 import multiprocessing
 import os
 import signal
+import sys
+import tempfile
 import threading
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Sequence
@@ -148,7 +150,10 @@ class _Pool(ProcessPoolExecutor):
     """Processes that start on demand. They are spawned, since a forked SWI-Prolog hangs."""
 
     def __init__(self, count: int) -> None:
-        super().__init__(count, multiprocessing.get_context("spawn"), _follow_parent)
+        # A worker that is killed cannot remove its own temporary files.
+        self._scratch = tempfile.TemporaryDirectory(prefix="mrdm-", ignore_cleanup_errors=True)
+        context = multiprocessing.get_context("spawn")
+        super().__init__(count, context, _start_worker, (self._scratch.name,))
         self._children = self._processes  # shutdown() forgets these two
         self._results: Any = self._result_queue
         self._aborting = threading.Lock()
@@ -184,10 +189,12 @@ class _Pool(ProcessPoolExecutor):
         self._abort()
         if manager is not None:
             manager.join()
+        self._scratch.cleanup()
 
 
-def _follow_parent() -> None:
+def _start_worker(scratch: str) -> None:
     """End this worker when its parent ends, even if that was killed."""
+    tempfile.tempdir = scratch
 
     def watch() -> None:
         if parent := multiprocessing.parent_process():
@@ -195,6 +202,20 @@ def _follow_parent() -> None:
             os._exit(1)
 
     threading.Thread(target=watch, daemon=True).start()
+
+
+def stop_if_abandoned(_: object = None) -> None:
+    """Dask cannot interrupt a task, so a long one calls this to end once its client has gone."""
+    distributed: Any = sys.modules.get("distributed")
+    if distributed is None:
+        return
+    try:
+        worker = distributed.get_worker()
+    except ValueError:  # another kind of executor
+        return
+    task = worker.state.tasks.get(worker.get_current_task())
+    if task is None or task.state == "cancelled":
+        raise CancelledError
 
 
 class _Dask(Workers):

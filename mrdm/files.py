@@ -1,6 +1,8 @@
 """Output files, written so that a failure never harms what was there before."""
 
 import os
+import shutil
+import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -11,35 +13,87 @@ from mrdm.errors import MrdmError
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
+_STDOUT = 1
 
-def check_output(path: PathLike, inputs: Iterable[PathLike] = ()) -> None:
-    """Refuse, before the work starts, an output that cannot be written or is one of the inputs."""
-    target = Path(path).resolve()
-    if target.is_dir():
-        raise MrdmError(f"cannot write {path}: it is a folder")
-    if not target.parent.is_dir():
-        raise MrdmError(f"cannot write {path}: there is no folder {Path(path).parent}")
-    if not os.access(target if target.exists() else target.parent, os.W_OK):
-        raise MrdmError(f"cannot write {path}: permission denied")
-    if target.exists() and any(Path(file).exists() and target.samefile(file) for file in inputs):
+
+def check_output(path: PathLike) -> None:
+    """Refuse, before the work starts, an output that cannot be written."""
+    given, target = Path(path), Path(os.path.realpath(path))
+    with _naming(path):
+        if target.is_dir():
+            raise MrdmError(f"cannot write {path}: it is a folder")
+        if not target.parent.is_dir():
+            raise MrdmError(f"cannot write {path}: there is no folder {given.parent}")
+        if target.is_symlink():
+            raise MrdmError(f"cannot write {path}: it is a link to itself")
+        if given.exists() and not os.access(given, os.W_OK):
+            raise MrdmError(f"cannot write {path}: permission denied")
+        if not _is_stream(given):
+            _try_writing_in(target.parent)
+
+
+def check_not_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
+    target = Path(path)
+    if target.is_file() and any(Path(file).exists() and target.samefile(file) for file in inputs):
         raise MrdmError(f"cannot write {path}: it is one of the inputs; choose another name")
+
+
+def check_folder(path: PathLike) -> None:
+    """Refuse, before the work starts, a folder that cannot be made or written in."""
+    folder = Path(path).absolute()
+    with _naming(path):
+        nearest = next(one for one in (folder, *folder.parents) if one.exists())
+        if not nearest.is_dir():
+            raise MrdmError(f"cannot write {path}: {nearest.name} is a file, not a folder")
+        _try_writing_in(nearest)
+
+
+def is_stdout(path: PathLike) -> bool:
+    """Whether this is the pipe or the file that standard output goes to."""
+    try:
+        same = os.path.samestat(Path(path).stat(), os.fstat(_STDOUT))
+    except OSError:
+        return False
+    return same and not Path(path).is_char_device()
 
 
 @contextmanager
 def replacing(path: PathLike) -> Iterator[Path]:
     """Yield a path to write to. It takes the place of `path` once the block has succeeded."""
-    given = Path(path)
-    if given.exists() and not given.is_file():  # a pipe or a device, such as /dev/stdout
-        yield given
-        return
-    target = given.resolve()
-    draft = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+    with _naming(path):
+        if _is_stream(Path(path)):
+            yield Path(path)
+            return
+        target = Path(os.path.realpath(path))
+        draft = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+        try:
+            yield draft
+            if is_stdout(path):  # the shell has opened it, perhaps to append
+                with draft.open("rb") as whole, open(_STDOUT, "wb", closefd=False) as stdout:
+                    shutil.copyfileobj(whole, stdout)
+                return
+            if target.exists():
+                draft.chmod(target.stat().st_mode)
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+
+
+def _is_stream(path: Path) -> bool:
+    """A pipe or a device."""
+    return path.exists() and not path.is_file()
+
+
+def _try_writing_in(folder: Path) -> None:
+    with tempfile.TemporaryFile(dir=folder):
+        pass
+
+
+@contextmanager
+def _naming(path: PathLike) -> Iterator[None]:
     try:
-        yield draft
-        if target.exists():
-            draft.chmod(target.stat().st_mode)
-        draft.replace(target)
+        yield
+    except BrokenPipeError:
+        raise
     except OSError as error:
         raise MrdmError(f"cannot write {path}: {error.strerror}") from error
-    finally:
-        draft.unlink(missing_ok=True)

@@ -4,6 +4,7 @@ from .comparison import compare as compare
 from .errors import BudgetError as BudgetError
 from .errors import InputError as InputError
 from .errors import SynthesisError as SynthesisError
+from .errors import SynthesisWarning as SynthesisWarning
 from .itemsets import Itemsets as Itemsets
 from .mining import mine as mine
 from .model import Estimate as Estimate

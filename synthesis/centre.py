@@ -19,7 +19,7 @@ from synthesis.harvest import Harvest
 from synthesis.itemsets import Itemsets
 from synthesis.kernels.levels import add_up
 from synthesis.plan import Goal, Plan, make_plan
-from synthesis.readers import Layout, Source
+from synthesis.readers import Layout, Source, warn_of_empty
 from synthesis.sites import Site, Step, Sums
 
 BATCH_CELLS = 2**20  # or more on large data, so that forking a node again never dominates
@@ -71,6 +71,7 @@ def mine_sources(
         tasks = [executor.submit(sites.summarize, site) for executor, site in hosts]
         by_site = [task.result() for task in tasks]
         summaries = [by_site[n % len(hosts)][n // len(hosts)] for n in range(len(sources))]
+        warn_of_empty(sources, [len(summary.labels) for summary in summaries], "transactions")
         plan = make_plan(summaries, goal)
         harvest = Harvest(plan, budget)
         _walk(hosts, plan, harvest)

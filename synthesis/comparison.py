@@ -16,7 +16,7 @@ from synthesis.itemsets import Itemsets, concatenate, identify
 from synthesis.kernels.totals import utility_in
 from synthesis.mining import mine
 from synthesis.model import Synthesis, synthesize, vote_share
-from synthesis.readers import Layout, Source, listed, read_transactions
+from synthesis.readers import Layout, Source, listed, read_transactions, warn_of_empty
 from synthesis.transactions import Transactions, pool
 from synthesis.writers import write_csv
 
@@ -77,7 +77,9 @@ def compare(
     profit is the largest pooled utility. This pools the transactions in one process.
     """
     threshold, share = positive(min_utility, "the minimum utility"), vote_share(min_vote)
-    parts = [read_transactions(source, layout) for source in listed(sources)]
+    given = listed(sources)
+    parts = [read_transactions(source, layout) for source in given]
+    warn_of_empty(given, [len(part.labels) for part in parts], "transactions")
     whole = pool(parts)
     parts = parts if split is None else whole.split(split)
     search = partial(mine, max_size=max_size, jobs=jobs, budget=budget)

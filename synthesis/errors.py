@@ -22,3 +22,7 @@ class InputError(SynthesisError):
 
 class BudgetError(SynthesisError):
     """The search went past its budget."""
+
+
+class SynthesisWarning(UserWarning):
+    """A source was read in a way that the user may not expect."""

@@ -38,8 +38,8 @@ class Harvest:
         if self._candidates > self._budget.candidates:
             raise self._over(f"{self._budget.candidates:,} candidates", "--max-candidates")
         memory = working_memory + len(self._items) + BYTES_PER_ITEMSET * len(self)
-        if memory > self._budget.megabytes * 2**20:
-            raise self._over(f"{self._budget.megabytes:,} MB of memory", "--max-memory")
+        if memory > self._budget.gigabytes * 2**30:
+            raise self._over(f"{self._budget.gigabytes:g} GiB of memory", "--max-memory")
 
     def result(self, threads: int) -> Itemsets:
         self._trim()

@@ -14,7 +14,7 @@ from synthesis.errors import SynthesisError
 from synthesis.itemsets import Itemsets
 from synthesis.plan import Goal
 from synthesis.pooled import mine_pooled
-from synthesis.readers import Layout, Source, listed, read_transactions
+from synthesis.readers import Layout, Source, listed, read_transactions, warn_of_empty
 
 
 def mine(
@@ -46,7 +46,9 @@ def mine(
         layout = replace(layout, profits=_absolute(layout.profits))
         return mine_sources(list(map(_absolute, several)), layout, goal, executors, budget)
     if len(several) == 1:
-        return mine_pooled(read_transactions(several[0], layout), goal, threads, budget)
+        source = read_transactions(several[0], layout)
+        warn_of_empty(several, [len(source.labels)], "transactions")
+        return mine_pooled(source, goal, threads, budget)
     with ThreadPoolExecutor(threads) as pool:
         return mine_sources(several, layout, goal, [pool] * threads, budget)
 

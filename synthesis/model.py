@@ -17,7 +17,7 @@ from synthesis.amounts import Int64s, Number, exact, positive
 from synthesis.errors import SynthesisError
 from synthesis.items import Item
 from synthesis.itemsets import Itemsets, concatenate, identify
-from synthesis.readers import Patterns, listed, read_patterns
+from synthesis.readers import Patterns, listed, read_patterns, warn_of_empty
 from synthesis.writers import write_csv, write_spmf
 
 if TYPE_CHECKING:
@@ -91,7 +91,9 @@ def synthesize(
     """
     share, threshold = vote_share(min_vote), positive(min_utility, "the minimum utility")
     profit = None if max_profit is None else positive(max_profit, "the maximum profit")
-    sources = [read_patterns(source, decimal) for source in listed(patterns)]
+    given = listed(patterns)
+    sources = [read_patterns(source, decimal) for source in given]
+    warn_of_empty(given, list(map(len, sources)), "patterns")
     reports = concatenate(sources)
     numbers, firsts = identify(reports)
     votes = np.bincount(numbers, minlength=len(firsts))

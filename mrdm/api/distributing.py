@@ -7,12 +7,17 @@ from fractions import Fraction
 from functools import partial
 from pathlib import Path
 from threading import Event
+from typing import Any
 
-from mrdm.api.sites import Shape, Sites, load_site
+from mrdm.api.relay import Relay, relayed_warnings
+from mrdm.api.sites import Shape, Sites
 from mrdm.budget import cores
-from mrdm.executors import Cluster, Workers, open_workers
+from mrdm.database import load, several
+from mrdm.errors import MrdmError
+from mrdm.executors import Cluster, Workers, open_workers, stop_if_abandoned
+from mrdm.files import PathLike, check_not_input
 from mrdm.logic.language import Language
-from mrdm.logic.threshold import Threshold
+from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold
 from mrdm.miner.search import Effort
 from mrdm.partitions.pipeline import Plan, Site, mine_sites
 from mrdm.partitions.splitting import split_relations
@@ -21,23 +26,67 @@ from mrdm.result import Result
 from mrdm.results.header import Header
 
 
+class _OtherThreshold(Exception):
+    """A site's files ask for the threshold `args[0]`, which is only known once they are read."""
+
+
+@dataclass(frozen=True)
+class _SiteReader:
+    """Runs on a worker. A threshold that `is_given` by the user overrides those of the files."""
+
+    options: dict[str, Any]
+    shape: Shape
+    output: Path | None
+    threshold: Threshold
+    is_given: bool = False
+
+    def read(self, paths: list[Path], language: Language | None) -> tuple[Relations, Language]:
+        with relayed_warnings():
+            database = load(*paths, **self.options)
+            if self.output:
+                check_not_input(self.output, database.files)
+            asked = None if self.is_given else Threshold.of(database.program.min_support, None)
+            if asked not in (None, self.threshold):
+                raise _OtherThreshold(asked)
+            return (Shape(language=language) if language else self.shape).prepare(database)
+
+
 @dataclass(frozen=True)
 class Distributor:
     cluster: Cluster
     effort: Effort
 
-    def mine_sites(self, sites: Sites, shape: Shape, threshold: Threshold) -> Result:
+    def mine_sites(self, sites: Sites, shape: Shape, threshold: Threshold | None) -> Result:
         """Without a cluster, each site is read in a process of its own."""
-        loaders: list[tuple[str, Site]] = []
-        for paths in sites.paths:
-            absolute = [Path(path).absolute() for path in paths]
-            loaders.append((str(paths[0]), partial(load_site, absolute, sites.options, shape)))
+        options = sites.options | {
+            name: list(map(_absolute, several(sites.options.get(name, ()))))
+            for name in ("pos", "neg")
+        }
+        output = _absolute(sites.output) if sites.output else None
+        reader = _SiteReader(options, shape, output, threshold or DEFAULT_THRESHOLD)
+        if threshold:
+            return self._mine_with(replace(reader, is_given=True), sites)
+        try:
+            return self._mine_with(reader, sites)
+        except _OtherThreshold as first:
+            asked = first.args[0]
+        try:
+            return self._mine_with(replace(reader, threshold=asked), sites)
+        except _OtherThreshold:
+            raise MrdmError(
+                "the sites' files ask for different thresholds; give --min-support"
+            ) from None
+
+    def _mine_with(self, reader: _SiteReader, sites: Sites) -> Result:
+        loaders: list[tuple[str, Site]] = [
+            (str(paths[0]), partial(reader.read, list(map(_absolute, paths))))
+            for paths in sites.paths
+        ]
+        threshold = reader.threshold
         local = threshold._replace(least=math.ceil(threshold.least / len(loaders)))
         with open_workers(min(self._jobs, len(loaders)), self.cluster) as workers:
-            effort = replace(self.effort, progress=None)
-            return Result(
-                *mine_sites(loaders, self._plan(local, threshold, effort, workers), workers)
-            )
+            plan = self._plan(local, threshold, replace(self.effort, progress=None), workers)
+            return Result(*mine_sites(loaders, plan, Relay(workers)))
 
     def mine_parts(
         self, relations: Relations, language: Language, threshold: Threshold, parts: int | None
@@ -72,7 +121,7 @@ class Distributor:
     ) -> Plan:
         """A cluster runs a task on each of its threads. Here, the last merge has all the cores."""
         if self.cluster:
-            effort = replace(effort, jobs=effort.jobs or 1)
+            effort = replace(effort, jobs=effort.jobs or 1, progress=stop_if_abandoned)
             return Plan(local, threshold, effort, effort)
         mining = replace(effort, jobs=max(1, self._jobs // workers.count))
         return Plan(local, threshold, mining, effort)
@@ -83,6 +132,11 @@ class Distributor:
             raise CancelledError
         if self.effort.progress:
             self.effort.progress(found)
+
+
+def _absolute(path: PathLike) -> Path:
+    """A worker may have another working folder."""
+    return Path(path).absolute()
 
 
 def _given(relations: Relations, language: Language, _: object) -> tuple[Relations, Language]:

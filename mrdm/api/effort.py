@@ -26,5 +26,8 @@ def effort_of(**options: Unpack[EffortOptions]) -> Effort:
     jobs = options.get("jobs")
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise MrdmError(f"--jobs must be from 1 to {MAX_JOBS}, not {jobs}")
-    budget = Budget(options.get("max_queries", MAX_QUERIES), options.get("max_memory"))
+    memory = options.get("max_memory")
+    if memory is not None and not memory > 0:
+        raise MrdmError(f"--max-memory must be above 0, not {memory}")
+    budget = Budget(options.get("max_queries", MAX_QUERIES), memory)
     return Effort(jobs, budget, options.get("progress"))

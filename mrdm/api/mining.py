@@ -53,7 +53,7 @@ def mine(
             raise MrdmError("sites are partitions already; leave out --partitions")
         from mrdm.api.distributing import Distributor
 
-        return Distributor(executor, how).mine_sites(data, shape, threshold or DEFAULT_THRESHOLD)
+        return Distributor(executor, how).mine_sites(data, shape, threshold)
     if not isinstance(data, Database):
         raise TypeError(f"mine takes what mrdm.load returns, not a {type(data).__name__}")
     if partitions is not None and partitions < 1:

@@ -3,10 +3,9 @@
 import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
-from mrdm.database import Database, load
+from mrdm.database import Database
 from mrdm.errors import MrdmError
 from mrdm.files import PathLike
 from mrdm.logic.language import DEFAULT_MAX_VARS, Language
@@ -49,17 +48,19 @@ class Shape:
 class Sites:
     """Databases that are never loaded together. Each is a path or a list of paths.
 
-    The worker that mines a site reads its files, with `options` as for `load`.
+    The worker that mines a site reads its files, with `options` as for `load`. It stops at
+    once if one of them is `output`, where the result is meant to go.
     """
 
-    def __init__(self, sites: Iterable[PathLike | Sequence[PathLike]], **options: Any) -> None:
+    def __init__(
+        self,
+        sites: Iterable[PathLike | Sequence[PathLike]],
+        *,
+        output: PathLike | None = None,
+        **options: Any,
+    ) -> None:
         self.paths = [[site] if isinstance(site, str | os.PathLike) else site for site in sites]
+        self.output = output
         self.options = options
         if not self.paths:
             raise MrdmError("there are no sites")
-
-
-def load_site(
-    paths: Sequence[Path], options: dict[str, Any], shape: Shape, language: Language | None
-) -> tuple[Relations, Language]:
-    return (Shape(language=language) if language else shape).prepare(load(*paths, **options))

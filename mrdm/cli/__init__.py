@@ -3,14 +3,17 @@
 import gc
 import os
 import pkgutil
+import signal
 import sys
 import warnings
+from contextlib import suppress
 from importlib import import_module
-from typing import Any
+from io import TextIOWrapper
 
 import click
 
 from mrdm.cli import commands
+from mrdm.cli.messages import say
 from mrdm.errors import MrdmError, MrdmWarning
 
 BAD_INPUT = 2
@@ -29,29 +32,35 @@ class _Commands(click.Group):
         command: click.Command = import_module(f"{commands.__name__}.{cmd_name}").command
         return command
 
-    def invoke(self, ctx: click.Context) -> Any:
+    def invoke(self, ctx: click.Context) -> None:
         with warnings.catch_warnings():
             warnings.simplefilter("always", MrdmWarning)
             warnings.showwarning = _show_warning
             try:
-                return super().invoke(ctx)
+                super().invoke(ctx)
+                print(end="", flush=True)  # a full disk shows only now
             except BrokenPipeError:
                 raise  # click ends quietly
             except (MrdmError, OSError, MemoryError) as error:
-                click.echo(f"error: {_describe(error)}", err=True)
+                say(f"error: {_describe(error)}")
+                ctx.exit(BAD_INPUT)
+            except RuntimeError as error:
+                if "can't start new thread" not in str(error):
+                    raise
+                say("error: no memory is left for another thread; lower --jobs")
                 ctx.exit(BAD_INPUT)
             except KeyboardInterrupt:
-                click.echo("\ninterrupted", err=True)
+                say("\ninterrupted")
                 ctx.exit(INTERRUPTED)
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    print(f"warning: {message}", file=sys.stderr)
+    say(f"warning: {message}")
 
 
 def _describe(error: Exception) -> str:
-    if isinstance(error, OSError) and error.filename:
-        return f"{error.filename}: {error.strerror}"
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
     return "out of memory" if isinstance(error, MemoryError) else str(error)
 
 
@@ -61,13 +70,25 @@ def main() -> None:
     """Mine closed frequent Datalog queries, and high-utility itemsets."""
 
 
+def _terminate(number: int, _: object) -> None:
+    """Unwind as for Ctrl-C, so that drafts, temporary files and workers go too."""
+    raise SystemExit(128 + number)
+
+
 def run() -> None:
     """The program: `main`, in a process that is tuned for one short job."""
     # The threads that numpy starts for linear algebra would spin on the miner's cores.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # Imports and loading make many objects and little garbage.
     gc.set_threshold(200_000)
+    for number in (signal.SIGTERM, signal.SIGHUP):
+        if signal.getsignal(number) == signal.SIG_DFL:  # not under nohup
+            signal.signal(number, _terminate)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         main()
     finally:
+        with suppress(OSError, AttributeError):  # else Python tries a failed write again, loudly
+            sys.stdout.close()
         gc.freeze()  # spares the last collection at exit

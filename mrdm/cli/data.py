@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
 
+from mrdm.cli.messages import say
 from mrdm.logic.rules import RULE_SECONDS
 from mrdm.options import DEFAULT_BINS
 
@@ -67,9 +68,9 @@ class Data(NamedTuple):
         names = [str(path) for path in database.files[:_MOST_NAMED]]
         if more := len(database.files) - len(names):
             names.append(f"and {more} more")
-        click.echo(f"Read {database.summary} from {', '.join(names)}", err=True)
+        say(f"Read {database.summary} from {', '.join(names)}")
         for note in database.notes:
-            click.echo(note, err=True)
+            say(note)
         return database
 
 

@@ -1,18 +1,37 @@
 """Options that several commands share."""
 
+import sys
 from collections.abc import Callable
+from contextlib import redirect_stdout
 from functools import reduce
 from typing import Any, TypeAlias
 
 import click
 
 from mrdm.budget import MAX_QUERIES
+from mrdm.files import check_output, is_stdout
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def _together(*options: Decorator) -> Decorator:
     return lambda command: reduce(lambda inner, option: option(inner), reversed(options), command)
+
+
+def output_option(text: str, *flags: str, required: bool = False) -> Decorator:
+    """`-o FILE`, or `flags`. A file that cannot be written is refused before anything is read."""
+    flags = flags or ("-o", "--output")
+    return click.option(*flags, required=required, metavar="FILE", callback=_claim, help=text)
+
+
+def _claim(ctx: click.Context, _: click.Parameter, path: str | None) -> str | None:
+    if path == "":
+        raise click.BadParameter("the name is empty")
+    if path is not None:
+        check_output(path)
+        if is_stdout(path):  # a table would spoil the file
+            ctx.with_resource(redirect_stdout(sys.stderr))
+    return path
 
 
 def threshold_options(default: str) -> Decorator:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-import click
+from mrdm.cli.messages import say
 
 if TYPE_CHECKING:
     from mrdm.result import Result
@@ -18,22 +18,18 @@ def finish(result: "Result", output: str | None, seconds: float, *, stats: bool)
     options = [f"count ≥ {result.min_count:,}", f"at most {language.max_vars} variables"]
     options += ["distinct"] * language.distinct + ["connected"] * language.connected
     keys = f"{result.keys:,} keys of {language.bias.key.predicate}"
-    _say(keys + (f" ({classes})" if classes else "") + f"; {', '.join(options)}")
+    say(keys + (f" ({classes})" if classes else "") + f"; {', '.join(options)}")
     noun = "query" if len(result) == 1 else "queries"
-    _say(f"Found {len(result):,} closed {noun} in {seconds:.2f} s")
+    say(f"Found {len(result):,} closed {noun} in {seconds:.2f} s")
     if stats and result.merge_stats:
         pairs, mining, merging = result.merge_stats
-        _say(f"Pairs in the plain product:       {pairs.product:>16,}")
-        _say(f"  left by variable partitioning:  {pairs.same_variables:>16,}")
-        _say(f"  left by diff-sets:              {pairs.diff_sets:>16,}")
-        _say(f"Seconds over all tasks: {mining:.3f} mining, {merging:.3f} merging")
+        say(f"Pairs in the plain product:       {pairs.product:>16,}")
+        say(f"  left by variable partitioning:  {pairs.same_variables:>16,}")
+        say(f"  left by diff-sets:              {pairs.diff_sets:>16,}")
+        say(f"Seconds over all tasks: {mining:.3f} mining, {merging:.3f} merging")
     if len(result):
         print_top(result)
     if output:
-        _say(f"Wrote {output}")
+        say(f"Wrote {output}")
     elif len(result) > 1:
-        _say("To keep all the queries, add -o FILE; `mrdm show FILE` then lists them.")
-
-
-def _say(line: str) -> None:
-    click.echo(line, err=True)
+        say("To keep all the queries, add -o FILE; `mrdm show FILE` then lists them.")

@@ -1,17 +1,26 @@
 """Every format yields the same `Transactions` or `Itemsets`."""
 
 import os
+import warnings
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from synthesis.errors import SynthesisError
+from synthesis.errors import SynthesisError, SynthesisWarning
 from synthesis.itemsets import Itemsets
 from synthesis.readers import patterns, sales, spmf
 from synthesis.readers.layout import Layout, Tabular
 from synthesis.transactions import Transactions
 
-__all__ = ["Layout", "Patterns", "Source", "listed", "read_patterns", "read_transactions"]
+__all__ = [
+    "Layout",
+    "Patterns",
+    "Source",
+    "listed",
+    "read_patterns",
+    "read_transactions",
+    "warn_of_empty",
+]
 
 Source: TypeAlias = Tabular | Transactions
 Patterns: TypeAlias = Tabular | Itemsets
@@ -33,6 +42,14 @@ def read_patterns(source: Patterns, decimal: str | None = None) -> Itemsets:
     if isinstance(source, str | os.PathLike) and not is_table(source):
         return patterns.read_lines(source)
     return patterns.read_table(source, decimal)
+
+
+def warn_of_empty(sources: Sequence[object], sizes: Sequence[int], noun: str) -> None:
+    """A file may be empty because whatever was to write it failed."""
+    for source, size in zip(sources, sizes, strict=True):
+        if not size and isinstance(source, str | os.PathLike):
+            message = f"{source} has no {noun}, and still counts as a source"
+            warnings.warn(message, SynthesisWarning, stacklevel=3)
 
 
 def is_table(path: str | os.PathLike[str]) -> bool:

@@ -133,3 +133,19 @@ def test_the_example_runs(examples):
     output = subprocess.run(argv, capture_output=True, text=True, check=True).stdout
     assert "source weights: 17/43 13/43 13/43" in output
     assert "(beach towel, sun cream)" in output.partition("model misses")[2]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "mine empty.txt --top-k 1",
+        "mine a.txt empty.txt --top-k 1",
+        "compare a.txt empty.txt --min-utility 1 --min-vote 0.5",
+        "synthesize patterns.txt empty.txt --min-utility 1 --min-vote 0.5",
+    ],
+)
+def test_an_empty_source_is_named(cli, tmp_path, line):
+    (tmp_path / "empty.txt").write_text("\n")
+    (tmp_path / "patterns.txt").write_text(POOLED)
+    done = cli("utility", *line.split())
+    assert (done.exit_code, done.stderr.count("empty.txt has no ")) == (0, 1)

@@ -87,7 +87,7 @@ def test_a_very_long_transaction(file):
     data = file(f"{' '.join(map(str, items))}:0:{' 1' * len(items)}")
     assert dict(mine(data, min_utility=1500)) == {tuple(items): 1500}
     with pytest.raises(BudgetError, match="--max-memory"):
-        mine(data, min_utility=1500, budget=Budget(megabytes=5))
+        mine(data, min_utility=1500, budget=Budget(gigabytes=0.005))
 
 
 @pytest.mark.parametrize("parts", [1, 2])
@@ -96,7 +96,7 @@ def test_a_very_long_transaction(file):
     [
         (Budget(itemsets=1000), "--max-itemsets"),
         (Budget(candidates=1000), "--max-candidates"),
-        (Budget(megabytes=1), "--max-memory"),
+        (Budget(gigabytes=0.001), "--max-memory"),
     ],
 )
 def test_an_explosion_ends_at_the_budget(file, parts, budget, option):

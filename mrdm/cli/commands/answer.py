@@ -6,14 +6,14 @@ import click
 
 import mrdm
 from mrdm.cli.data import Data, data_argument
-from mrdm.cli.options import effort_options
+from mrdm.cli.options import effort_options, output_option
 from mrdm.cli.progress import show_progress
-from mrdm.files import check_output
+from mrdm.files import check_not_input
 
 
 @click.command(short_help="Answer the request of a merge from one site's data.")
 @click.option("--request", required=True, metavar="FILE", help="What `mrdm merge --request` wrote.")
-@click.option("-o", "--output", required=True, metavar="FILE", help="Write the answer here.")
+@output_option("Write the answer here.", required=True)
 @effort_options
 @data_argument
 def command(data: Data, request: str, output: str, **options: Any) -> None:
@@ -21,10 +21,10 @@ def command(data: Data, request: str, output: str, **options: Any) -> None:
 
     The answer holds only queries and counts. Merge it with those of the other sites.
     """
-    check_output(output, [request])
+    check_not_input(output, [request])
     with show_progress("queries") as progress:
         database = data.load()
-        check_output(output, database.files)
+        check_not_input(output, database.files)
         answer = mrdm.answer(database, request, progress=progress, **options)
     answer.save(output)
     click.echo(f"Wrote {output}, with {len(answer):,} queries", err=True)

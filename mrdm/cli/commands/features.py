@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from mrdm.cli.data import Data, data_argument
-from mrdm.cli.options import jobs_option
-from mrdm.files import check_output
+from mrdm.cli.options import jobs_option, output_option
+from mrdm.files import check_not_input
 
 if TYPE_CHECKING:
     from mrdm.views.features import KeepColumns
@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 @click.command(short_help="Write a table of keys and queries, for a learner.")
 @data_argument
 @click.option("--result", required=True, metavar="FILE", help="What `mrdm mine -o` wrote.")
-@click.option("-o", "--output", required=True, metavar="FILE", help="Named .csv or .arff.")
+@output_option("Named .csv or .arff.", required=True)
 @click.option(
     "--keep",
     type=click.Choice(["unique", "all", "reduced", "maximal"]),
@@ -38,9 +38,9 @@ def command(
     from mrdm.views.features import check_suffix
 
     check_suffix(output)
-    check_output(output, [result, *data.paths])
+    check_not_input(output, [result, *data.paths])
     queries, database = read_result(result), data.load()
-    check_output(output, database.files)
+    check_not_input(output, database.files)
     table = features(database, queries, keep=keep, counts=counts, jobs=jobs)
     table.save(output)
     click.echo("Wrote {}: {:,} keys, {:,} queries".format(output, *table.shape), err=True)

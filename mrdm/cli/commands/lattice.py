@@ -5,14 +5,13 @@ from typing import Literal
 import click
 
 import mrdm
-from mrdm.files import check_output
+from mrdm.cli.options import output_option
+from mrdm.files import check_not_input
 
 
 @click.command(short_help="Draw the lattice of a result, or write a page to browse it.")
 @click.argument("result", type=click.Path(dir_okay=False))
-@click.option(
-    "-o", "--output", required=True, metavar="FILE", help="Named .html, .svg, .dot or .graphml."
-)
+@output_option("Named .html, .svg, .dot or .graphml.", required=True)
 @click.option(
     "--keep",
     type=click.Choice(["reduced", "all"]),
@@ -37,5 +36,5 @@ def command(result: str, output: str, keep: Literal["reduced", "all"], max_nodes
     .dot      the same picture, for Graphviz
     .graphml  every query and edge, for networkx, Gephi, Cytoscape or yEd
     """
-    check_output(output, [result])
+    check_not_input(output, [result])
     mrdm.read_result(result).write_lattice(output, keep=keep, max_nodes=max_nodes)

@@ -1,16 +1,17 @@
 """`mrdm merge`."""
 
 import time
+from pathlib import Path
 from typing import Any
 
 import click
 
 import mrdm
-from mrdm.cli.options import effort_options, stats_option, threshold_options
+from mrdm.cli.options import effort_options, output_option, stats_option, threshold_options
 from mrdm.cli.progress import show_progress
 from mrdm.cli.summary import finish
-from mrdm.errors import NeedsAnswers
-from mrdm.files import check_output
+from mrdm.errors import MrdmError, NeedsAnswers
+from mrdm.files import check_not_input
 
 NEEDS_ANSWERS = 3
 
@@ -18,8 +19,8 @@ NEEDS_ANSWERS = 3
 @click.command(short_help="Merge the results of several sites, exactly.")
 @click.argument("inputs", nargs=-1, required=True, metavar="RESULT...")
 @threshold_options("the sites' own")
-@click.option("-o", "--output", metavar="FILE", help="Write the merged result.")
-@click.option("--request", metavar="FILE", help="Write the request, if the sites must answer one.")
+@output_option("Write the merged result.")
+@output_option("Write the request, if the sites must answer one.", "--request")
 @stats_option
 @effort_options
 def command(
@@ -31,8 +32,10 @@ def command(
     status is 3, and --request writes what each site passes to `mrdm answer`.
     """
     started = time.perf_counter()
+    if output and request and Path(output).resolve() == Path(request).resolve():
+        raise MrdmError(f"--request and -o both name {output}; choose another name for one")
     for path in filter(None, (output, request)):
-        check_output(path, inputs)
+        check_not_input(path, inputs)
     try:
         with show_progress("queries") as progress:
             result = mrdm.merge(inputs, progress=progress, **options)

@@ -1,18 +1,17 @@
 """`mrdm mine`."""
 
 import time
-from pathlib import Path
 from typing import Any
 
 import click
 
 import mrdm
 from mrdm.cli.data import Data, data_argument
-from mrdm.cli.options import effort_options, stats_option, threshold_options
+from mrdm.cli.options import effort_options, output_option, stats_option, threshold_options
 from mrdm.cli.progress import show_progress
 from mrdm.cli.summary import finish
 from mrdm.errors import MrdmError
-from mrdm.files import check_output
+from mrdm.files import check_not_input
 
 
 @click.command(short_help="Find the closed frequent queries of a database.")
@@ -22,7 +21,7 @@ from mrdm.files import check_output
 )
 @click.option("--distinct", is_flag=True, help="Variables of one type take different values.")
 @click.option("--connected", is_flag=True, help="The non-key variables hang together.")
-@click.option("-o", "--output", metavar="FILE", help="Write all the queries, as JSON Lines.")
+@output_option("Write all the queries, as JSON Lines.")
 @click.option("--language", metavar="RESULT", help="Take the modes and options from a result.")
 @click.option("--partitions", type=int, metavar="N", help="Split, mine each part, and merge.")
 @click.option("--sites", is_flag=True, help="Each DATA is a site, which is read and mined alone.")
@@ -42,17 +41,14 @@ def command(data: Data, output: str | None, sites: bool, stats: bool, **options:
         raise MrdmError("--stats describes a merge; add --partitions N or --sites")
     inputs = [*data.paths, *filter(None, [options["language"]])]
     if output:
-        check_output(output, inputs)
+        check_not_input(output, inputs)
     with show_progress("queries") as progress:
         source: mrdm.Database | mrdm.Sites
         if sites:
-            source = mrdm.Sites(data.paths, **data.options)
-            files = [file for path in data.paths for file in Path(path).glob("*")]
-            read = [file for file in files if file.suffix != ".jsonl"]
+            source = mrdm.Sites(data.paths, output=output, **data.options)
         else:
             source = data.load()
-            read = list(source.files)
-        if output:
-            check_output(output, read)
+            if output:
+                check_not_input(output, source.files)
         result = mrdm.mine(source, progress=progress, **options)
     finish(result, output, time.perf_counter() - started, stats=stats)

@@ -3,11 +3,12 @@
 import click
 
 from mrdm.cli.data import Data, data_argument
-from mrdm.files import check_output, replacing
+from mrdm.cli.options import output_option
+from mrdm.files import check_not_input, replacing
 
 
 @click.command(short_help="Print the modes of a database as a file to edit.")
-@click.option("-o", "--output", metavar="FILE", help="Write the modes to this file.")
+@output_option("Write the modes to this file.")
 @data_argument
 def command(data: Data, output: str | None) -> None:
     """Print the modes that mining DATA would use, declared or inferred, with their cut points.
@@ -20,6 +21,6 @@ def command(data: Data, output: str | None) -> None:
     if output is None:
         click.echo(database.mode_file(), nl=False)
         return
-    check_output(output, database.files)
+    check_not_input(output, database.files)
     with replacing(output) as draft:
         draft.write_text(database.mode_file(), "utf-8")

@@ -6,7 +6,7 @@ import click
 
 import mrdm
 from mrdm.cli.data import Data, data_argument
-from mrdm.files import check_output
+from mrdm.files import check_folder, check_not_input, check_output
 
 
 @click.command(short_help="Cut a database into parts that can be mined alone.")
@@ -16,9 +16,11 @@ from mrdm.files import check_output
 @data_argument
 def command(data: Data, parts: int, max_vars: int | None, output: str) -> None:
     """Write DIR/part-1.pl and so on: each has some of the keys of DATA, and all that they need."""
+    check_folder(output)
     database = data.load()
     for earlier in Path(output).glob("part-*.pl"):
-        check_output(earlier, database.files)
+        check_output(earlier)
+        check_not_input(earlier, database.files)
     split = mrdm.split(database, parts, max_vars=max_vars)
     for path, keys, facts in zip(split.save(output), split.keys, split.facts, strict=True):
         click.echo(f"{path}: {keys:,} keys, {facts:,} facts")

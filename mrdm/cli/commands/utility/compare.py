@@ -9,6 +9,7 @@ import click
 import synthesis
 from mrdm.cli.commands.utility import options
 from mrdm.cli.commands.utility.display import Display, counted, print_weights, save
+from mrdm.cli.options import output_option
 from mrdm.errors import MrdmError
 from mrdm.extras import needs_extra
 
@@ -20,7 +21,7 @@ PLOT_FORMATS = ("png", "svg", "pdf")
 @options.min_vote
 @click.option("--split", type=options.COUNT, metavar="N", help="Cut the data into N sources.")
 @options.output
-@click.option("--plot", metavar="FILE", help="Draw the comparison, as .png, .svg or .pdf.")
+@output_option("Draw the comparison, as .png, .svg or .pdf.", "--plot")
 @options.show
 @options.mining
 def compare(

@@ -8,7 +8,8 @@ from typing import Any, TypeVar
 import click
 
 import synthesis
-from mrdm.files import check_output
+from mrdm.cli.options import output_option
+from mrdm.files import check_not_input
 from synthesis.budget import Budget
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -16,7 +17,7 @@ F = TypeVar("F", bound=Callable[..., Any])
 COUNT = click.IntRange(min=1)
 DEFAULTS = Budget()
 
-output = click.option("-o", "--output", metavar="FILE", help="Write the whole result to FILE.")
+output = output_option("Write the whole result to FILE.")
 show = click.option(
     "--show",
     type=click.IntRange(min=0),
@@ -61,7 +62,14 @@ def mining(function: F) -> F:
         decimal,
         _count("--max-itemsets", "Stop past N itemsets.", DEFAULTS.itemsets),
         _count("--max-candidates", "Stop past N prefixes searched.", DEFAULTS.candidates),
-        _count("--max-memory", "Stop past N MB for the search.", DEFAULTS.megabytes),
+        click.option(
+            "--max-memory",
+            type=click.FloatRange(0, min_open=True),
+            default=DEFAULTS.gigabytes,
+            show_default=True,
+            metavar="GIB",
+            help="Stop a search that needs more memory.",
+        ),
     ]
     return reduce(lambda decorated, option: option(decorated), reversed(options), function)
 
@@ -81,11 +89,11 @@ class Mining:
     decimal: str | None
     max_itemsets: int
     max_candidates: int
-    max_memory: int
+    max_memory: float
 
     def check_outputs(self, *paths: str | None) -> None:
         for path in filter(None, paths):
-            check_output(path, filter(None, [*self.files, self.names, self.profits]))
+            check_not_input(path, filter(None, [*self.files, self.names, self.profits]))
 
     def keywords(self) -> dict[str, Any]:
         """The arguments that `mine` and `compare` have in common."""

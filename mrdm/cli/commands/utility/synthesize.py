@@ -5,7 +5,7 @@ import click
 import synthesis
 from mrdm.cli.commands.utility import options
 from mrdm.cli.commands.utility.display import Display, counted, is_csv, print_weights, save
-from mrdm.files import check_output
+from mrdm.files import check_not_input
 
 
 @click.command(short_help="Estimate global patterns from the sources' own.")
@@ -33,7 +33,7 @@ def synthesize(
     table if it is named .csv, and SPMF's lines with the estimated utilities if .txt.
     """
     if output:
-        check_output(output, filter(None, [*files, names]))
+        check_not_input(output, filter(None, [*files, names]))
     as_table = output and is_csv(output)
     display = Display(show, names)
     result = synthesis.synthesize(
