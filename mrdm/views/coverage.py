@@ -1,5 +1,6 @@
 """Run queries on data: for each, the keys that it covers."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -11,8 +12,9 @@ from mrdm.kernel.buffers import Buffer
 from mrdm.miner.encoding import Encoding, encode, scope_slots
 from mrdm.relations import Relations
 from mrdm.results.queries import QuerySet
-from mrdm.views.kernels.chunks import hire, in_chunks, parts
-from mrdm.views.kernels.coverage import Joiner, Pieces, Prover, transpose
+from mrdm.views.kernels.chunks import Worker, hire, in_chunks, parts
+from mrdm.views.kernels.coverage import Joiner, Pieces, Prover, Untangler, transpose
+from mrdm.views.kernels.hubs import Hubs
 from mrdm.views.kernels.pack import Pack
 from mrdm.views.kernels.target import Target
 
@@ -27,10 +29,8 @@ class Sparse(NamedTuple):
     indexes: NDArray[np.int32]
     values: NDArray[np.float64]
 
-    @classmethod
-    def of(cls, chunks: list[tuple[NDArray[np.int32], ...]]) -> "Sparse":
-        sizes, indexes, values = map(np.concatenate, zip(*chunks, strict=True))
-        return cls(np.append(0, np.cumsum(sizes)), indexes, values)
+    def buffers(self) -> list[Buffer]:
+        return [Buffer.of(array, array.dtype) for array in self]
 
     def transposed(self, width: int) -> "Sparse":
         return Sparse(*transpose(*self, width))
@@ -47,33 +47,38 @@ class Sparse(NamedTuple):
 def coverage(
     queries: QuerySet, relations: Relations, *, counts: bool = False, jobs: int | None = None
 ) -> Sparse:
-    """A line for each query, with its keys in order and, with `counts`, its answers for each."""
+    """A line for each key, with its queries in order and, with `counts`, their answers."""
     encoding = encode(relations, 1)
     alphabet, distinct = queries.alphabet(), queries.header.language.distinct
     facts, scoped, keys = _facts_and_keys(queries, encoding)
-    target = Target.of(alphabet, facts, encoding.objects, scoped)
+    hubs = Hubs(Target.of(alphabet, facts, encoding.objects, scoped))
     frequencies = np.bincount(facts[:, 0], minlength=len(queries.labels))
+    prover = partial(Prover, hubs=hubs, keys=keys, distinct=distinct, counting=counts)
 
-    def prover(pack: Pack | None = None) -> Prover:
-        return Prover(pack or Pack(alphabet, frequencies), target, keys, distinct, counts)
-
-    pieces = Pieces(queries, Pack(alphabet, frequencies))
+    pieces = Pieces(queries, *(Pack(alphabet, frequencies, hubs.fans) for _ in range(2)))
     for part in parts(0, len(queries)):
         pieces.add(*part)
     pieces.seal()
-    by_key = Sparse.of(in_chunks(hire(partial(prover, pieces.pack), jobs), 0, len(encoding.keys)))
-    by_piece = [Buffer.of(array, array.dtype) for array in by_key.transposed(pieces.size)]
-    del by_key
-    joiners = hire(lambda: Joiner(pieces, prover(), *by_piece), jobs)
-    covered = Sparse.of(in_chunks(joiners, 0, len(queries)))
+    size = len(encoding.keys)
+    cells = _lines(lambda: prover(pieces.pack), size, jobs).transposed(pieces.size).buffers()
+    covered = _lines(lambda: Joiner(pieces, *cells), len(queries), jobs).transposed(size)
+    if pieces.has_tangles():
+        cells = covered.buffers()
+        covered = _lines(lambda: Untangler(pieces, prover(pieces.wholes), *cells), size, jobs)
     if covered.values.max(initial=0) >= 2**53:
         raise LimitError("a query has more than 2^53 answers for one key, too many to count")
     return covered
 
 
+def _lines(make: Callable[[], Worker], count: int, jobs: int | None) -> Sparse:
+    chunks = in_chunks(hire(make, jobs), 0, count)
+    sizes, indexes, values = map(np.concatenate, zip(*chunks, strict=True))
+    return Sparse(np.append(0, np.cumsum(sizes)), indexes, values)
+
+
 def _facts_and_keys(
     queries: QuerySet, encoding: Encoding
-) -> tuple[NDArray[np.int32], NDArray[np.bool_], Buffer]:
+) -> tuple[NDArray[np.int32], NDArray[np.intp], Buffer]:
     """The different facts that the queries can use, by scope, and each key's range of them."""
     stride = queries.literals.shape[1]
     used = np.unique(queries.literals[np.flatnonzero(np.bincount(queries.members)), 0]).tolist()
@@ -91,4 +96,4 @@ def _facts_and_keys(
     facts, scopes = facts[order], scopes[order]
     is_new = np.diff(facts, axis=0, prepend=-1).any(axis=1)
     ranges = np.searchsorted(scopes[is_new], encoding.keys[:, :1] + [0, 1])
-    return facts[is_new], columns > 0, Buffer.of(np.column_stack([ranges, encoding.keys]))
+    return facts[is_new], columns, Buffer.of(np.column_stack([ranges, encoding.keys]))

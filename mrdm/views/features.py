@@ -79,8 +79,8 @@ class Features:
         counts: bool,
         jobs: int | None,
     ) -> "Features":
-        columns = coverage(queries.take(indexes), relations, counts=counts, jobs=jobs)
-        return cls(queries, indexes, relations, counts, columns.transposed(len(relations.keys)))
+        cells = coverage(queries.take(indexes), relations, counts=counts, jobs=jobs)
+        return cls(queries, indexes, relations, counts, cells)
 
     @property
     def shape(self) -> tuple[int, int]:

@@ -1,6 +1,8 @@
 import csv
+import random
 import shutil
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
@@ -23,6 +25,42 @@ def test_counts_agree_with_brute_force():
         ]
         assert table.to_frame().to_numpy().tolist() == expected, seed
         assert table.to_sparse().toarray().tolist() == expected, seed
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+@pytest.mark.parametrize("scoped", [False, True])
+def test_counts_around_hubs_are_products_of_adjacency_matrices(distinct, scoped):
+    rng, size = random.Random(0), 40
+    tables = {"e": np.zeros((size, size), int), "p": np.zeros(size, int), "q": np.zeros(size, int)}
+    for one in range(size):
+        tables["p"][one], tables["q"][one] = rng.random() < 0.5, rng.random() < 0.2
+        tables["e"][one, [0, 1, 2, rng.randrange(size)]] = [rng.random() < 0.8 for _ in range(4)]
+        tables["e"][0, one] = rng.random() < 0.7
+    modes = ":- modeb(*, e(-n,-n)). :- modeb(*, p(+n)). :- modeb(*, q(+n)). "
+    if scoped:
+        modes += ":- modeh(1, k(+k)). :- modeb(*, has(+k,-n)). "
+        tables["has"] = np.array([[rng.random() < 0.6 for _ in range(size)] for _ in range(size)])
+    else:
+        modes += ":- modeh(1, k(+n)). "
+    tables["k"] = (np.arange(size) < 6).astype(int)
+    facts = (
+        f"{name}({','.join(map(str, row))}). "
+        for name, table in tables.items()
+        for row in np.argwhere(table)
+    )
+    database = mrdm.load(text=modes + "".join(facts))
+    result = mrdm.mine(database, min_count=5, max_vars=4, distinct=distinct).select("all")
+    chosen = result[:: 1 + len(result) // 400]
+    table = features(database, chosen, counts=True)
+    counts, keys = table.to_sparse().toarray(), [key for (key,) in table.keys]
+    for query, column in zip(chosen, counts.T, strict=True):
+        factors = [(tables[name], args) for name, args in [("k", (0,)), *brute.body(query)]]
+        for pair in combinations(range(scoped, len(query.types)), 2) if distinct else ():
+            factors.append((1 - np.eye(size, dtype=int), pair))
+        operands = [part for array, args in factors for part in (array.astype(int), list(args))]
+        expected = np.einsum(*operands, [0], optimize=("greedy", size**3))
+        assert column.tolist() == expected[keys].tolist(), query
+    assert (features(database, chosen).to_sparse().toarray() == (counts > 0)).all()
 
 
 def test_columns_have_the_mined_counts_and_unique_ones_differ():

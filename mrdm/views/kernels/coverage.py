@@ -1,8 +1,8 @@
 """Which keys each query covers.
 
 Many queries are made of few pieces. So the pieces are matched once for each key, and a query gets
-the keys that all its pieces have. Under `distinct`, pieces may compete for objects; such a tangled
-query is then matched as a whole, on those keys.
+the keys that all its pieces have. Under `distinct`, pieces may compete for objects; such tangled
+queries are then matched as wholes, in a second pack, on those keys.
 """
 
 from typing import Any
@@ -17,22 +17,25 @@ if not cython.compiled:
     from mrdm.kernel.buffers import Buffer
     from mrdm.kernel.shelf import Shelf
     from mrdm.views.kernels.cutter import Cutter
+    from mrdm.views.kernels.hubs import Hubs
     from mrdm.views.kernels.matcher import Matcher
     from mrdm.views.kernels.pack import Pack
-    from mrdm.views.kernels.target import Target
 
 
 class Pieces:
-    """Query i is made of the pack's queries `numbers[starts[i]:starts[i + 1]]`."""
+    """Query i is made of the pack's queries `numbers[starts[i]:starts[i + 1]]`.
+
+    If it is tangled, it ends at node `tips[i]` of the pack `wholes`. Otherwise that is 0.
+    """
 
     size: cython.int
     distinct: bint
 
-    def __init__(self, queries: Any, pack: Pack) -> None:
-        self.pack, self.shelf = pack, Shelf(queries)
+    def __init__(self, queries: Any, pack: Pack, wholes: Pack) -> None:
+        self.pack, self.wholes, self.shelf = pack, wholes, Shelf(queries)
         self.distinct = queries.header.language.distinct
         self.cutter = Cutter(pack.alphabet)
-        self.starts, self.numbers, self.is_tangled = Buffer.of([0]), Buffer(), Buffer()
+        self.starts, self.numbers, self.tips = Buffer.of([0]), Buffer(), Buffer()
 
     def add(self, first: cython.int, end: cython.int) -> None:
         for query in range(first, end):
@@ -48,10 +51,17 @@ class Pieces:
                 left &= ~piece
                 pieces += 1
             self.starts.push(self.numbers.size)
-            self.is_tangled.push(self.distinct and pieces > 1)
+            is_tangled: bint = self.distinct and pieces > 1
+            if is_tangled:
+                self.wholes.add(self.shelf.at(query), self.shelf.count(query), query, 0)
+            self.tips.push(self.wholes.tip if is_tangled else 0)
 
     def seal(self) -> None:
         self.pack.seal()
+        self.wholes.seal()
+
+    def has_tangles(self) -> bool:
+        return self.wholes.nodes.size > 1
 
     def _add_part(self) -> cython.int:
         number = self.pack.add(self.cutter.part.ints, self.cutter.part.size, self.size, 0)
@@ -63,9 +73,10 @@ class Prover:
     """A row of `keys` is the range of the facts in a key's scope, then the key's objects."""
 
     def __init__(
-        self, pack: Pack, target: Target, keys: Buffer, distinct: bint, counting: bint
+        self, pack: Pack, hubs: Hubs, keys: Buffer, distinct: bint, counting: bint
     ) -> None:
-        self.matcher = Matcher(pack, target, distinct, counting)
+        self.matcher = Matcher(pack, hubs.target, distinct, counting)
+        self.matcher.hubs = hubs
         self.matchers = (self.matcher,)
         self.keys = keys
 
@@ -97,10 +108,8 @@ class Prover:
 class Joiner:
     """Piece i holds for the sorted `keys[starts[i]:starts[i + 1]]`, with `counts` answers."""
 
-    def __init__(
-        self, pieces: Pieces, prover: Prover, starts: Buffer, keys: Buffer, counts: Buffer
-    ) -> None:
-        self.pieces, self.prover, self.matchers = pieces, prover, prover.matchers
+    def __init__(self, pieces: Pieces, starts: Buffer, keys: Buffer, counts: Buffer) -> None:
+        self.pieces, self.matchers = pieces, ()
         self.starts, self.keys, self.counts = starts, keys, counts
 
     def run(self, first: cython.int, end: cython.int) -> Any:
@@ -128,8 +137,6 @@ class Joiner:
         for index in range(low, high):
             if index != rarest:
                 self._meet(numbers[index], first)
-        if self.pieces.is_tangled.ints[query]:
-            self._confirm(query, first)
         self.amounts.size = self.kept.size if self.counts.size else 0
         return self.kept.size - first
 
@@ -153,18 +160,39 @@ class Joiner:
                 size += 1
         self.kept.size = size
 
-    def _confirm(self, query: cython.int, first: Py_ssize_t) -> cython.int:
-        self.prover.matcher.pack.hold(self.pieces.shelf.at(query), self.pieces.shelf.count(query))
-        size: Py_ssize_t = first
-        for index in range(first, self.kept.size):
-            if self.prover.prove(self.kept.ints[index]):
-                self.kept.ints[size] = self.kept.ints[index]
-                if self.counts.size:
-                    answers: double = self.prover.matcher.answers(self.prover.matcher.found.ints[0])
-                    cast(p_double, self.amounts.words)[size] = answers
-                size += 1
-        self.kept.size = size
-        return 0
+
+class Untangler:
+    """Key i has all pieces of `queries[starts[i]:starts[i + 1]]`, with `counts` as the products."""
+
+    def __init__(
+        self, pieces: Pieces, prover: Prover, starts: Buffer, queries: Buffer, counts: Buffer
+    ) -> None:
+        self.tips, self.prover, self.matchers = pieces.tips, prover, prover.matchers
+        self.starts, self.queries, self.counts = starts, queries, counts
+
+    def run(self, first: cython.int, end: cython.int) -> Any:
+        """As `Prover.run`."""
+        sizes: Buffer = Buffer()
+        kept: Buffer = Buffer()
+        amounts: Buffer = Buffer(8)
+        starts, counts = cast(p_longlong, self.starts.words), cast(p_double, self.counts.words)
+        tips, queries = self.tips.ints, self.queries.ints
+        with cython.nogil:
+            for key in range(first, end):
+                for cell in range(starts[key], starts[key + 1]):
+                    self.prover.matcher.want(tips[queries[cell]])
+                self.prover.prove(key)
+                before: Py_ssize_t = kept.size
+                for cell in range(starts[key], starts[key + 1]):
+                    answers: double = counts[cell] if self.counts.size else 1
+                    if tips[queries[cell]]:
+                        answers = self.prover.matcher.answers(tips[queries[cell]])
+                    if answers:
+                        kept.push(queries[cell])
+                        if self.counts.size:
+                            cast(p_double, amounts.add(1))[0] = answers
+                sizes.push(kept.size - before)
+        return sizes.to_array(), kept.to_array(), amounts.to_array(np.float64)
 
 
 def transpose(starts: Any, indexes: Any, values: Any, width: cython.int) -> Any:

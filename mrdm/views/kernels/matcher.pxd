@@ -1,6 +1,8 @@
 cimport cython
 from mrdm.kernel.buffers cimport Buffer
+from mrdm.views.kernels.hubs cimport Hubs
 from mrdm.views.kernels.pack cimport Pack
+from mrdm.views.kernels.structs cimport Span
 from mrdm.views.kernels.target cimport Target
 
 @cython.final
@@ -8,16 +10,23 @@ cdef class Matcher:
     cdef public bint stopped
     cdef Pack pack
     cdef Target target
+    cdef Hubs hubs
     cdef Buffer visits, uses, found, chosen, live
-    cdef bint injective, counting
+    cdef bint injective, counting, is_choosy
     cdef int binding[64]
     cdef int first_fact, end_fact, longest
     cdef unsigned long long signature
-    cdef long long runs
+    cdef long long runs, weight
 
     cdef int run(self) except -1 nogil
+    cdef int want(self, int node) except -1 nogil
     cdef long long answers(self, int node) noexcept nogil
     cdef int _open(self, int number) except -1 nogil
     cdef int _visit(self, int number, int depth) except -1 nogil
     cdef int _try(self, int number, int place, int end, unsigned long long limit, int depth) except -1 nogil
+    cdef bint _has_groups(self, int number, int place) noexcept nogil
+    cdef int _try_groups(self, int number, int place, int depth) except -1 nogil
+    cdef bint _is_first_use(self, int variable) noexcept nogil
+    cdef bint _shorten(self, int* literal, int bound, Span* span) noexcept nogil
+    cdef bint _holds(self, int* literal) noexcept nogil
     cdef bint _may_bind(self, int value) noexcept nogil

@@ -3,10 +3,21 @@
 import cython
 from cython import Py_ssize_t, bint, cast, longlong, p_int, p_ulonglong, ulonglong
 from cython.cimports.mrdm.kernel.bits import EVERY_BIT
-from cython.cimports.mrdm.views.kernels.structs import BOUND, LITERAL, Visit, p_Node, p_Visit
+from cython.cimports.mrdm.views.kernels.structs import (
+    BOUND,
+    FEW,
+    LITERAL,
+    PARENT,
+    Span,
+    Visit,
+    p_Node,
+    p_Span,
+    p_Visit,
+)
 
 if not cython.compiled:
     from mrdm.kernel.buffers import Buffer
+    from mrdm.views.kernels.hubs import Hubs
     from mrdm.views.kernels.pack import Pack
     from mrdm.views.kernels.target import Target
 
@@ -16,6 +27,7 @@ class Matcher:
 
     Of the facts with scoped labels, it sees those from `first_fact` to `end_fact`. Queries with
     more than `longest` literals, or with bits that `signature` lacks, may be passed over.
+    A target with long lists needs `hubs`. The current binding stands for `weight` answers.
     """
 
     binding: p_int
@@ -24,7 +36,10 @@ class Matcher:
     longest: cython.int
     signature: ulonglong
     runs: longlong
+    weight: longlong
+    hubs: Hubs
     stopped: bint
+    is_choosy: bint
 
     def __init__(self, pack: Pack, target: Target, injective: bint, counting: bint = False) -> None:
         self.pack, self.target = pack, target
@@ -35,7 +50,7 @@ class Matcher:
         self.chosen = Buffer()
         self.live = Buffer(8)
         self.end_fact = self.longest = (1 << 31) - 1
-        self.signature = EVERY_BIT
+        self.signature, self.weight = EVERY_BIT, 1
         for variable in range(64):
             self.binding[variable] = variable
 
@@ -59,9 +74,20 @@ class Matcher:
         return self.found.size
 
     def answers(self, node: cython.int) -> longlong:
-        """How many answers a found query has, if the matcher is `counting`."""
-        answers: longlong = cast(p_Visit, self.visits.ints)[node].answers
+        """How many answers a query had in the last run: all of them, if that was `counting`."""
+        visit = cast(p_Visit, self.visits.ints) + node
+        answers: longlong = visit.answers if visit.run == self.runs else 0
         return answers
+
+    def want(self, node: cython.int) -> cython.int:
+        """From now on, a run goes only to the nodes that were wanted since the run before."""
+        self.is_choosy = True
+        self.visits.pad(self.pack.nodes.size, 0)
+        visits = cast(p_Visit, self.visits.ints)
+        while node > 0 and visits[node].wanted <= self.runs:
+            visits[node].wanted = self.runs + 1
+            node = self.pack.steps.at(node)[PARENT]
+        return 0
 
     def _open(self, number: cython.int) -> cython.int:
         """The first visit of a run to this node."""
@@ -77,6 +103,13 @@ class Matcher:
                 size += not child.needs & ~self.signature and child.shortest <= self.longest
             visit.size = size
             self.live.size += size
+        elif self.is_choosy:
+            visit.children = self.live.words + self.live.size
+            for index in range(visit.size):
+                below = cast(p_Visit, self.visits.ints) + cast(cython.int, children[index])
+                self.live.words[self.live.size] = children[index]
+                self.live.size += below.wanted == self.runs
+            visit.size = self.live.words + self.live.size - visit.children
         visit.run, visit.answers, visit.open = self.runs, 0, visit.size
         if nodes[number].query >= 0:
             self.found.push(number)
@@ -88,7 +121,7 @@ class Matcher:
         visit = cast(p_Visit, self.visits.ints) + number
         if visit.run != self.runs:
             self._open(number)
-        visit.answers += 1
+        visit.answers += self.weight
         children, entries = visit.children, self.target.entries.words
         place: Py_ssize_t = 0
         while place < visit.size and visit.open and not self.stopped:
@@ -121,18 +154,29 @@ class Matcher:
         depth: cython.int,
     ) -> cython.int:
         """Match a node's literal with each entry below `limit`. Returns as `_visit` does."""
-        step = self.pack.steps.at(number)
+        step, entries = self.pack.steps.at(number), self.target.entries.words
         literal = step + LITERAL
-        arity = self.pack.alphabet.arities.ints[literal[0]]
+        walked = literal
+        if place + FEW < end and entries[place + FEW] < limit and self.hubs is not None:
+            if self._has_groups(number, place):
+                return self._try_groups(number, place, depth)
+            span = cython.declare(Span)
+            span.first, span.end = place, _lower_bound(entries, place, end, limit)
+            self._shorten(literal, step[BOUND], cython.address(span))
+            partner = literal + 1 + self.pack.alphabet.arities.ints[literal[0]]
+            has_partner: bint = partner < step + self.pack.steps.length(number)
+            if has_partner and self._shorten(partner, step[BOUND], cython.address(span)):
+                walked = partner
+            place, end, limit = span.first, span.end, EVERY_BIT
+        arity, uses = self.pack.alphabet.arities.ints[walked[0]], self.uses.ints
         stride: Py_ssize_t = self.pack.alphabet.stride
-        entries, uses = self.target.entries.words, self.uses.ints
         settled: cython.int = 0
         while place < end and entries[place] < limit and not settled:
             fact = self.target.facts.ints + cast(cython.int, entries[place]) * stride
             bound: cython.int = step[BOUND]
             for slot in range(1, arity + 1):
-                if literal[slot] < bound:
-                    if self.binding[literal[slot]] != fact[slot]:
+                if walked[slot] < bound:
+                    if self.binding[walked[slot]] != fact[slot]:
                         break
                 elif self._may_bind(fact[slot]):
                     self.binding[bound] = fact[slot]
@@ -141,12 +185,79 @@ class Matcher:
                 else:
                     break
             else:
-                self.chosen.ints[depth] = cast(cython.int, entries[place])
-                settled = self._visit(number, depth + 1)
+                if walked == literal or self._holds(literal):
+                    self.chosen.ints[depth] = cast(cython.int, entries[place])
+                    settled = self._visit(number, depth + 1)
             for variable in range(step[BOUND], bound):
                 uses[self.binding[variable]] -= 1
             place += 1
         return settled
+
+    def _has_groups(self, number: cython.int, place: cython.int) -> bint:
+        """Whether the node binds a last variable, to the other ends of this list."""
+        step, nodes = self.pack.steps.at(number), cast(p_Node, self.pack.nodes.ints)
+        if not nodes[number].is_last or self.hubs.places.ints[place] < 0:
+            return False
+        binds: bint = max(step[LITERAL + 1], step[LITERAL + 2]) == step[BOUND]
+        return binds
+
+    def _try_groups(self, number: cython.int, place: cython.int, depth: cython.int) -> cython.int:
+        """A last variable shows only its kind, so one object stands for all of that kind."""
+        step, kinds = self.pack.steps.at(number), self.hubs.kinds.ints
+        group, last = self.hubs.groups.words + self.hubs.places.ints[place], step[BOUND]
+        settled: cython.int = 0
+        while group[0] and not settled:
+            member = cast(cython.int, group[0])
+            self.weight = group[0] >> 32
+            for variable in range(last if self.injective else 0):
+                self.binding[last] = self.binding[variable]
+                if kinds[self.binding[last]] == kinds[member] and self._is_first_use(variable):
+                    self.weight -= self._holds(step + LITERAL)
+            self.binding[last] = member
+            if self.weight:
+                settled = self._visit(number, depth + 1)
+            group += 1
+        self.weight = 1
+        return settled
+
+    def _is_first_use(self, variable: cython.int) -> bint:
+        """Even under `injective`, a key may have one object twice."""
+        earlier: cython.int = 0
+        while self.binding[earlier] != self.binding[variable]:
+            earlier += 1
+        return earlier == variable
+
+    def _shorten(self, literal: p_int, bound: cython.int, span: p_Span) -> bint:
+        """Move `span` to the shortest list of the literal's bound variables, if that is shorter."""
+        entries = self.target.entries.words
+        moved: bint = False
+        for slot in range(self.pack.alphabet.arities.ints[literal[0]], 0, -1):
+            if literal[slot] < bound and span.end - span.first > FEW:
+                role: ulonglong = literal[0] * self.pack.alphabet.stride + slot
+                low: ulonglong = role << 32
+                high: ulonglong = low | EVERY_BIT >> 32
+                if self.target.scoped.ints[role]:
+                    low, high = low | self.first_fact, low | self.end_fact
+                starts = self.target.starts.ints + self.binding[literal[slot]]
+                first = _lower_bound(entries, starts[0], starts[1], low)
+                end = _lower_bound(entries, first, starts[1], high)
+                if end - first < span.end - span.first:
+                    span.first, span.end, moved = first, end, True
+        return moved
+
+    def _holds(self, literal: p_int) -> bint:
+        """All its variables are bound."""
+        span = cython.declare(Span)
+        span.first, span.end = 0, (1 << 31) - 1
+        self._shorten(literal, 64, cython.address(span))
+        for place in range(span.first, span.end):
+            fact = self.target.fact(place)
+            for slot in range(1, self.pack.alphabet.arities.ints[literal[0]] + 1):
+                if self.binding[literal[slot]] != fact[slot]:
+                    break
+            else:
+                return True
+        return False
 
     def _may_bind(self, value: cython.int) -> bint:
         """Of unused twins, only the first is tried."""

@@ -7,7 +7,7 @@ from mrdm.kernel.sequences cimport Sequences
 cdef class Pack:
     cdef Alphabet alphabet
     cdef Sequences steps
-    cdef Buffer ranks, nodes, children, waiting, tests
+    cdef Buffer ranks, fans, nodes, children, waiting, tests
     cdef int names[64]
     cdef int bound, tip
 
@@ -16,5 +16,7 @@ cdef class Pack:
     cdef int seal(self) except -1 nogil
     cdef int hold(self, int* literals, int count) except -1 nogil
     cdef unsigned long long _priority(self, int* literal, int index) noexcept nogil
-    cdef int _descend(self, int* literal) except -1 nogil
+    cdef unsigned long long _fan(self, int* literal) noexcept nogil
+    cdef int* _partner(self, int* literals, int left, int* literal, unsigned long long known) noexcept nogil
+    cdef int _descend(self, int* literal, int* partner) except -1 nogil
     cdef int _enter(self, int* step, int length) except -1 nogil

@@ -10,8 +10,8 @@ import cython
 import numpy as np
 from cython import cast, p_int, ulonglong
 from cython.cimports.libc.string import memset
-from cython.cimports.mrdm.kernel.bits import EVERY_BIT, ONE
-from cython.cimports.mrdm.views.kernels.structs import BOUND, LITERAL, PARENT, Node, p_Node
+from cython.cimports.mrdm.kernel.bits import EVERY_BIT
+from cython.cimports.mrdm.views.kernels.structs import BOUND, FEW, LITERAL, PARENT, Node, p_Node
 
 if not cython.compiled:
     from mrdm.kernel.alphabet import Alphabet
@@ -30,8 +30,9 @@ class Pack:
     bound: cython.int
     tip: cython.int
 
-    def __init__(self, alphabet: Alphabet, frequencies: Any) -> None:
-        """Labels with low `frequencies` are tried first."""
+    def __init__(self, alphabet: Alphabet, frequencies: Any, fans: Any = ()) -> None:
+        """Roles with low `fans`, as `Hubs` has them, come first, then labels that are rare."""
+        self.fans = Buffer.of(2 ** np.ceil(np.log2(np.clip(fans, FEW, 2**30))))
         self.alphabet = alphabet
         self.ranks = Buffer.of(np.argsort(np.argsort(frequencies, kind="stable")))
         self.steps = Sequences()
@@ -65,7 +66,9 @@ class Pack:
         left: cython.int = count
         while left:
             # First every test, then the rarest literal that goes on with the current piece.
+            # Going back to the key is better than a much longer list, though.
             best: ulonglong = EVERY_BIT
+            least: ulonglong = EVERY_BIT
             kept: cython.int = 0
             self.tests.size = 0
             for index in range(left):
@@ -75,20 +78,22 @@ class Pack:
                     self.tests.push_word(self._priority(literal, waiting[index]))
                     continue
                 if variables & known:
-                    jumps: ulonglong = 0 if variables & known & ~key else ONE << 63
-                    best = min(best, jumps | self._priority(literal, kept))
+                    cost: ulonglong = self._fan(literal) * (1 if variables & known & ~key else 3)
+                    priority = self._priority(literal, kept)
+                    if cost < least or (cost == least and priority < best):
+                        least, best = cost, priority
                 waiting[kept] = waiting[index]
                 kept += 1
             sort_words(self.tests.words, self.tests.size)
             for index in range(self.tests.size):
-                self._descend(literals + (self.tests.words[index] & 0xFFFFF) * stride)
+                self._descend(literals + (self.tests.words[index] & 0xFFFFF) * stride, cython.NULL)
             if best == EVERY_BIT:
                 break
             literal = literals + waiting[best & 0xFFFFF] * stride
-            self._descend(literal)
-            known |= self.alphabet.variables(literal)
             left = kept - 1
             waiting[best & 0xFFFFF] = waiting[left]
+            self._descend(literal, self._partner(literals, left, literal, known))
+            known |= self.alphabet.variables(literal)
         nodes = cast(p_Node, self.nodes.ints)
         node: cython.int = self.tip
         while node >= 0:
@@ -103,9 +108,12 @@ class Pack:
     def seal(self) -> cython.int:
         nodes = cast(p_Node, self.nodes.ints)
         for node in range(self.nodes.size):
-            nodes[node].end = 0
-        for node in range(1, self.nodes.size):
-            nodes[self.steps.at(node)[PARENT]].end += 1
+            nodes[node].end, nodes[node].is_last = 0, True
+        for node in range(self.nodes.size - 1, 0, -1):
+            step = self.steps.at(node)
+            nodes[step[PARENT]].end += 1
+            if self.alphabet.arities.ints[step[LITERAL]] > 1 or not nodes[node].is_last:
+                nodes[step[PARENT]].is_last = False
         place: cython.int = 0
         for node in range(self.nodes.size):
             nodes[node].first = place
@@ -141,8 +149,32 @@ class Pack:
             names = names << 6 | self.names[literal[slot]] & 63
         return cast(ulonglong, self.ranks.ints[literal[0]]) << 38 | (names & 0x3FFFF) << 20 | index
 
-    def _descend(self, literal: p_int) -> cython.int:
-        step = cython.declare("int[68]")
+    def _fan(self, literal: p_int) -> ulonglong:
+        """About how many facts must be tried to match this literal next."""
+        fan: cython.int = 1 << 30 if self.fans.size else FEW
+        for slot in range(1, self.alphabet.arities.ints[literal[0]] + 1):
+            if self.fans.size and self.names[literal[slot]] >= 0:
+                fan = min(fan, self.fans.ints[literal[0] * self.alphabet.stride + slot])
+        return fan
+
+    def _partner(
+        self, literals: p_int, left: cython.int, literal: p_int, known: ulonglong
+    ) -> p_int:
+        """A waiting literal that could bind the one new variable of `literal` instead, or NULL."""
+        partner: p_int = cython.NULL
+        new: ulonglong = self.alphabet.variables(literal) & ~known
+        if self._fan(literal) <= FEW or new & (new - 1):
+            return partner
+        for index in range(left):
+            other = literals + self.waiting.ints[index] * self.alphabet.stride
+            variables = self.alphabet.variables(other)
+            fits: cython.bint = variables & ~known == new and variables != new
+            if fits and (not partner or self._fan(other) < self._fan(partner)):
+                partner = other
+        return partner
+
+    def _descend(self, literal: p_int, partner: p_int) -> cython.int:
+        step = cython.declare("int[134]")
         arity = self.alphabet.arities.ints[literal[0]]
         step[PARENT], step[BOUND], step[LITERAL] = self.tip, self.bound, literal[0]
         for slot in range(1, arity + 1):
@@ -150,7 +182,13 @@ class Pack:
                 self.names[literal[slot]] = self.bound
                 self.bound += 1
             step[LITERAL + slot] = self.names[literal[slot]]
-        return self._enter(step, LITERAL + 1 + arity)
+        length: cython.int = LITERAL + 1 + arity
+        if partner:
+            step[length] = partner[0]
+            for slot in range(1, self.alphabet.arities.ints[partner[0]] + 1):
+                step[length + slot] = self.names[partner[slot]]
+            length += 1 + self.alphabet.arities.ints[partner[0]]
+        return self._enter(step, length)
 
     def _enter(self, step: p_int, length: cython.int) -> cython.int:
         self.tip = self.steps.intern(step, length)

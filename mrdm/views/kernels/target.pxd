@@ -8,6 +8,7 @@ cdef class Target:
     cdef Buffer facts, starts, entries, twins, scoped
     cdef int objects
 
+    cdef int* fact(self, int place) noexcept nogil
     cdef int freeze(self, int* literals, int count, int variables) except -1 nogil
     cdef int index(self, int objects) except -1 nogil
     cdef void find_twins(self, int variables) noexcept nogil

@@ -33,11 +33,16 @@ class Target:
 
     @staticmethod
     def of(alphabet: Alphabet, facts: Any, objects: cython.int, scoped: Any) -> Target:
-        """`scoped` marks the labels whose facts each serve one key."""
+        """For a label whose facts each serve one key, `scoped` has that key's slot, or else 0."""
         target: Target = Target(alphabet)
         target.facts, target.scoped = Buffer.of(facts), Buffer.of(scoped.repeat(alphabet.stride))
         target.index(objects)
         return target
+
+    def fact(self, place: cython.int) -> p_int:
+        """The fact of an entry."""
+        number: Py_ssize_t = cast(cython.int, self.entries.words[place])
+        return self.facts.ints + number * self.alphabet.stride
 
     def freeze(self, literals: p_int, count: cython.int, variables: cython.int) -> cython.int:
         self.facts.size = 0
