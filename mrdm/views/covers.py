@@ -18,7 +18,7 @@ def cover_edges(queries: QuerySet) -> NDArray[np.intp]:
 
     They are sorted by the second column. Any subset of a result will do, but a whole one is faster.
     """
-    order = np.lexsort((queries.sizes, queries.variables))
+    order = np.lexsort((_likeness(queries), queries.sizes, queries.variables))
     ordered = queries.take(order)
     library = Library(ordered)
     diagram = Diagram(library, True)
@@ -47,6 +47,15 @@ def _fill(diagram: Diagram, queries: QuerySet) -> None:
                 return
         for part in parts(first, end if end < len(queries) else first):
             diagram.add_codes(*part)
+
+
+def _likeness(queries: QuerySet) -> NDArray[np.number]:
+    """Close for queries with the same rare labels. In that order, they find the pack in cache."""
+    labels = queries.literals[queries.members, 0]
+    uses = np.bincount(labels)
+    ranks = np.lexsort((uses, uses == 0)).argsort()
+    owners = np.repeat(np.arange(len(queries)), queries.sizes)
+    return np.bincount(owners, (0.25**ranks)[labels], len(queries))
 
 
 def _runs(values: NDArray[np.integer]) -> Iterator[tuple[int, int]]:
