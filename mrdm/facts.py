@@ -106,7 +106,8 @@ def first_rows(table: Table) -> NDArray[np.intp]:
 
 
 def unique_rows(table: Table) -> Table:
-    return table[first_rows(table)]
+    codes = np.sort(row_codes(table))  # much quicker than finding where they first stand
+    return table[first_rows(table)] if (codes[1:] == codes[:-1]).any() else table
 
 
 def fact_lines(name: str, cells: NDArray[Any]) -> str:

@@ -38,14 +38,13 @@ def _read_file(path: Path, program: Program) -> Sheet:
     if titles:
         program.note(f"{path}: skipped {titles} line{'s' * (titles > 1)} above the column names")
     with _records(path, delimiter) as records:
-        filled = filter(_is_filled, islice(records, titles, None))
-        header = _trimmed(next(filled, []))
+        header = _trimmed(next(filter(_is_filled, islice(records, titles, None)), []))
         if not header:
             raise MrdmError(f"{path} is empty; a table starts with a row of column names")
         place = Place(str(path), records.line_num)
         names = [title or f"column {at}" for at, title in enumerate(header, 1)]
         sheet = Sheet(path.stem, str(path), {})
-        rows = _checked(filled, header, lambda: place._replace(line=records.line_num))
+        rows = _checked(records, header, lambda: place._replace(line=records.line_num))
         if (first := next(rows, None)) and all(map(_SQL_TYPE.fullmatch, _trimmed(first))):
             _declare(sheet, names, records)
         elif first:
@@ -92,9 +91,11 @@ def _layout(path: Path) -> tuple[str, int]:
 
 
 def _checked(rows: Iterator[Row], header: Row, place: Callable[[], Place]) -> Iterator[Row]:
-    """The rows, without the copies of the header that joining files leaves."""
+    """The filled rows, without the copies of the header that joining files leaves."""
     width = len(header)
     for row in rows:
+        if not (row and row[0].strip()) and not _is_filled(row):
+            continue
         if len(row) != width and (len(row) < width or _is_filled(row[width:])):
             raise SourceError(
                 f"{len(row)} cell{'s' * (len(row) > 1)}, but the header has {width}. "

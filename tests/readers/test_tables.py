@@ -210,3 +210,14 @@ def test_one_database_in_four_forms(examples, tmp_path):
     assert found(mrdm.load(tmp_path, **options)) == expected
     assert found(mrdm.load(tables=frames, **options)) == expected
     assert found(mrdm.load(facts=facts, key="loan", class_column="loan_status")) == expected
+
+
+def test_cells_that_are_nearly_alike_stay_apart(load_csv):
+    texts = ["a", "a\0", "a\1", *("b" * size for size in range(62, 67)), "é" * 32, "é" * 31]
+    numerals = ["0", "-0", "00", "-", "-5", "5-", "9" * 100, "9" * 101, "\u0663"]
+    rows = list(enumerate([*texts, *numerals] * 2))
+    database = load_csv(t="id,v\n" + "".join(f"{row},{cell}\n" for row, cell in rows))
+    facts = database.program.facts
+    cells = facts.spell(facts.table(facts.predicates[-1]))[:, 1]
+    wholes = {"0", "-5", "9" * 100}
+    assert list(map(to_python, cells)) == [int(v) if v in wholes else v for _, v in rows]

@@ -2,11 +2,8 @@
 
 import re
 import unicodedata
-from array import array
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import count
 from numbers import Real
 from typing import Any
 
@@ -15,6 +12,7 @@ import numpy as np
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import PLAIN, atom, number
 from mrdm.program import Program
+from mrdm.readers.tabular.coder import Coder, is_whole, spell_wholes
 from mrdm.sheets import MISSING, Cells
 from synthesis.readers.table import Column
 
@@ -22,8 +20,7 @@ NULLS = frozenset(("", "NULL", "\\N"))
 _NULLS_AMONG_NUMBERS = frozenset(("?", "-", ".", "na", "n/a", "#n/a", "nan", "null"))
 _TRUTHS = {text: text.lower() for text in ("True", "TRUE", "False", "FALSE")}
 
-# A leading zero makes a code, such as 007, which is not a number.
-_WHOLE = re.compile(r"0|-?[1-9][0-9]{0,99}")
+# As in `is_whole`, no number has a leading zero.
 _SPACES = " '\u2019\u202f"
 _NUMBER = {
     mark: re.compile(
@@ -41,17 +38,13 @@ _WITH_UNIT = re.compile(r"(-?)([$€£¥]?) ?(.*?) ?([$€£¥%]?)\Z", re.DOTALL
 _EXACT = 2**53
 
 
-def code_rows(titles: Sequence[str], chunks: Iterable[Sequence[Sequence[Any]]]) -> list[Column]:
+def code_rows(titles: Sequence[str], chunks: Iterable[list[Any]]) -> list[Column]:
     """Each column as codes into its distinct values. No row is shorter than `titles`."""
-    numbering: list[dict[Any, int]] = [defaultdict(count().__next__) for _ in titles]
-    codes = [array("i") for _ in titles]
+    coders = [Coder() for _ in titles]
     for rows in chunks:
-        for cells, numbers, own in zip(zip(*rows, strict=False), numbering, codes, strict=False):
-            own.extend(map(numbers.__getitem__, cells))
-    return [
-        Column(title, np.frombuffer(own, np.int32), list(numbers))
-        for title, own, numbers in zip(titles, codes, numbering, strict=True)
-    ]
+        for at, coder in enumerate(coders):
+            coder.add(rows, at)
+    return [Column(title, *coder.finish()) for title, coder in zip(titles, coders, strict=True)]
 
 
 def is_number(text: str) -> bool:
@@ -73,7 +66,7 @@ def read_cells(
         except ValueError as error:
             raise MrdmError(f"{reader.where}: {error}") from None
         numbers = np.full(len(spellings) + 1, MISSING, np.int32)
-        numbers[np.flatnonzero(list(map(bool, spellings)))] = program.facts.number(
+        numbers[np.flatnonzero(np.array(spellings, object))] = program.facts.number(
             filter(None, spellings)
         )
         found[column.name] = numbers[column.codes]
@@ -85,15 +78,16 @@ class _ColumnReader:
 
     def __init__(self, column: Column, where: str) -> None:
         self.where = where
-        self._spellings = [""] * len(column.values)
+        self._spellings, others = spell_wholes(column.values)
         self._numerals: dict[int, str] = {}
         self._words: dict[int, str] = {}
-        for code, value in enumerate(column.values):
-            if type(value) is int or (type(value) is str and _WHOLE.fullmatch(value)):
-                self._spellings[code] = str(value)
+        for code in others:
+            value = column.values[code]
+            if type(value) is str and _NUMBER["."].fullmatch(value):  # nothing to tidy
+                self._numerals[code] = value
             elif not isinstance(value, str) and (spelt := _spell_value(value)) is not None:
                 self._spellings[code] = spelt
-            elif _WHOLE.fullmatch(text := _text_of(value)):
+            elif is_whole(text := _text_of(value)):
                 self._spellings[code] = text
             elif text not in NULLS:
                 (self._numerals if is_number(text) else self._words)[code] = text
@@ -101,7 +95,7 @@ class _ColumnReader:
         self._strays = [
             text for text in self._words.values() if text.lower() not in _NULLS_AMONG_NUMBERS
         ]
-        numbers = len(self._numerals) + sum(map(bool, self._spellings))
+        numbers = len(self._numerals) + len(self._spellings) - self._spellings.count("")
         self._is_numeric = numbers > len(self._strays)
         self.mark = next(self._marks(), None) if self._is_numeric else None
 
@@ -128,8 +122,8 @@ class _ColumnReader:
             if not _NUMBER[mark].fullmatch(text):
                 raise ValueError(f"the decimal mark is '{mark}' in other numbers, but not {text}")
             numeral = text.translate(_TO_PYTHON[mark])
-            is_whole = "." not in numeral and "e" not in numeral.lower()
-            spellings[code] = str(int(numeral)) if is_whole else _spell_float(float(numeral))
+            is_int = "." not in numeral and "e" not in numeral.lower()
+            spellings[code] = str(int(numeral)) if is_int else _spell_float(float(numeral))
         for code, text in self._words.items():
             if text.lower() not in _NULLS_AMONG_NUMBERS:
                 spellings[code] = atom(text)

@@ -65,8 +65,8 @@ def target_rows(link: Link, sheets: Mapping[str, Sheet]) -> NDArray[np.intp]:
     here = _cells(sheets[link.table], link.columns)
     there = _cells(sheets[link.target], link.target_columns)
     both = np.concatenate([there, here]) - MISSING
-    codes = np.unique(row_codes(both), return_inverse=True)[1]
-    rows = np.full(len(both), MISSING)
+    codes = both[:, 0] if both.shape[1] == 1 else np.unique(row_codes(both), return_inverse=True)[1]
+    rows = np.full(codes.max(initial=0) + 1, MISSING)
     rows[codes[: len(there)]] = np.arange(len(there))
     return np.where((here == MISSING).any(axis=1), MISSING, rows[codes[len(there) :]])
 
