@@ -1,5 +1,6 @@
 """A loaded data set, and the questions that can be put to it."""
 
+import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from functools import cache
@@ -14,11 +15,13 @@ from mrdm.errors import MrdmError
 from mrdm.files import PathLike
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.evaluation import declared_bias, evaluate
+from mrdm.grounding.thresholds import read_definition
 from mrdm.inference.completion import complete
 from mrdm.inference.key import explain_no_key
 from mrdm.inference.modefile import mode_lines
 from mrdm.logic.constants import to_python
 from mrdm.logic.language import DEFAULT_MAX_VARS, Bias, Language
+from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Role
 from mrdm.logic.rules import RULE_SECONDS
 from mrdm.options import ReadOptions
@@ -36,12 +39,16 @@ _KEPT = 4
 
 
 @runtime_checkable
-class HasLiterals(Protocol):
+class Mined(Protocol):
     @property
     def literals(self) -> Sequence[str]: ...
+    @property
+    def types(self) -> Sequence[str]: ...
+    @property
+    def distinct(self) -> bool: ...
 
 
-QueryLike: TypeAlias = str | Sequence[str] | HasLiterals
+QueryLike: TypeAlias = str | Sequence[str] | Mined
 Value: TypeAlias = str | int | float
 
 
@@ -70,6 +77,8 @@ def load(
     >>> db.support("p(X), q(X)")
     0.5
     """
+    if any(not isinstance(path, str | os.PathLike) for path in paths):
+        raise TypeError("load takes paths, one by one; other data goes in text=, facts= or tables=")
     if not paths and text is None and facts is None and not tables:
         raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
     if not rule_seconds > 0:
@@ -118,7 +127,8 @@ class Database:
     """Facts, rules and modes. It can be pickled, and shares nothing with any other database.
 
     A query is text such as `"drug(D), atm(D, A, cl)"`, a list of literals, or a mined query. With
-    `distinct`, variables of one type take different values. Queries are answered by SWI-Prolog.
+    `distinct`, variables of one type take different values; a mined query brings that along.
+    Queries are answered by SWI-Prolog.
     """
 
     def __init__(self, program: Program, *, rule_seconds: float = RULE_SECONDS) -> None:
@@ -186,6 +196,11 @@ class Database:
         A `bias`, such as a stored result's, takes the place of the data's own.
         """
         bias = bias or self.bias
+        if self.max_vars_served is not None and max_vars > self.max_vars_served:
+            raise MrdmError(
+                f"this part was cut for {self.max_vars_served} variables, and lacks facts that "
+                f"{max_vars} can reach; split again with --max-vars {max_vars}"
+            )
         with self._lock:
             for asked, served, relations in self._evaluated:
                 if bias in (asked, relations.bias) and served in (None, max_vars):
@@ -196,24 +211,24 @@ class Database:
             self._evaluated = [entry, *self._evaluated[: _KEPT - 1]]
             return relations
 
-    def count(self, query: QueryLike, *, distinct: bool = False) -> int:
+    def count(self, query: QueryLike, *, distinct: bool | None = None) -> int:
         """The number of keys for which the query has an answer."""
-        typed, relations = self._prepare(query)
+        typed, relations, distinct = self._prepare(query, distinct)
         with self._lock:
             return self._prolog(relations).count(typed[:2], distinct=distinct)
 
-    def support(self, query: QueryLike, *, distinct: bool = False) -> float:
+    def support(self, query: QueryLike, *, distinct: bool | None = None) -> float:
         """The count as a share of all keys."""
         return self.count(query, distinct=distinct) / max(1, self.key_count)
 
     def answers(
-        self, query: QueryLike, *, distinct: bool = False, spelt: bool = False
+        self, query: QueryLike, *, distinct: bool | None = None, spelt: bool = False
     ) -> list[dict[str, Value]]:
         """The different bindings of the query's named variables.
 
         An atom comes as a str and a number as a number or, with `spelt`, all as Prolog text.
         """
-        typed, relations = self._prepare(query)
+        typed, relations, distinct = self._prepare(query, distinct)
         with self._lock:
             rows = self._prolog(relations).answers(typed[:2], distinct=distinct)
         named = [at for at in range(len(typed.names)) if at not in typed.anonymous]
@@ -221,16 +236,16 @@ class Database:
         unique = dict.fromkeys(tuple(row[at] for at in named) for row in rows)
         return [dict(zip(names, row, strict=True)) for row in _values(unique, relations, spelt)]
 
-    def covered(self, query: QueryLike, *, distinct: bool = False) -> list[tuple[Value, ...]]:
+    def covered(self, query: QueryLike, *, distinct: bool | None = None) -> list[tuple[Value, ...]]:
         """The keys for which the query has an answer, each as a tuple of its arguments."""
-        typed, relations = self._prepare(query)
+        typed, relations, distinct = self._prepare(query, distinct)
         with self._lock:
             keys = self._prolog(relations).keys(typed[:2], distinct=distinct)
         return _values(keys, relations, spelt=False)
 
-    def closure(self, query: QueryLike, *, distinct: bool = False) -> tuple[str, ...]:
+    def closure(self, query: QueryLike, *, distinct: bool | None = None) -> tuple[str, ...]:
         """The query's literals, then all others on its variables that hold in all its answers."""
-        typed, relations = self._prepare(query)
+        typed, relations, distinct = self._prepare(query, distinct)
         with self._lock:
             (check,) = self._prolog(relations).check([typed[:2]], distinct=distinct)
         if not check.count:
@@ -247,13 +262,18 @@ class Database:
         engine = QueryEngine(self.relations(language.max_vars, language.bias))
         return engine.check(queries, distinct=language.distinct, jobs=jobs or cores())
 
-    def _prepare(self, query: QueryLike) -> tuple[TypedQuery, Relations]:
-        literals = query.literals if isinstance(query, HasLiterals) else query
-        text = literals if isinstance(literals, str) else ", ".join(literals)
-        typed = parse_query(text, self.bias)
+    def _prepare(
+        self, query: QueryLike, distinct: bool | None
+    ) -> tuple[TypedQuery, Relations, bool]:
+        if isinstance(query, Mined):
+            distinct = query.distinct if distinct is None else distinct
+            typed = parse_query(", ".join(query.literals), self.bias, types=query.types)
+        else:
+            text = query if isinstance(query, str) else ", ".join(query)
+            typed = parse_query(text, self.bias, distinct=bool(distinct))
         relations = self.relations(len(typed.types))
-        bias = _with_thresholds(relations.bias, typed)
-        return typed, self.relations(len(typed.types), bias)
+        bias = _with_thresholds(relations.bias, typed, self.program)
+        return typed, self.relations(len(typed.types), bias), bool(distinct)
 
     def _prolog(self, relations: Relations) -> QueryEngine:
         if self._engine is None or self._engine[0] is not relations:
@@ -261,15 +281,23 @@ class Database:
         return self._engine[1]
 
 
-def _with_thresholds(bias: Bias, query: TypedQuery) -> Bias:
-    """A user may ask about a threshold that is not one of the cut points."""
+def _with_thresholds(bias: Bias, query: TypedQuery, program: Program) -> Bias:
+    """A user may ask about a threshold that is not one of the cut points, if a rule can tell."""
     cut_points = {}
     for mode, points in bias.cut_points.items():
         position = [slot.role for slot in mode.slots].index(Role.CONSTANT)
         asked = [one.args[position] for one in query.literals if one.predicate == mode.predicate]
         new = [arg for arg in asked if isinstance(arg, str)]
         cut_points[mode] = tuple(dict.fromkeys([*points, *new]))
+        known = {point for own in bias.cut_points.values() for point in own}
+        if {*new} - known and _is_only_stated(mode.predicate, bias, program):
+            raise MrdmError(f"{mode} is stated only at its cut points, {', '.join(points)}")
     return replace(bias, cut_points=cut_points)
+
+
+def _is_only_stated(predicate: Predicate, bias: Bias, program: Program) -> bool:
+    ruled = {*program.rules, *(read_definition(text)[0].predicate for text in bias.definitions)}
+    return predicate in {*program.facts.predicates, *program.may_be_empty} - ruled
 
 
 def _values(

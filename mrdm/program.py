@@ -30,6 +30,8 @@ class Program:
     rules: dict[Predicate, list[Rule]] = field(default_factory=dict)
     dynamic: set[Predicate] = field(default_factory=set)
     """Predicates that a rule may call even if they have no clauses."""
+    may_be_empty: set[Predicate] = field(default_factory=set)
+    """Predicates that a part of a split database lacks, though other parts have them."""
     tabled: dict[Predicate, tuple[str, ...]] = field(default_factory=dict)
     """Predicates declared with `table`, each with its argument modes, such as `_` or `min`."""
 
@@ -43,6 +45,8 @@ class Program:
     head_place: Place | None = None
     examples: list[Table] = field(default_factory=list)
     key_sources: list[Predicate] = field(default_factory=list)
+    has_unclassed_keys: bool = False
+    """Whether `key_sources` leave out some of the head's tuples, for want of a class."""
     modes: dict[Mode, Place | None] = field(default_factory=dict)
     allowed: set[Predicate] | None = None
     """If set, the only predicates whose modes count."""

@@ -35,7 +35,8 @@ class Query:
     """A closed query. `literals` are Prolog goals, the key atom first, in an order that runs.
 
     `count` is the number of keys that it covers, `support` their share, `classes` their number in
-    each class, and `types` the type of each variable in order of appearance.
+    each class, and `types` the type of each variable in order of appearance. It is
+    `distinct` if it was mined so.
     """
 
     literals: tuple[str, ...]
@@ -43,6 +44,7 @@ class Query:
     support: float
     classes: Mapping[str, int] = field(hash=False)
     types: tuple[str, ...] = field(repr=False)
+    distinct: bool = field(repr=False)
 
     def __str__(self) -> str:
         return ", ".join(self.literals)
@@ -71,6 +73,11 @@ class Support:
 
     def __bool__(self) -> bool:
         return self.closure is not None
+
+    def __float__(self) -> float:
+        if self.closure is None:
+            raise MrdmError("the query is below the threshold, so only the data has its support")
+        return self.closure.support
 
     def __repr__(self) -> str:
         if self.closure is None:
@@ -126,7 +133,7 @@ class Result(Sequence[Query]):
     def support(self, query: str | Sequence[str] | Query) -> Support:
         """Count any query of the language, closed or not, without the data."""
         text = str(query) if isinstance(query, str | Query) else ", ".join(query)
-        index = self._closures.find(text)
+        index = self._closures.find(text, query.types if isinstance(query, Query) else None)
         return Support(None if index is None else self[index])
 
     def rules(
@@ -217,6 +224,7 @@ class Result(Sequence[Query]):
             count / self.keys,
             dict(zip(self.classes, classes, strict=True)),
             queries.types_of(index),
+            self.language.distinct,
         )
 
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.api.effort import effort_of
-from mrdm.api.sites import Shape
+from mrdm.api.shape import Shape
 from mrdm.budget import MAX_QUERIES
 from mrdm.database import Database
 from mrdm.errors import MrdmError

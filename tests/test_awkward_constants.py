@@ -24,7 +24,6 @@ def database(request):
     return mrdm.load(text=f"{text}q({words[1]}, {words[0]}).")
 
 
-@pytest.mark.filterwarnings("ignore:.*skipped the mode")
 def test_part_files(database, tmp_path):
     parts = map(mrdm.load, mrdm.split(database, 3).save(tmp_path))
     merged = mrdm.merge(mrdm.mine(part, min_count=1) for part in parts)

@@ -10,7 +10,8 @@ from threading import Event
 from typing import Any
 
 from mrdm.api.relay import Relay, relayed_warnings
-from mrdm.api.sites import Shape, Sites
+from mrdm.api.shape import Shape
+from mrdm.api.sites import Sites
 from mrdm.budget import cores
 from mrdm.database import load, several
 from mrdm.errors import MrdmError

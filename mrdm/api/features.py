@@ -1,7 +1,13 @@
 """`features`."""
 
-from mrdm.api.sites import Shape
+from dataclasses import replace
+
+import numpy as np
+
+from mrdm.api.shape import Shape
 from mrdm.database import Database
+from mrdm.logic.language import Language
+from mrdm.relations import Relations
 from mrdm.result import Result, Selection
 from mrdm.views.features import Features, KeepColumns, choose_columns
 
@@ -31,4 +37,15 @@ def features(
     else:
         indexes = choose_columns(result.queries, keep)
     relations, _ = Shape(language=result.language).prepare(data)
+    if data.program.has_unclassed_keys:
+        relations = _with_unclassed_keys(data, result.language, relations)
     return Features.of(result.queries, indexes, relations, counts, jobs)
+
+
+def _with_unclassed_keys(data: Database, language: Language, classed: Relations) -> Relations:
+    """Those are the keys that a model is to predict. Their class is -1."""
+    whole = Database(replace(data.program, key_sources=[]), rule_seconds=data.rule_seconds)
+    relations, _ = Shape(language=language).prepare(whole)
+    known = dict(zip(map(tuple, classed.keys.tolist()), classed.key_classes.tolist(), strict=True))
+    labels = [known.get(tuple(key), -1) for key in relations.keys.tolist()]
+    return replace(relations, classes=classed.classes, key_classes=np.array(labels, np.int32))

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import TypeAlias, Unpack
 
 from mrdm.api.effort import EffortOptions, effort_of
-from mrdm.api.sites import Shape
+from mrdm.api.shape import Shape
 from mrdm.database import Database
 from mrdm.errors import MrdmError
 from mrdm.files import PathLike
@@ -51,7 +51,7 @@ def merge(
     merge what they `answer`. The threshold defaults to the share at which all sites mined, or else
     to the lowest count that they can serve.
     """
-    given = list(inputs)
+    given = _listed(inputs)
     header = result_header(_named(given), Threshold.of(min_support, min_count))
     return Result(*merge_here(map(_queries, given), header, effort_of(**effort)))
 
@@ -64,7 +64,7 @@ def request(
     **effort: Unpack[EffortOptions],
 ) -> Message:
     """What each site must answer for an exact merge. A threshold becomes that merge's default."""
-    given = list(results)
+    given = _listed(results)
     header = request_header(_named(given), Threshold.of(min_support, min_count))
     return Message(merge_here(map(_queries, given), header, effort_of(**effort)).queries)
 
@@ -84,6 +84,10 @@ def answer(
             "mined, unchanged, or mine again and make a new request"
         )
     return Message(answer_request(relations, asked, effort_of(**effort)))
+
+
+def _listed(inputs: Iterable[Input]) -> list[Input]:
+    return [inputs] if isinstance(inputs, str | Result) else list(inputs)
 
 
 def _named(inputs: list[Input]) -> list[Named]:

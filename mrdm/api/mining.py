@@ -4,7 +4,8 @@ from typing import TYPE_CHECKING, Unpack
 
 from mrdm.api.diagnosis import explain_empty
 from mrdm.api.effort import EffortOptions, effort_of
-from mrdm.api.sites import Shape, Sites
+from mrdm.api.shape import Shape
+from mrdm.api.sites import Sites
 from mrdm.database import Database
 from mrdm.errors import MrdmError, warn
 from mrdm.files import PathLike

@@ -2,17 +2,20 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import overload
 
 import numpy as np
 
-from mrdm.api.sites import Shape
+from mrdm.api.shape import Shape
 from mrdm.database import Database, load
 from mrdm.errors import MrdmError, warn
 from mrdm.files import PathLike, replacing
-from mrdm.logic.language import MAX_VARS
+from mrdm.grounding.thresholds import read_definition
+from mrdm.logic.language import MAX_VARS, Bias, Language
+from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.partitions.partfile import facts_of, part_text
 from mrdm.partitions.splitting import Part, split_relations
 from mrdm.relations import Relations
@@ -21,8 +24,9 @@ from mrdm.relations import Relations
 class Split(Sequence[Database]):
     """The parts of a database. Each owns some keys, and has every fact that those can use."""
 
-    def __init__(self, whole: Relations, parts: Sequence[Part], max_vars: int) -> None:
-        self._whole, self._parts, self.max_vars = whole, parts, max_vars
+    def __init__(self, whole: Relations, parts: Sequence[Part], language: Language) -> None:
+        self._whole, self._parts = whole, parts
+        self._bias, self.max_vars = language.bias, language.max_vars
 
     @property
     def keys(self) -> list[int]:
@@ -67,7 +71,8 @@ class Split(Sequence[Database]):
         return load(text="".join(self._text(range(len(self))[index])))
 
     def _text(self, index: int) -> Iterator[str]:
-        return part_text(self._parts[index], f"Part {index + 1} of {len(self)}", self.max_vars)
+        title = f"Part {index + 1} of {len(self)}"
+        return part_text(self._parts[index], self._bias, title, self.max_vars)
 
 
 def split(database: Database, parts: int, *, max_vars: int | None = None) -> Split:
@@ -79,13 +84,26 @@ def split(database: Database, parts: int, *, max_vars: int | None = None) -> Spl
         raise MrdmError(f"--parts must be at least 1, not {parts}")
     _, language = Shape(max_vars).prepare(database)
     # One variable more shows whether a part could serve any number.
-    relations = database.relations(min(language.max_vars + 1, MAX_VARS), language.bias)
+    deeper = min(language.max_vars + 1, database.max_vars_served or MAX_VARS)
+    relations = database.relations(deeper, _with_columns(language.bias))
     cut = split_relations(relations, parts, language.max_vars)
     if database.max_vars_served is not None:
         cut = [part._replace(is_whole=False) for part in cut]
     if len(cut) < parts:
         warn(f"there are only {len(relations.keys)} keys, so there are {len(cut)} parts")
-    return Split(relations, cut, language.max_vars)
+    return Split(relations, cut, language)
+
+
+def _with_columns(bias: Bias) -> Bias:
+    """Also keep the column behind each threshold, so that a part can be cut at other points."""
+    columns = []
+    for rule, _ in map(read_definition, bias.definitions):
+        for mode in bias.modes:
+            if mode.predicate == rule.predicate:
+                kept = dict(zip(rule.kept, mode.slots, strict=False))
+                slots = (kept.get(at, Slot(Role.IGNORED)) for at in range(rule.source.arity))
+                columns.append(Mode(rule.source.name, tuple(slots)))
+    return replace(bias, modes=tuple(dict.fromkeys([*bias.modes, *columns])))
 
 
 def _fact_count(part: Part) -> int:

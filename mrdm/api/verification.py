@@ -4,12 +4,13 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from mrdm.api.sites import Shape
+from mrdm.api.shape import Shape
 from mrdm.database import Database
 from mrdm.engine.queries import Check
 from mrdm.errors import MrdmError
+from mrdm.files import PathLike
 from mrdm.kernel.threads import Progress
-from mrdm.result import Query, Result
+from mrdm.result import Query, Result, read_result
 
 
 @dataclass(frozen=True)
@@ -25,7 +26,7 @@ class Verification:
 
 def verify(
     database: Database,
-    result: Result,
+    result: Result | PathLike,
     *,
     sample: int | None = None,
     jobs: int | None = None,
@@ -37,7 +38,10 @@ def verify(
     """
     if sample is not None and sample < 1:
         raise MrdmError(f"--sample must be at least 1, not {sample}")
+    result = result if isinstance(result, Result) else read_result(result)
     relations, language = Shape(language=result.language).prepare(database)
+    if result.classes and len(relations.keys) and not relations.classes:
+        raise MrdmError("the result has classes and the data has none; give --class as for mining")
     differences = []
     if len(relations.keys) != result.keys:
         differences.append(

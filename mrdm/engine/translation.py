@@ -74,9 +74,9 @@ class _Translator:
             return _renamed(term)
         if called not in BUILTINS:
             raise self.refusal(
-                f"{called}, which the data does not define. Rules may call only those built-ins "
-                "that compute: none that reaches the shell, files or the network. If it is a "
-                f"predicate without facts, declare it with :- dynamic {called}"
+                f"{called}, which the data does not define. If it is a predicate without facts, "
+                f"declare it with :- dynamic {called}. Of the built-ins, rules may call only those "
+                "that compute: none that reaches the shell, files or the network"
             )
         if called not in META:
             return term

@@ -11,7 +11,7 @@ from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.quantiles import choose_cut_points
 from mrdm.grounding.reach import MAX_ROWS, Reach
-from mrdm.grounding.slots import matching, positions
+from mrdm.grounding.slots import matching
 from mrdm.logic.constants import numeric_value
 from mrdm.logic.modes import Mode, Role
 from mrdm.relations import Table
@@ -37,7 +37,7 @@ class Caller:
     ) -> dict[Mode, Table]:
         """`listed` has the tables of the other modes. Each new variable allows one step."""
         given = {mode: matching(mode, table, self._facts) for mode, table in listed.items()}
-        generators = [mode for mode in modes if positions(mode, Role.OUTPUT)]
+        generators = [mode for mode in modes if mode.positions(Role.OUTPUT)]
         for _ in range(steps):
             if not reach.step(given | {mode: self._call(mode, reach) for mode in generators}):
                 break
@@ -56,12 +56,12 @@ class Caller:
         return np.concatenate(self._found[mode])
 
     def _solve(self, mode: Mode, inputs: Table) -> Table:
-        bound = positions(mode, Role.INPUT)
+        bound = mode.positions(Role.INPUT)
         if mode not in self._cut_points and self._is_comparison(mode, inputs):
             bins = self._definitions.program.options.bins
             self._cut_points[mode] = choose_cut_points(inputs[:, 0], self._facts, bins)
         if mode in self._cut_points:
-            bound += positions(mode, Role.CONSTANT)
+            bound += mode.positions(Role.CONSTANT)
             inputs = _product(inputs, self._facts.number(self._cut_points[mode]), mode)
         return self._definitions.engine.solve(mode, bound, inputs)
 
@@ -70,7 +70,7 @@ class Caller:
 
         Aleph's `gteq(X, X)` answers with its input, but holds for others too; `=` does not.
         """
-        bound = positions(mode, Role.INPUT) + positions(mode, Role.CONSTANT)
+        bound = mode.positions(Role.INPUT) + mode.positions(Role.CONSTANT)
         roles = [slot.role for slot in mode.slots if slot.role is not Role.FIXED]
         if len(roles) != 2 or set(roles) != {Role.INPUT, Role.CONSTANT}:
             return False

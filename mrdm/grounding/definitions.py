@@ -8,7 +8,7 @@ import numpy as np
 from mrdm.engine.analysis import RuleSet
 from mrdm.engine.builtins import BUILTINS
 from mrdm.engine.rules import RuleEngine
-from mrdm.grounding.slots import open_mode, positions
+from mrdm.grounding.slots import open_mode
 from mrdm.grounding.thresholds import ThresholdRule, read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
@@ -57,9 +57,9 @@ class Definitions:
             return False
         if mode.predicate not in self._rules.defined:
             return mode.predicate in BUILTINS
-        given = positions(mode, Role.INPUT, Role.FIXED)
+        given = mode.positions(Role.INPUT, Role.FIXED)
         if mode in self._cut_points:
-            given += positions(mode, Role.CONSTANT)
+            given += mode.positions(Role.CONSTANT)
         return mode.predicate in self._rules.rules and not self._rules.can_list(
             mode.predicate, given
         )
@@ -71,7 +71,6 @@ class Definitions:
         if threshold := self._threshold(mode):
             facts, source = self.program.facts, self.tuples(open_mode(threshold.source))
             derived = threshold.apply(source, self._cut_points[mode], facts)
-            # A part file states the facts, and lacks the column that they came from.
             return np.concatenate([facts.table(mode.predicate), derived])
         slots = (slot if slot.role is Role.IGNORED else Slot(Role.OUTPUT) for slot in mode.slots)
         call = Mode(mode.name, tuple(slots))

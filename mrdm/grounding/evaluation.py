@@ -9,9 +9,11 @@ import numpy as np
 from mrdm.errors import MrdmError
 from mrdm.grounding.calls import Caller
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.fit import check_fit
 from mrdm.grounding.keys import find_keys, key_of
 from mrdm.grounding.reach import Reach
-from mrdm.grounding.slots import VARIABLE, matching, positions
+from mrdm.grounding.slots import VARIABLE, matching
+from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
@@ -26,27 +28,32 @@ def declared_bias(head: Mode, program: Program) -> Bias:
     allowed = program.allowed
     modes = tuple(mode for mode in program.modes if allowed is None or mode.predicate in allowed)
     cut_points = {mode: program.cut_points[mode] for mode in modes if mode in program.cut_points}
-    return Bias(key_of(head), modes, cut_points, tuple(program.definitions))
+    thresholds = {read_definition(text)[0].predicate for text in program.definitions}
+    derived = sorted(
+        map(str, {mode.predicate for mode in modes} & program.rules.keys() - thresholds)
+    )
+    return Bias(key_of(head), modes, cut_points, tuple(program.definitions), tuple(derived))
 
 
 def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relations, bool]:
     """The relations, and whether they serve any number of variables."""
     facts = definitions.program.facts
     _check_cut_points(bias)
+    check_fit(bias, definitions)
     keys = find_keys(bias.key, definitions)
-    modes = [mode for mode in bias.modes if positions(mode, *VARIABLE)]
+    modes = [mode for mode in bias.modes if mode.positions(*VARIABLE)]
     called = [mode for mode in modes if definitions.needs_inputs(mode)]
     tables = {mode: definitions.tuples(mode) for mode in modes if mode not in called}
     cut_points = dict(bias.cut_points)
     caller = Caller(definitions, cut_points)
     if called:
-        per_key = any(len(positions(mode, Role.INPUT)) > 1 for mode in called)
+        per_key = any(len(mode.positions(Role.INPUT)) > 1 for mode in called)
         reach = Reach(bias.key, keys.table, per_key=per_key)
         steps = max_vars - len(bias.key.slots)
         tables |= caller.evaluate(called, tables, reach, steps)
         tables = _pooled({mode: tables[mode] for mode in modes})
     for mode in tables.keys() & cut_points.keys():
-        column = tables[mode][:, positions(mode, Role.CONSTANT)]
+        column = tables[mode][:, mode.positions(Role.CONSTANT)]
         tables[mode] = tables[mode][np.isin(column, facts.number(cut_points[mode])).all(axis=1)]
     tables = {mode: table for mode, table in tables.items() if len(matching(mode, table, facts))}
     for mode in bias.modes:
@@ -60,7 +67,7 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
 def _check_cut_points(bias: Bias) -> None:
     """A bias may come from a result file, and its cut points are written into Prolog text."""
     for mode, points in bias.cut_points.items():
-        if len(positions(mode, Role.CONSTANT)) != 1 or any(
+        if len(mode.positions(Role.CONSTANT)) != 1 or any(
             parse_constant(one) != one for one in points
         ):
             raise MrdmError(f"the cut points of {mode} are not constants for its one # argument")
@@ -76,9 +83,11 @@ def _pooled(tables: Mapping[Mode, Table]) -> dict[Mode, Table]:
 
 
 def _warn_skipped(mode: Mode, definitions: Definitions) -> None:
+    if mode.predicate in definitions.program.may_be_empty:
+        return
     place = definitions.program.modes.get(mode)
     cause = definitions.explain_empty(mode.predicate)
-    if not positions(mode, *VARIABLE):
+    if not mode.positions(*VARIABLE):
         cause = "it has no + or - argument"
     definitions.program.warn_once(
         f"{f'{place}: ' if place else ''}skipped the mode {mode}: {cause}"

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from mrdm.errors import MrdmError, SourceError
 from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
-from mrdm.grounding.slots import VARIABLE, matching, open_mode, positions
+from mrdm.grounding.slots import VARIABLE, matching, open_mode
 from mrdm.logic.literals import Literal
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.relations import Table
@@ -63,7 +63,7 @@ def _sources(key: Mode, definitions: Definitions) -> list[Table]:
     if not len(table) and head.predicate not in program.dynamic:
         message = f"there are no keys: {definitions.explain_empty(head.predicate)}"
         raise SourceError(message, program.head_place) if program.head_place else MrdmError(message)
-    return [table[:, positions(head, *VARIABLE) + positions(head, Role.CONSTANT)]]
+    return [table[:, head.positions(*VARIABLE) + head.positions(Role.CONSTANT)]]
 
 
 def _head(key: Mode, definitions: Definitions) -> Mode:

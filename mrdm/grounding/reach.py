@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mrdm.errors import LimitError
 from mrdm.facts import unique_rows
-from mrdm.grounding.slots import VARIABLE, positions
+from mrdm.grounding.slots import VARIABLE
 from mrdm.logic.modes import Mode, Role
 from mrdm.relations import Table
 
@@ -38,7 +38,7 @@ class Reach:
     def inputs(self, mode: Mode) -> Table:
         """The different tuples that the mode's `+` arguments can take."""
         owners, columns = self._owners, list[NDArray[np.int64]]()
-        for position in positions(mode, Role.INPUT):
+        for position in mode.positions(Role.INPUT):
             pairs = self._pairs[mode.slots[position].name]
             left, right = _join(owners, pairs >> 32, mode)
             owners = owners[left]
@@ -48,10 +48,10 @@ class Reach:
         return unique_rows(np.column_stack(columns).astype(np.int32))
 
     def _outputs(self, mode: Mode, table: Table) -> list[tuple[str, NDArray[np.int64]]]:
-        inputs, found = positions(mode, Role.INPUT), []
-        if not positions(mode, Role.OUTPUT):
+        inputs, found = mode.positions(Role.INPUT), []
+        if not mode.positions(Role.OUTPUT):
             return []
-        for anchor in inputs[:1] or positions(mode, *VARIABLE):
+        for anchor in inputs[:1] or mode.positions(*VARIABLE):
             pairs = self._pairs[mode.slots[anchor].name]
             ranked = table[np.argsort(table[:, anchor])]
             left, right = _join(pairs & _VALUE, ranked[:, anchor], mode)
@@ -60,7 +60,7 @@ class Reach:
                 known = self._pairs[mode.slots[position].name]
                 kept = np.isin(owners | ranked[right, position], known)
                 owners, right = owners[kept], right[kept]
-            for position in positions(mode, Role.OUTPUT):
+            for position in mode.positions(Role.OUTPUT):
                 found.append((mode.slots[position].name, owners | ranked[right, position]))
         return found
 

@@ -8,16 +8,12 @@ from mrdm.relations import Table
 VARIABLE = (Role.INPUT, Role.OUTPUT)
 
 
-def positions(mode: Mode, *roles: Role) -> list[int]:
-    return [position for position, slot in enumerate(mode.slots) if slot.role in roles]
-
-
 def open_mode(predicate: Predicate) -> Mode:
     return Mode(predicate.name, (Slot(Role.OUTPUT),) * predicate.arity)
 
 
 def matching(mode: Mode, table: Table, facts: Facts) -> Table:
     """The rows that have the mode's fixed constants."""
-    for position in positions(mode, Role.FIXED):
+    for position in mode.positions(Role.FIXED):
         table = table[table[:, position] == facts.number([mode.slots[position].name])]
     return table

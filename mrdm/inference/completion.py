@@ -7,7 +7,7 @@ from mrdm.facts import unique_rows
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.keys import find_keys, key_of
 from mrdm.grounding.quantiles import choose_cut_points
-from mrdm.grounding.slots import open_mode, positions
+from mrdm.grounding.slots import open_mode
 from mrdm.grounding.thresholds import as_threshold
 from mrdm.inference.key import add_class, choose_head
 from mrdm.inference.modes import infer_modes
@@ -36,13 +36,14 @@ def complete(program: Program, rule_seconds: float) -> None:
     if program.modes:
         if source:
             _drop_modes_of(source, definitions)
+        _drop_class_modes(head, program)
         if has_unknown_types(head, *program.modes):
             fill_types(program, head, _key_rows(head, definitions))
         _adopt_thresholds(definitions)
     elif key is not None or has_unknown_types(head):
         secret = {*program.key_sources, *filter(None, [source])}
         secret |= {one for one, kinds in program.column_types.items() if not any(kinds)}
-        if program.examples or positions(head, Role.CONSTANT):
+        if program.examples or head.positions(Role.CONSTANT):
             secret.add(head.predicate)
         tables = listed_tables(definitions, head.predicate, secret)
         infer_modes(program, head, _key_rows(head, definitions), tables)
@@ -55,11 +56,11 @@ def _definitions(program: Program, seconds: float) -> Definitions:
 def _key_rows(head: Mode, definitions: Definitions) -> Table:
     """The keys, with a column for each argument of the head."""
     program = definitions.program
-    if not (program.examples or program.key_sources) or positions(head, Role.IGNORED):
+    if not (program.examples or program.key_sources) or head.positions(Role.IGNORED):
         return definitions.tuples(open_mode(head.predicate))
     keys = find_keys(key_of(head), definitions).table
     rows = np.zeros((len(keys), len(head.slots)), np.int32)
-    rows[:, positions(head, Role.INPUT, Role.OUTPUT)] = keys
+    rows[:, head.positions(Role.INPUT, Role.OUTPUT)] = keys
     return rows
 
 
@@ -69,7 +70,7 @@ def _adopt_thresholds(definitions: Definitions) -> None:
     for mode in program.modes:
         rules = program.rules.get(mode.predicate, [])
         threshold = as_threshold(rules[0]) if len(rules) == 1 else None
-        if not threshold or positions(mode, Role.CONSTANT) != [len(threshold.kept)]:
+        if not threshold or mode.positions(Role.CONSTANT) != [len(threshold.kept)]:
             continue
         if mode not in program.cut_points and definitions.can_list(threshold.source):
             source = unique_rows(definitions.tuples(open_mode(threshold.source)))
@@ -83,6 +84,17 @@ def _drop_modes_of(source: Predicate, definitions: Definitions) -> None:
     program = definitions.program
     for mode in list(program.modes):
         if source in {mode.predicate, *definitions.needs(mode.predicate)}:
-            program.warn_once(f"skipped the mode {mode}, since it would give the class away")
-            del program.modes[mode]
-            program.cut_points.pop(mode, None)
+            _drop(mode, program)
+
+
+def _drop_class_modes(head: Mode, program: Program) -> None:
+    """The key's predicate may be a body literal too, but not with the column of the class."""
+    for mode in [mode for mode in program.modes if mode.predicate == head.predicate]:
+        if any(mode.slots[at].role is not Role.IGNORED for at in head.positions(Role.CONSTANT)):
+            _drop(mode, program)
+
+
+def _drop(mode: Mode, program: Program) -> None:
+    program.warn_once(f"skipped the mode {mode}, since it would give the class away")
+    del program.modes[mode]
+    program.cut_points.pop(mode, None)

@@ -91,8 +91,9 @@ def _take_keys(source: Predicate, head: Mode, definitions: Definitions) -> None:
     classed = unique_rows(definitions.tuples(open_mode(source))[:, :-1])
     either = len(first_rows(np.concatenate([keys, classed])))
     if unclassed := either - len(classed):
+        program.has_unclassed_keys = True
         program.warn_once(
-            f"{unclassed:,} of the {len(keys):,} keys have no {source.name}, and are left out"
+            f"{unclassed:,} of the {len(keys):,} keys have no {source.name}, and are not mined"
         )
     if either > len(keys):
         args = tuple(at if at in counted else None for at in range(len(head.slots)))

@@ -69,15 +69,37 @@ class Canonizer:
         tied: ulonglong = self._refine(colours)
         if not tied:
             return self._leaf(colours, depth)
+        first = lowest_bit(tied)
         while tied:
             variable = self.path[depth] = lowest_bit(tied)
             tied &= tied - 1
+            if variable != first and self._can_swap(first, variable):
+                continue
             memcpy(split, colours, self.variables * 8)
             split[variable] = _mix(colours[variable] + 1)
             resume = self._explore(split, depth + 1)
             if resume < depth:
                 return resume
         return depth
+
+    def _can_swap(self, one: cython.int, two: cython.int) -> cython.bint:
+        """Whether swapping just these two keeps the query. If so, their branches are alike."""
+        swapped = cython.declare("int[66]")
+        stride = self.alphabet.stride
+        for index in range(self.count):
+            literal = self.literals + index * stride
+            moved: cython.bint = False
+            swapped[0] = literal[0]
+            for slot in range(1, stride):
+                is_either: cython.bint = literal[slot] in (one, two)
+                swapped[slot] = one + two - literal[slot] if is_either else literal[slot]
+                moved |= is_either
+            other: cython.int = 0
+            while moved and _compare(swapped, self.literals + other * stride, stride):
+                other += 1
+                if other == self.count:
+                    return False
+        return True
 
     def _refine(self, colours: p_ulonglong) -> ulonglong:
         """Refine until stable. Returns the variables of the least colour that is shared."""

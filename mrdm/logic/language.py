@@ -18,12 +18,14 @@ class Bias:
     Every slot of `key` is a variable. `modes` are all that were declared, with or without facts.
     `cut_points` holds, for a mode whose one `#` argument is a threshold, the constants it may take.
     `definitions` are the Prolog clauses of the threshold predicates that mrdm itself introduced.
+    `derived` names the predicates that the user's own rules define, which other data needs too.
     """
 
     key: Mode
     modes: tuple[Mode, ...]
     cut_points: Mapping[Mode, tuple[str, ...]] = field(default_factory=dict)
     definitions: tuple[str, ...] = ()
+    derived: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

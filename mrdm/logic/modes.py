@@ -36,5 +36,8 @@ class Mode(NamedTuple):
     def predicate(self) -> Predicate:
         return Predicate(self.name, len(self.slots))
 
+    def positions(self, *roles: Role) -> list[int]:
+        return [position for position, slot in enumerate(self.slots) if slot.role in roles]
+
     def __str__(self) -> str:
         return f"{self.name}({','.join(map(str, self.slots))})"

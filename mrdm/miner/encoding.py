@@ -45,12 +45,12 @@ def encode(relations: Relations, min_count: int, max_vars: int = MAX_VARS) -> En
     }
     cells = {
         mode: objects.number(
-            table[:, _columns(mode, Role.INPUT, Role.OUTPUT)], variable_types(mode)
+            table[:, mode.positions(Role.INPUT, Role.OUTPUT)], variable_types(mode)
         )
         for mode, table in rows.items()
     }
     groups = {
-        mode: _groups(table[:, _columns(mode, Role.CONSTANT)]) for mode, table in rows.items()
+        mode: _groups(table[:, mode.positions(Role.CONSTANT)]) for mode, table in rows.items()
     }
     if min_count > 1 and any(own.max(initial=0) > _FEW_LABELS for own in groups.values()):
         bounds = key_bounds(keys, cells, objects.count, max_vars - keys.shape[1])
@@ -99,10 +99,6 @@ def _scope_type(bias: Bias) -> str | None:
     return None if first in outputs or first in others else first
 
 
-def _columns(mode: Mode, *roles: Role) -> list[int]:
-    return [index for index, slot in enumerate(mode.slots) if slot.role in roles]
-
-
 def _groups(constants: Table) -> NDArray[np.intp]:
     """A number for each row, the same for the same constants."""
     groups = np.zeros(len(constants), np.intp)
@@ -115,7 +111,7 @@ def _groups(constants: Table) -> NDArray[np.intp]:
 def _labels(mode: Mode, rows: Table, groups: NDArray[np.intp], relations: Relations) -> list[Label]:
     samples = np.zeros(groups.max(initial=-1) + 1, np.intp)
     samples[groups] = np.arange(len(rows))
-    constants = rows[samples][:, _columns(mode, Role.CONSTANT)].tolist()
+    constants = rows[samples][:, mode.positions(Role.CONSTANT)].tolist()
     return [label_of(mode, map(relations.constants.__getitem__, row)) for row in constants]
 
 

@@ -6,7 +6,10 @@ from collections.abc import Iterator
 import numpy as np
 
 from mrdm.facts import unique_rows
+from mrdm.logic.constants import atom, to_python
+from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Role, Slot
 from mrdm.partitions.splitting import Part
 from mrdm.relations import Relations, Table
 
@@ -18,18 +21,23 @@ def facts_of(relations: Relations) -> dict[Predicate, Table]:
     return {predicate: unique_rows(np.concatenate(own)) for predicate, own in tables.items()}
 
 
-def part_text(part: Part, title: str, max_vars: int) -> Iterator[str]:
-    relations, bias = part.relations, part.relations.bias
-    owned = "owned_key"
-    while any(mode.name == owned for mode in (bias.key, *bias.modes)):
-        owned += "_"
+def part_text(part: Part, bias: Bias, title: str, max_vars: int) -> Iterator[str]:
+    """The part's relations may hold more predicates than `bias`, for its thresholds to use."""
+    relations, facts = part.relations, facts_of(part.relations)
+    # If the key's predicate is a body literal too, it has facts on keys of other parts.
+    owned = bias.key.name
+    while any(mode.name == owned for mode in relations.bias.modes):
+        owned = atom(f"own_{to_python(owned)}")
     constants = np.array([*relations.constants, *relations.classes], object)
     keys = relations.keys
     if relations.classes:
         keys = np.column_stack([keys, len(relations.constants) + relations.key_classes])
 
     yield f"% {title}, written by mrdm split. Derived relations stand here as facts.\n\n"
-    yield f":- modeh(1, {bias.key}).\n"
+    head = bias.key
+    if relations.classes and owned == head.name:
+        head = head._replace(slots=(*head.slots, Slot(Role.CONSTANT, "class")))
+    yield f":- modeh(1, {head}).\n"
     yield from (f":- modeb(*, {mode}).\n" for mode in bias.modes)
     for mode, points in bias.cut_points.items():
         yield f":- cut_points({mode}, [{', '.join(points)}]).\n"
@@ -37,9 +45,10 @@ def part_text(part: Part, title: str, max_vars: int) -> Iterator[str]:
     if not part.is_whole:
         yield "\n% Further variables would reach facts that are not here.\n"
         yield f":- max_vars_served({max_vars}).\n"
-    yield f"\n% The keys that this part counts.\n:- keys({owned}/{keys.shape[1]}).\n"
-    if not len(keys):
-        yield f":- dynamic {owned}/{keys.shape[1]}.\n"
-    for predicate, table in {Predicate(owned, 0): keys, **facts_of(relations)}.items():
-        yield "\n"
-        yield from (f"{predicate.name}({', '.join(row)}).\n" for row in constants[table].tolist())
+    if owned != head.name:
+        yield f"\n% The keys that this part counts.\n:- keys({owned}/{keys.shape[1]}).\n"
+    facts = {Predicate(owned, keys.shape[1]): keys, **facts}
+    for predicate in dict.fromkeys([*facts, *(mode.predicate for mode in relations.bias.modes)]):
+        rows = constants[facts[predicate]].tolist() if predicate in facts else []
+        yield "\n" if rows else f"\n:- may_be_empty(({predicate.name})/{predicate.arity}).\n"
+        yield from (f"{predicate.name}({', '.join(row)}).\n" for row in rows)

@@ -6,7 +6,7 @@ from dataclasses import replace
 from operator import attrgetter, call
 from typing import NamedTuple, TypeAlias, TypeVar
 
-from mrdm.errors import NeedsAnswers
+from mrdm.errors import NeedsAnswers, warn
 from mrdm.executors import Task, Workers
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import Threshold
@@ -47,8 +47,14 @@ def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) 
     mined = [workers.submit(_mine, site, None, plan) for _, site in sites]
     headers = _headers(mined, workers)
     language = headers[0].language
-    if stale := [at for at, own in enumerate(headers) if _cut_otherwise(own.language, language)]:
+    # Each site infers modes and cut points from its own data, unless it is given some.
+    if stale := [at for at, own in enumerate(headers) if own.language != language]:
         for index in stale:
+            if lost := {*headers[index].language.bias.modes} - {*language.bias.modes}:
+                warn(
+                    f"all sites take the modes of {sites[0][0]}, which lack {min(map(str, lost))} "
+                    f"of {sites[index][0]}; give each site one mode file to choose them yourself"
+                )
             mined[index] = workers.submit(_mine, sites[index][1], language, plan)
         headers = _headers(mined, workers)
     inputs = [Named(name, header) for (name, _), header in zip(sites, headers, strict=True)]
@@ -82,11 +88,6 @@ def _reduce(level: Sequence[T], header: Header, effort: Effort, submit: Callable
 def _headers(tasks: Sequence[Task[Outcome]], workers: Workers) -> list[Header]:
     pending = [workers.submit(attrgetter("queries.header"), task) for task in tasks]
     return [task.result() for task in pending]
-
-
-def _cut_otherwise(own: Language, agreed: Language) -> bool:
-    """Each site chooses cut points from its own numbers, unless it is given some."""
-    return own.bias.cut_points != agreed.bias.cut_points and own.bias.modes == agreed.bias.modes
 
 
 def _mine(site: Site, language: Language | None, plan: Plan) -> Outcome:

@@ -30,6 +30,9 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
             program.dynamic.update(filter(None, map(_indicator, _listed(predicates))))
         case Compound("table", (specifications,)):
             program.tabled.update(map(_tabling, _listed(specifications)))
+        case Compound("may_be_empty", (predicate,)):
+            program.may_be_empty.add(indicator(predicate))
+            program.dynamic.add(indicator(predicate))
         case Compound("keys", (source,)):
             _add_key_source(program, source)
         case Compound("max_vars_served", (limit,)):

@@ -31,6 +31,7 @@ def describe(queries: QuerySet) -> dict[str, object]:
             "modes": list(map(str, bias.modes)),
             "cut_points": {str(mode): cuts for mode, cuts in bias.cut_points.items()},
             "definitions": bias.definitions,
+            "derived": bias.derived,
             "max_vars": language.max_vars,
             "distinct": language.distinct,
             "connected": language.connected,
@@ -97,6 +98,7 @@ def _language_from(fields: dict[str, Any]) -> Language:
         _each(fields["modes"], parse_mode),
         {parse_mode(mode): _each(cuts, str) for mode, cuts in cut_points.items()},
         _each(fields["definitions"], str),
+        _each(fields["derived"], str),
     )
     options = _typed(fields["distinct"], bool), _typed(fields["connected"], bool)
     return Language(bias, _whole(fields["max_vars"]), *options)

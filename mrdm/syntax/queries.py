@@ -34,8 +34,13 @@ class TypedQuery(NamedTuple):
         return str(Literal(literal.name, tuple(args)))
 
 
-def parse_query(text: str, bias: Bias) -> TypedQuery:
-    """Refuses a literal that fits no mode, or is not linked to the key, by name."""
+def parse_query(
+    text: str, bias: Bias, *, types: Sequence[str] | None = None, distinct: bool = False
+) -> TypedQuery:
+    """Refuses a literal that fits no mode, or is not linked to the key, by name.
+
+    `types` are those of the variables, if known. Under `distinct` they say which must differ.
+    """
     term = parse_term(text.strip().removeprefix("?-"), "<query>")
     goals = members(term)
     key = _key_atom(goals, bias.key)
@@ -47,17 +52,27 @@ def parse_query(text: str, bias: Bias) -> TypedQuery:
         raise LimitError(f"the query has {len(reader.names)} variables; the limit is {MAX_VARS}")
 
     loose: list[str] = []
-    for types in islice(product(*_domains(bias.key, read, reader.names)), _MOST_TYPINGS):
-        modes = [[mode for mode in fit.modes if _agrees(fit.literal, mode, types)] for fit in read]
+    found: list[TypedQuery] = []
+    domains = _domains(bias.key, read, reader.names)
+    for typing in [(*types,)] if types else islice(product(*domains), _MOST_TYPINGS):
+        modes = [[mode for mode in fit.modes if _agrees(fit.literal, mode, typing)] for fit in read]
         if all(modes):
             masks = [_masks(fit.literal, own) for fit, own in zip(read, modes, strict=True)]
             order = link_order(len(key.args), masks)
             loose = [read[index].text for index in sorted(set(range(len(read))) - set(order))]
             if not loose:
                 literals = dict.fromkeys([key_literal, *(read[index].literal for index in order)])
-                return TypedQuery(
-                    (*literals,), types, (*reader.names,), frozenset(reader.anonymous)
-                )
+                names, anonymous = (*reader.names,), frozenset(reader.anonymous)
+                found.append(TypedQuery((*literals,), typing, names, anonymous))
+                if not distinct:
+                    break
+    if len({tuple(map(one.types.index, one.types)) for one in found}) > 1:
+        raise MrdmError(
+            "the modes allow several types for the query's variables, so under distinct it is "
+            "not clear which of them must differ; add a literal that settles their types"
+        )
+    if found:
+        return found[0]
     if not loose:
         raise MrdmError("the modes allow no one type for each variable of the query")
     raise MrdmError(

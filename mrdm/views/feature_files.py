@@ -31,7 +31,7 @@ def csv_lines(features: "Features") -> Iterator[bytes]:
         block = joiner.join(b"", places, [width] * len(table), [b"\n"] * len(table))
         for row, line in enumerate(block.splitlines(), first):
             key = ",".join(map(_cell, next(keys))).encode()
-            yield key + line + (ends[classes[row]] if classes else b"\n")
+            yield key + line + (ends.get(classes[row] or "", b",\n") if classes else b"\n")
 
 
 def arff_lines(features: "Features") -> Iterator[bytes]:
@@ -59,7 +59,9 @@ def arff_lines(features: "Features") -> Iterator[bytes]:
         block = joiner.join(b"", members, sizes, [b"\n"] * (end - first))
         for row, line in enumerate(block.splitlines(), first):
             if known:
-                line += f",{width} {labels.get(classes[row], '?') if classes else '?'}".encode()
+                line += (
+                    f",{width} {labels.get(classes[row] or '', '?') if classes else '?'}".encode()
+                )
             yield b"%% %s\n{%s}\n" % (",".join(next(keys)).encode(), line[1:])
 
 

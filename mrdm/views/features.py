@@ -96,10 +96,11 @@ class Features:
         return [tuple(map(to_python, key)) for key in self.spelt_keys()]
 
     @property
-    def classes(self) -> list[str] | None:
-        """The class of each row, if keys have classes."""
-        names = self.relations.classes
-        return [names[label] for label in self.relations.key_classes.tolist()] if names else None
+    def classes(self) -> list[str | None] | None:
+        """The class of each row, if keys have classes; None for a row that has none."""
+        names = [*self.relations.classes, None]
+        labels = self.relations.key_classes.tolist()
+        return [names[label] for label in labels] if self.relations.classes else None
 
     def spelt_keys(self) -> Iterator[Sequence[str]]:
         spell = self.relations.constants.__getitem__

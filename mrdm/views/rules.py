@@ -136,8 +136,15 @@ def find_rules(
     }
     score = found.hits * queries.header.keys - chance if sort == "leverage" else figures[sort]
     order = np.lexsort((found.specific, -confidence, -found.hits, -score))
+    if top:  # rules with the very same figures are mostly about the same keys, so they come last
+        figures_of = np.column_stack([queries.counts[found.general], found.hits, found.label])
+        is_repeat = np.ones(len(order), bool)
+        is_repeat[np.unique(figures_of[order], axis=0, return_index=True)[1]] = False
+        places = np.argsort(is_repeat, kind="stable")
+        is_class = found.label[order[places]] >= 0
+        order = order[np.sort(np.append(places[is_class][:top], places[~is_class][:top]))]
     predicts = found.label[order] >= 0
-    order = np.append(order[predicts][: top or None], order[~predicts][: top or None])
+    order = np.append(order[predicts], order[~predicts])
     columns = _texts(queries, found, is_added, order)
     figures |= {"general": found.general, "specific": found.specific}
     columns |= {name: values[order].tolist() for name, values in figures.items()}

@@ -1,5 +1,6 @@
 """Count any query from the closed ones: its count is that of its closure."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -28,10 +29,10 @@ class ClosureFinder:
         self._order = np.lexsort((queries.sizes, -queries.counts, queries.variables))
         self._variables = queries.variables[self._order]
 
-    def find(self, text: str) -> int | None:
+    def find(self, text: str, types: Sequence[str] | None) -> int | None:
         """The index of the closure, or None if the query is not frequent."""
         language = self._queries.header.language
-        query = parse_query(text, language.bias)
+        query = parse_query(text, language.bias, types=types, distinct=language.distinct)
         _check_language(query, language)
         rows = self._rows(query)
         if rows is None:

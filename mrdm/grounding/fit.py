@@ -1,0 +1,44 @@
+"""Whether a language, which may come from a result or a mode file, suits the data."""
+
+from difflib import get_close_matches
+
+from mrdm.errors import MrdmError
+from mrdm.grounding.definitions import Definitions
+from mrdm.logic.labels import variable_types
+from mrdm.logic.language import Bias
+from mrdm.logic.modes import Mode, Role
+from mrdm.program import Program
+
+
+def check_fit(bias: Bias, definitions: Definitions) -> None:
+    program = definitions.program
+    defined = definitions.known | program.dynamic
+    tables = {kinds[0] for kinds in program.column_types.values() if len(kinds) == 1}
+    outputs = {mode.slots[at].name for mode in bias.modes for at in mode.positions(Role.OUTPUT)}
+    for mode in bias.modes:
+        if str(mode.predicate) in bias.derived and mode.predicate not in defined:
+            raise MrdmError(
+                f"the result was mined with rules for {mode.predicate}, and this data has none; "
+                "add the file that defines it"
+            )
+        kinds = program.column_types.get(mode.predicate, ())
+        for slot, kind in zip(mode.slots, kinds, strict=False):
+            if slot.is_variable and slot.name in tables and slot.name != kind:
+                raise MrdmError(
+                    f"the mode {mode} follows a link to the table {slot.name}, which this data "
+                    "does not have; give the same --link as for mining"
+                )
+        if mode.predicate in defined:
+            _warn_of_unsupplied_input(mode, outputs | {*variable_types(bias.key)}, program)
+
+
+def _warn_of_unsupplied_input(mode: Mode, supplied: set[str], program: Program) -> None:
+    for slot in mode.slots:
+        if slot.role is Role.INPUT and slot.name not in supplied:
+            place, similar = program.modes.get(mode), get_close_matches(slot.name, supplied, 1)
+            program.warn_once(
+                f"{f'{place}: ' if place else ''}no query can use the mode {mode}, since neither "
+                f"the key nor any - argument has the type {slot.name}"
+                + (f" (did you mean {similar[0]}?)" if similar else ""),
+                f"the type {slot.name}",
+            )
