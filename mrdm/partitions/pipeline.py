@@ -43,7 +43,7 @@ class Plan(NamedTuple):
 
 
 def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) -> Outcome:
-    """No task holds the data of two sites, and only headers come back before the end."""
+    """No task holds the data of two sites, and the sites' own results stay on the workers."""
     mined = [workers.submit(_mine, site, None, plan) for _, site in sites]
     headers = _headers(mined, workers)
     language = headers[0].language
@@ -63,13 +63,13 @@ def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) 
         return _reduce(mined, header, plan.merging, workers.submit).result()
     except NeedsAnswers:
         asked = request_header(inputs, plan.threshold)
-    request = _reduce(mined, asked, plan.merging, workers.submit)
+    # Sent by value: Dask would run every answer on the one worker that holds the request.
+    request = _reduce(mined, asked, plan.merging, workers.submit).result()
     del mined
-    answers = [workers.submit(_answer, site, request, plan.mining) for _, site in sites]
+    answers = [workers.submit(_answer, site, request.queries, plan.mining) for _, site in sites]
     header = replace(asked, kind="result", request=None)
     merged = _reduce(answers, header, plan.merging, workers.submit).result()
-    earlier = workers.submit(attrgetter("stats"), request).result()
-    return merged._replace(stats=merged.stats.plus(earlier))
+    return merged._replace(stats=merged.stats.plus(request.stats))
 
 
 def merge_here(inputs: Iterable[QuerySet], header: Header, effort: Effort) -> Outcome:
@@ -97,10 +97,10 @@ def _mine(site: Site, language: Language | None, plan: Plan) -> Outcome:
     return Outcome(queries, MergeStats(mining_seconds=time.perf_counter() - started))
 
 
-def _answer(site: Site, request: Outcome, effort: Effort) -> Outcome:
-    relations, _ = site(request.queries.header.language)
+def _answer(site: Site, request: QuerySet, effort: Effort) -> Outcome:
+    relations, _ = site(request.header.language)
     started = time.perf_counter()
-    queries = answer_request(relations, request.queries, effort)
+    queries = answer_request(relations, request, effort)
     return Outcome(queries, MergeStats(mining_seconds=time.perf_counter() - started))
 
 

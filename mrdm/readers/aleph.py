@@ -42,6 +42,7 @@ def read(files: Sequence[Path], program: Program, text: str | None = None) -> No
     for path, label in examples:
         reader.examples.read_file(path, label)
     reader.finish(expects_examples=bool(examples))
+    del reader.examples  # they refer to each other, and would keep the facts until a collection
 
 
 def _example_files(files: Sequence[Path], program: Program) -> list[tuple[Path, str]]:
