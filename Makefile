@@ -1,5 +1,6 @@
 PYTHON ?= python3
 BIN := .venv/bin
+INSTALL := MRDM_DEFER_KERNELS=1 $(BIN)/pip install --quiet --no-build-isolation --editable
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: demo test lint bench kernels swipl wheel
@@ -30,14 +31,14 @@ kernels: .venv/ready
 
 .venv/ready: pyproject.toml
 	@echo "Installing mrdm and compiling its kernels. This takes a minute or two."
-	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.1"
-	$(BIN)/pip install --quiet --no-build-isolation --editable .
-	touch $@
+	@$(PYTHON) -m venv .venv
+	@$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.1"
+	@$(INSTALL) .
+	@touch $@
 
 .venv/dev: .venv/ready
-	$(BIN)/pip install --quiet --no-build-isolation --editable ".[dev]"
-	touch $@
+	$(INSTALL) ".[dev]"
+	@touch $@
 
 swipl:
 	@if command -v swipl >/dev/null; then :; \

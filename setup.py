@@ -15,6 +15,8 @@ MOVED = {
     "mrdm.prolog": "prolog",
     "mrdm.examples": "examples",
 }
+# The Makefile compiles in place afterwards, which it can then repeat for just what changed.
+DEFERRED = bool(os.environ.get("MRDM_DEFER_KERNELS"))
 CHECKED = bool(os.environ.get("MRDM_CHECKED_BUILD"))
 # numpy requires this instruction too.
 POPCOUNT = ["-mpopcnt"] if platform.machine() == "x86_64" else []
@@ -40,8 +42,9 @@ setup(
         "mrdm.examples": ["[!_]*/*.*"],
     },
     ext_modules=cythonize(
-        kernels,
+        [] if DEFERRED else kernels,
         build_dir="build/cython",
+        quiet=True,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,
