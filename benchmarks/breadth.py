@@ -11,6 +11,7 @@ from typing import TypeAlias
 
 from benchmarks import shapes
 from benchmarks.measure import MRDM, Row, Timing, run
+from benchmarks.queries import two_threads
 
 Steps: TypeAlias = Iterator[tuple[str, Timing]]
 
@@ -31,7 +32,13 @@ def rows(_: Path, scratch: Path) -> Iterator[Row]:
         def mine(size: int, folder: Path, shape=shape, title=title) -> Steps:
             yield f"`mine`: {title}", _mine(shapes.write(shape, size, folder), folder)
 
-        yield from _scaled("Shapes", mine, size, scratch)
+        (row,) = _scaled("Shapes", mine, size, scratch)
+        yield row
+        if row.ours.seconds > 5:
+            data = shapes.write(shape, size, scratch)
+            alone = _mrdm("mine", data, "--jobs", 1, "-o", scratch / "alone.jsonl")
+            _same_queries(scratch / "alone.jsonl", scratch / "mine-10" / "result.jsonl")
+            yield two_threads("the same", row.ours, alone)._replace(section=row.section)
     yield from _scaled("Features, on a star schema of a million facts", _features, 10**6, scratch)
     yield from _scaled("Readers, on a million sales or cars", _readers, 10**6, scratch)
     yield from _scaled("Itemsets, on a million sold items", _itemsets, 10**6, scratch)

@@ -55,7 +55,7 @@ def rows(shared: Path, scratch: Path) -> Iterator[Row]:
         alone = mine(case, scratch, *options, "--jobs", 1, repeats=1)
         if _digest(scratch) != digest:
             raise RuntimeError(f"{name} depends on the number of threads")
-        yield _threads(_title(name, _header(scratch)["queries"]), ours, alone)
+        yield two_threads(_title(name, _header(scratch)["queries"]), ours, alone)
     for name, command, seconds in (
         ("`mrdm --help`", ["--help"], 0.15),
         ("`examples/family`", ["mine", EXAMPLES / "family"], 0.3),
@@ -82,7 +82,7 @@ def _subgraphs(shared: Path, scratch: Path) -> Iterator[Row]:
             row = row._replace(target="2× as fast", peer="Gaston 1.1", theirs=theirs, met=met)
         yield row
         if name == "nci1":
-            yield _threads(name, ours, mine(case, scratch, "--jobs", 1, repeats=2))
+            yield two_threads(name, ours, mine(case, scratch, "--jobs", 1, repeats=2))
     yield Row(SECTION, "graphs-all, `edge` by rules", mine(by_rules, scratch))
 
 
@@ -93,7 +93,7 @@ def _deeper(case: Case, name: str, max_vars: int, scratch: Path) -> Row:
     return Row(SECTION, _title(f"{name}-{max_vars}", _header(scratch)["queries"]), ours)
 
 
-def _threads(name: str, ours: Timing, alone: Timing) -> Row:
+def two_threads(name: str, ours: Timing, alone: Timing) -> Row:
     met = 1.8 * ours.seconds <= alone.seconds
     return Row(SECTION, f"{name}, two threads", ours, "1.8× as fast", "one thread", alone, met)
 

@@ -11,7 +11,6 @@ import psutil
 import pytest
 from distributed import Client, LocalCluster
 
-from mrdm import executors
 from mrdm.errors import MrdmError
 from mrdm.executors import open_workers
 
@@ -76,7 +75,7 @@ def test_a_killed_worker_is_one_error():
 
 
 def test_an_unreachable_scheduler_is_one_error(monkeypatch):
-    monkeypatch.setattr(executors, "CONNECT_SECONDS", 0.2)
+    monkeypatch.setattr("mrdm.executors.cluster.CONNECT_SECONDS", 0.2)
     with socket.socket() as ours:
         ours.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{ours.getsockname()[1]}"
@@ -85,7 +84,7 @@ def test_an_unreachable_scheduler_is_one_error(monkeypatch):
 
 
 def test_a_cluster_without_workers_is_one_error(monkeypatch):
-    monkeypatch.setattr(executors, "NO_WORKER_SECONDS", 0.2)
+    monkeypatch.setattr("mrdm.executors.cluster.NO_WORKER_SECONDS", 0.2)
     with (
         loopback_cluster(0) as empty,
         pytest.raises(MrdmError, match="dask worker tcp://"),

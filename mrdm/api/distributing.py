@@ -15,7 +15,9 @@ from mrdm.api.sites import Sites
 from mrdm.budget import cores
 from mrdm.database import load, several
 from mrdm.errors import MrdmError
-from mrdm.executors import Cluster, Workers, open_workers, stop_if_abandoned
+from mrdm.executors import Cluster, open_workers
+from mrdm.executors.cluster import stop_if_abandoned
+from mrdm.executors.interface import Workers
 from mrdm.files import PathLike, check_not_input
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold

@@ -7,7 +7,7 @@ from operator import attrgetter, call
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from mrdm.errors import NeedsAnswers, warn
-from mrdm.executors import Task, Workers
+from mrdm.executors.interface import Task, Workers
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import Threshold
 from mrdm.miner.search import Effort, mine_relations

@@ -56,7 +56,6 @@ def test_random_reports_agree_with_the_algorithms(file):
         assert (model.weights, list(model)) == by_the_algorithms(sources, min_vote, min_utility)
 
 
-@pytest.mark.filterwarnings("ignore:.*still counts as a source")
 def test_votes_are_compared_exactly_and_silent_sources_count(file):
     files = [file("1 #UTIL: 5" if number < 7 else "", str(number)) for number in range(25)]
     assert len(synthesize(files, min_vote=0.28, min_utility=5)) == 1

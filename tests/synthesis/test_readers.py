@@ -189,7 +189,6 @@ def test_a_malformed_pattern_is_named(file, line, complaint):
         ("a.csv", 'itemset,utility\n"1 ""a b""",5.5\n2,1\n', read_patterns),
     ],
 )
-@pytest.mark.filterwarnings("ignore:.*still counts as a source")
 def test_damaged_files_are_read_or_refused(file, name, sample, read):
     rng, refused = random.Random(0), 0
     for _ in range(400):
