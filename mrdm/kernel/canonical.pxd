@@ -12,6 +12,7 @@ cdef class Canonizer:
 
     cdef int canonize(self, int* literals, int count, int variables) except -1 nogil
     cdef int _explore(self, unsigned long long* colours, int depth) except -1 nogil
+    cdef bint _are_alike(self, unsigned long long variables) noexcept nogil
     cdef bint _can_swap(self, int one, int two) noexcept nogil
     cdef unsigned long long _refine(self, unsigned long long* colours) noexcept nogil
     cdef int _leaf(self, unsigned long long* colours, int depth) except -1 nogil

@@ -69,21 +69,30 @@ class Canonizer:
         tied: ulonglong = self._refine(colours)
         if not tied:
             return self._leaf(colours, depth)
-        first = lowest_bit(tied)
+        # Variables that can all be swapped may be told apart in any order, and so at once.
+        at_once: ulonglong = tied if self._are_alike(tied) else 0
         while tied:
-            variable = self.path[depth] = lowest_bit(tied)
-            tied &= tied - 1
-            if variable != first and self._can_swap(first, variable):
-                continue
+            self.path[depth] = lowest_bit(tied)
+            chosen: ulonglong = at_once or ONE << self.path[depth]
+            tied &= ~chosen
             memcpy(split, colours, self.variables * 8)
-            split[variable] = _mix(colours[variable] + 1)
+            while chosen:
+                variable = lowest_bit(chosen)
+                split[variable] = _mix(colours[variable] + bit_count(chosen))
+                chosen &= chosen - 1
             resume = self._explore(split, depth + 1)
             if resume < depth:
                 return resume
         return depth
 
+    def _are_alike(self, variables: ulonglong) -> cython.bint:
+        others: ulonglong = variables & (variables - 1)
+        while others and self._can_swap(lowest_bit(variables), lowest_bit(others)):
+            others &= others - 1
+        return others == 0
+
     def _can_swap(self, one: cython.int, two: cython.int) -> cython.bint:
-        """Whether swapping just these two keeps the query. If so, their branches are alike."""
+        """Whether swapping just these two keeps the query."""
         swapped = cython.declare("int[66]")
         stride = self.alphabet.stride
         for index in range(self.count):

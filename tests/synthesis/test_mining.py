@@ -22,6 +22,9 @@ from synthesis import (
 
 CENT = Decimal("0.01")
 
+# Random sources are often empty.
+pytestmark = pytest.mark.filterwarnings("ignore:.*still counts as a source")
+
 
 @pytest.fixture(params=["whole", "in crumbs"])
 def slices(request, monkeypatch):

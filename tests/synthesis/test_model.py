@@ -6,6 +6,9 @@ import pytest
 
 from synthesis import SynthesisError, synthesize
 
+# Random sources are often empty.
+pytestmark = pytest.mark.filterwarnings("ignore:.*still counts as a source")
+
 
 def test_the_worked_example(examples):
     files = sorted(examples.glob("utility/patterns-*.txt"))

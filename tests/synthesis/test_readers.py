@@ -9,6 +9,9 @@ from synthesis import InputError, Layout, SynthesisError, mine, read_names, read
 
 EXPECTED = {(1, 2): Decimal("7.5"), (1,): 7, (2,): Decimal("2.5")}
 
+# Random sources are often empty.
+pytestmark = pytest.mark.filterwarnings("ignore:.*still counts as a source")
+
 
 def everything(source, **layout):
     return dict(mine(source, top_k=10_000, layout=Layout(**layout)))
