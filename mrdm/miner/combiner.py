@@ -6,8 +6,8 @@ one for as long as the query stays frequent and closed. That meets each query on
 """
 
 import cython
-from cython import Py_ssize_t, cast, p_longlong, p_void, ulonglong
-from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit
+from cython import Py_ssize_t, bint, cast, p_longlong, p_void, ulonglong
+from cython.cimports.mrdm.kernel.bits import EVERY_BIT, ONE, lowest_bit
 from cython.cimports.mrdm.miner.structs import Bits, p_Bits, p_Block, p_Item
 
 if not cython.compiled:
@@ -86,7 +86,7 @@ class Combiner:
             self._put(depth, item)
             self._list_keys(table, item)
             keys, count = self.keys.ints, self.keys.size
-            wanted: cython.bint = count > 0 and self.job.wants(keys[0], keys[count - 1], count)
+            wanted: bint = count > 0 and self.job.wants(keys[0], keys[count - 1], count)
             item.done = not (wanted and self.product.is_closed(self.keys))
             if item.done:
                 continue
@@ -111,10 +111,21 @@ class Combiner:
         return self.product.put(depth, cast(Piece, piece), item.number)
 
     def _list_keys(self, table: Table, item: p_Item) -> cython.int:
-        """Under `distinct`, a key that has each piece may still lack room for all at once."""
+        """Under `distinct`, a key that has each piece may still lack room for all at once.
+
+        A query too small to report needs only one answer, so its later keys go unchecked. One that
+        cannot grow needs only the first key of each of the counter's groups.
+        """
         self.keys.size = 0
         self.keys.reserve(item.keys)
         self.product.arrange(cython.NULL)
+        is_reported: bint = self.product.variables >= self.job.counter.least_variables
+        groups = self.job.counter.groups.words
+        by_groups: bint = (
+            self.job.counter.groups.size > 0 and self.product.variables == self.job.max_vars
+        )
+        checks: bint = self.job.distinct
+        unmet: ulonglong = EVERY_BIT
         for index in range(item.first, item.end):
             extent = cast(p_Bits, table.extents.ints) + index
             first_key = 64 * cast(p_Block, table.blocks.ints)[extent.owner].number
@@ -122,9 +133,13 @@ class Combiner:
             while rows:
                 key: cython.int = first_key + lowest_bit(rows)
                 rows &= rows - 1
-                if self.job.distinct and not self.product.has_answer(key):
+                if by_groups and not groups[key] & unmet:
+                    continue
+                if checks and not self.product.has_answer(key):
                     extent.rows &= ~(ONE << (key & 63))
-                else:
-                    self.keys.ints[self.keys.size] = key
-                    self.keys.size += 1
+                    continue
+                checks &= is_reported
+                unmet &= ~groups[key] if by_groups else EVERY_BIT
+                self.keys.ints[self.keys.size] = key
+                self.keys.size += 1
         return 0

@@ -4,6 +4,7 @@ from mrdm.kernel.buffers cimport Buffer
 cdef class Counter:
     cdef readonly int width, least_variables
     cdef int first_below, last_from
+    cdef Buffer groups
 
     cdef int tally(self, Buffer keys, Buffer code, Buffer tally) except -1 nogil
 

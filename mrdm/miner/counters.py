@@ -15,13 +15,18 @@ if not cython.compiled:
 class Counter:
     """Besides being frequent, a query needs a key below `first_below` and one from `last_from` on.
 
-    It is reported if it also has `least_variables` variables.
+    It is reported if it also has `least_variables` variables. `groups` is empty, or has for each
+    key a bit for each group that it is in. The first of a query's keys in each group are then
+    enough to tally it and to tell whether it is closed.
     """
 
     width: cython.int
     least_variables: cython.int
     first_below: cython.int
     last_from: cython.int
+
+    def __cinit__(self) -> None:
+        self.groups = Buffer(8)
 
     def tally(self, keys: Buffer, code: Buffer, tally: Buffer) -> cython.int:
         """Fill `tally` with `width` words, as `batch` names them. Returns whether to report."""

@@ -83,14 +83,14 @@ def _intersect_partition(
     The shared queries take part too, since such a query's count at a site may be one of theirs.
     """
     here = pooled.queries.variables == variables
-    diff = np.flatnonzero(here & ~shared)
-    keys = np.concatenate([diff, np.flatnonzero(here & shared)])
+    keys = np.flatnonzero(here)
+    keys = keys[np.lexsort([pooled.queries.sizes[keys], shared[keys]])]
     key_of = np.zeros(len(here), np.intp)
     key_of[keys] = np.arange(len(keys))
     rows = np.flatnonzero(here[pooled.numbers])
     owners = key_of[pooled.numbers[rows]]
     rows = rows[np.argsort(owners, kind="stable")]
-    counter = SiteCounter(pooled.union, shared, variables, len(diff))
+    counter = SiteCounter(pooled.union, shared, variables, np.count_nonzero(here & ~shared))
     counter.set_tallies(
         np.cumsum(np.append(0, np.bincount(owners))), pooled.sites[rows], pooled.tallies[rows]
     )

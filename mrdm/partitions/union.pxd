@@ -9,9 +9,12 @@ from mrdm.miner.counters cimport Counter
 
 @cython.final
 cdef class Union:
-    cdef Sequences codes
+    cdef Sequences codes, spellings
+    cdef Buffer spelt
     cdef Canonizer canonizer
     cdef readonly Collector collector
+
+    cdef int _number(self, Shelf shelf, int index) except -1 nogil
 
 @cython.final
 cdef class SiteCounter(Counter):

@@ -23,6 +23,8 @@ class Union:
 
     def __init__(self, alphabet: Alphabet, tally_width: cython.int) -> None:
         self.codes = Sequences()
+        self.spellings = Sequences()
+        self.spelt = Buffer()
         self.canonizer = Canonizer(alphabet)
         self.collector = Collector(alphabet, tally_width)
 
@@ -32,13 +34,20 @@ class Union:
         numbers: Buffer = Buffer()
         with cython.nogil:
             for index in range(shelf.size):
-                count, known = shelf.count(index), self.codes.size
-                self.canonizer.canonize(shelf.at(index), count, shelf.variables.ints[index])
-                code = self.canonizer.code.ints
-                numbers.push(self.codes.intern(code, self.canonizer.code.size))
-                if self.codes.size > known:
-                    self.collector.add(code, count, shelf.tally(index))
+                # Sites spell a query alike, so most need no canonical form of their own.
+                spelling = self.spellings.intern(shelf.at(index), shelf.count(index) * shelf.stride)
+                if spelling == self.spelt.size:
+                    self.spelt.push(self._number(shelf, index))
+                numbers.push(self.spelt.ints[spelling])
         return numbers.to_array()
+
+    def _number(self, shelf: Shelf, index: cython.int) -> cython.int:
+        count, known = shelf.count(index), self.codes.size
+        self.canonizer.canonize(shelf.at(index), count, shelf.variables.ints[index])
+        number = self.codes.intern(self.canonizer.code.ints, self.canonizer.code.size)
+        if number == known:
+            self.collector.add(self.canonizer.code.ints, count, shelf.tally(index))
+        return number
 
 
 class SiteCounter(Counter):
@@ -47,6 +56,9 @@ class SiteCounter(Counter):
     At each site, a query counts as much as the commonest query there that contains it. Key i has
     the rows from `starts[i]` to `starts[i + 1]` of `sites` and `tallies`. The keys of the diff-sets
     come first, and `shared` marks the queries of the union that every site has.
+
+    Both kinds of keys are in order of size. So the first of a site's keys that contains a query is
+    its closure there, which is why the sites, and the shared queries, can be the groups.
     """
 
     def __init__(self, union: Union, shared: Any, variables: cython.int, diff_keys: int) -> None:
@@ -64,6 +76,9 @@ class SiteCounter(Counter):
         ranked = tallies.copy()
         ranked[:, 0] = tallies[:, 0] << 32 | np.arange(len(tallies))
         self.tallies = Buffer.of(ranked, np.int64)
+        groups = np.bitwise_or.reduceat(1 << sites, np.delete(starts, -1))
+        groups[self.first_below :] = 1 << int(self.site_count)
+        self.groups = Buffer.of(groups, np.int64)
 
     def tally(self, keys: Buffer, code: Buffer, tally: Buffer) -> cython.int:
         number = self.codes.find(code.ints, code.size)
