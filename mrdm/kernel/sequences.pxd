@@ -8,6 +8,8 @@ cdef class Sequences:
     cdef Buffer starts, slots
 
     cdef int clear(self) except -1 nogil
+    cdef int expect(self, Py_ssize_t count) except -1 nogil
+    cdef void prefetch(self, unsigned long long code) noexcept nogil
     cdef int* at(self, int number) noexcept nogil
     cdef int length(self, int number) noexcept nogil
     cdef int find(self, int* items, int length) noexcept nogil

@@ -3,7 +3,7 @@
 import cython
 from cython import Py_ssize_t, cast, p_int, ulonglong
 from cython.cimports.libc.string import memmove
-from cython.cimports.mrdm.kernel.bits import SPREAD
+from cython.cimports.mrdm.kernel.bits import SPREAD, prefetch
 
 if not cython.compiled:
     from mrdm.kernel.buffers import Buffer
@@ -39,6 +39,16 @@ class Sequences:
         self.size = self.pool.size = self.starts.size = self.slots.size = 0
         self.starts.push_word(0)
         return self.slots.pad(16, 0)
+
+    def expect(self, count: Py_ssize_t) -> cython.int:
+        """Give an empty table room for this many."""
+        slots: Py_ssize_t = self.slots.size
+        while slots < 2 * count:
+            slots *= 2
+        return self.slots.pad(slots, 0)
+
+    def prefetch(self, code: ulonglong) -> cython.void:
+        prefetch(self.slots.words + (code >> 32 & (self.slots.size - 1)))
 
     def at(self, number: cython.int) -> p_int:
         return self.pool.ints + self.starts.words[number]

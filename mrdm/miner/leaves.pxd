@@ -8,5 +8,5 @@ cdef class Leaves:
     cdef bint never_link
 
     cdef int find(self, Network network) except -1
-    cdef int _measure_runs(self, Network network, Buffer reverses) except -1
+    cdef int _measure_runs(self, Network network) except -1
     cdef int _count_bundles(self, Network network, Buffer bundles) except -1

@@ -30,11 +30,10 @@ class Leaves:
         self.labels.pad(network.alphabet.arities.size, 0)
 
     def find(self, network: Network) -> cython.int:
-        reverses: Buffer = Buffer()
         bundles: Buffer = Buffer()
-        self._measure_runs(network, reverses)
+        self._measure_runs(network)
         self._count_bundles(network, bundles)
-        stride, most = network.alphabet.stride, self.most.ints
+        stride, most, reverses = network.alphabet.stride, self.most.ints, network.reverses
         for bundle in range(self.most.size):
             if most[bundle] > 0 and most[reverses.ints[bundle]] > 0:
                 most[bundle] = most[reverses.ints[bundle]] = 0  # both ends are leaves
@@ -47,21 +46,20 @@ class Leaves:
         self.never_link = True
         starts = network.alphabet.mode_starts.ints
         for label in range(self.labels.size):
-            scope = network.scope_slots.words[label]
+            scope = network.groups.scope_slots.words[label]
             by_key: bint = False
             for mode in range(starts[label], starts[label + 1]):
                 by_key |= scope != 0 and not network.alphabet.mode_inputs.words[mode] & ~scope
             self.never_link &= by_key
         return 0
 
-    def _measure_runs(self, network: Network, reverses: Buffer) -> cython.int:
+    def _measure_runs(self, network: Network) -> cython.int:
         """Leave -1 in `most` for a bundle that somewhere leads to more than a leaf."""
         links, spans = cast(p_Link, network.links.ints), cast(p_Span, network.spans.ints)
         is_key: Buffer = Buffer()
         is_key.pad(network.objects, 0)
         for index in range(network.keys.size):
             is_key.ints[network.keys.ints[index]] = True
-        reverses.pad(self.most.size, 0)
         for index in range(network.links.size):
             link, most = links + index, self.most.ints + links[index].bundle
             if (
@@ -74,7 +72,6 @@ class Leaves:
                 most[0] = -1
             elif most[0] >= 0:
                 most[0] = max(most[0], link.run)
-                reverses.ints[link.bundle] = links[spans[link.other].first].bundle
         return 0
 
     def _count_bundles(self, network: Network, bundles: Buffer) -> cython.int:

@@ -1,13 +1,12 @@
 """The facts, indexed by object.
 
-All the facts on one set of objects form a group. Each of those objects has a link to the group,
-and so has the group's scope. A link's bundle is its width and, for each fact, the label and the
-position of the object in each slot: 0 for the link's own object, then the others, or SCOPE.
+Each object of a group has a link to it, and so has the group's scope. A link's bundle is its width
+and, for each fact, the label and the position of the object in each slot: 0 for the link's own
+object, then the others, or SCOPE.
 """
 
 import cython
-import numpy as np
-from cython import bint, cast, p_int, p_ulonglong, ulonglong
+from cython import Py_ssize_t, bint, cast, p_int
 from cython.cimports.libc.stdlib import qsort
 from cython.cimports.libc.string import memcmp
 from cython.cimports.mrdm.miner.structs import LONG_RUN, MIXED, SCOPE, Link, Span, p_Link, p_Span
@@ -16,8 +15,9 @@ from mrdm.miner.encoding import Encoding
 
 if not cython.compiled:
     from mrdm.kernel.alphabet import Alphabet
-    from mrdm.kernel.buffers import Buffer, sort_words
+    from mrdm.kernel.buffers import Buffer
     from mrdm.kernel.sequences import Sequences
+    from mrdm.miner.groups import Groups
 
 
 class Network:
@@ -29,22 +29,19 @@ class Network:
         self.alphabet = alphabet
         self.objects = encoding.objects
         self.keys = Buffer.of(encoding.keys)
-        self.scope_slots = Buffer.of(encoding.scope_slots, np.uint64)
-        self.facts = Sequences()
+        self.groups = Groups(alphabet, encoding)
         self.bundles = Sequences()
+        self.reverses = Buffer()  # of a bundle of width 1: the same facts from the other end, or -1
         self.starts = Buffer()
         self.crowds = Buffer()
         self.run_others = Buffer()  # each link's `other` again, packed for binary search
         self.spans = Buffer(cython.sizeof(Span))
         self.links = Buffer(cython.sizeof(Link))
-        for table in encoding.facts:
-            self._add_facts(Buffer.of(table), table.shape[1])
-        groups: Sequences = Sequences()
-        members: Buffer = Buffer(8)
         bundle: Buffer = Buffer()
         with cython.nogil:
-            self._group(groups, members)
-            self._link(groups, members, bundle)
+            self._make_room()
+            for group in range(self.groups.objects.size):
+                self._link(group, bundle)
             self._sort()
         self._summarise(Sequences(), Buffer(), Buffer())
 
@@ -66,7 +63,17 @@ class Network:
         return cython.address(link.other) if link.width == 1 else self.crowds.ints + link.other
 
     def in_run(self, link: p_Link, other: cython.int) -> bint:
-        values: p_int = self.run_others.ints + (link - cast(p_Link, self.links.ints))
+        """Whether the run that starts at `link` has the object. Looks from the smaller end."""
+        links, starts = cast(p_Link, self.links.ints), self.starts.ints
+        reverse = self.reverses.ints[link.bundle]
+        if reverse >= 0 and starts[other + 1] - starts[other] <= LONG_RUN:
+            for index in range(starts[other], starts[other + 1]):
+                back = links + index
+                is_reverse: bint = back.bundle == reverse and back.scope == link.scope
+                if is_reverse and starts[back.other] <= link - links < starts[back.other + 1]:
+                    return True
+            return False
+        values: p_int = self.run_others.ints + (link - links)
         count: cython.int = link.run
         while count > 1:
             half: cython.int = count >> 1
@@ -75,103 +82,68 @@ class Network:
         found: bint = values[0] == other
         return found
 
-    def _add_facts(self, table: Buffer, width: cython.int) -> cython.int:
-        for row in range(table.size // width):
-            fact = table.ints + row * width
-            self.facts.intern(fact, 1 + self.alphabet.arities.ints[fact[0]])
-        return 0
-
-    def _group(self, groups: Sequences, members: Buffer) -> cython.int:
-        """A group is its scope and its sorted objects. A member is a group above a fact."""
-        group = cython.declare("int[66]")
-        for number in range(self.facts.size):
-            fact = self.facts.at(number)
-            length: cython.int = 1
-            group[0] = -1
-            for slot in range(self.alphabet.arities.ints[fact[0]]):
-                if not self.scope_slots.words[fact[0]] >> slot & 1:
-                    length = 1 + _insert(group + 1, length - 1, fact[1 + slot])
-                elif group[0] < 0 or group[0] == fact[1 + slot]:
-                    group[0] = fact[1 + slot]
-                else:
-                    break  # one variable cannot name two scopes
-            else:
-                members.push_word(cast(ulonglong, groups.intern(group, length)) << 32 | number)
-        with cython.gil:
-            members.assign(Buffer.of(np.sort(members.to_array(np.uint64)), np.uint64))
-        return 0
-
-    def _link(self, groups: Sequences, members: Buffer, bundle: Buffer) -> cython.int:
-        view = cython.declare("int[66]")
+    def _make_room(self) -> cython.int:
+        """Leave each object's start one place further on, where `_link` moves it to its end."""
         self.starts.pad(self.objects + 2, 0)
         starts = self.starts.ints
-        for number in range(groups.size):
-            group = groups.at(number)
-            for index in range(0 if group[0] >= 0 else 1, groups.length(number)):
+        for number in range(self.groups.objects.size):
+            group = self.groups.objects.at(number)
+            for index in range(0 if group[0] >= 0 else 1, self.groups.objects.length(number)):
                 starts[group[index] + 2] += 1
         for index in range(self.objects):
             starts[index + 2] += starts[index + 1]
-        links = cast(p_Link, self.links.add(starts[self.objects + 1]))
-        end: cython.int = 0
-        for number in range(groups.size):
-            group, length, first = groups.at(number), groups.length(number), end
-            while end < members.size and cast(cython.int, members.words[end] >> 32) == number:
-                end += 1
-            self._sort_by_label(members.words + first, end - first)
-            for anchor in range(0 if group[0] >= 0 else 1, length):
-                view[0] = group[anchor]
-                width: cython.int = 0
-                for index in range(1, length):
-                    if index != anchor:
-                        width += 1
-                        view[width] = group[index]
-                link = links + starts[view[0] + 1]
-                starts[view[0] + 1] += 1
-                link.scope = group[0] if anchor else -1
-                link.bundle = self._bundle(view, width, members.words + first, end - first, bundle)
-                link.width, link.run = width, 1
-                link.other = view[width] if width <= 1 else self.crowds.size
-                if width > 1:
-                    self.crowds.extend(view + 1, width)
+        self.links.add(starts[self.objects + 1])
         return 0
 
-    def _sort_by_label(self, members: p_ulonglong, count: cython.int) -> cython.void:
-        for index in range(count):
-            fact = cast(cython.int, members[index])
-            members[index] = cast(ulonglong, self.facts.at(fact)[0]) << 32 | fact
-        sort_words(members, count)
+    def _link(self, number: cython.int, bundle: Buffer) -> cython.int:
+        view = cython.declare("int[66]")
+        bundles = cython.declare("int[66]")
+        group, length = self.groups.objects.at(number), self.groups.objects.length(number)
+        starts = self.starts.ints
+        for anchor in range(0 if group[0] >= 0 else 1, length):
+            view[0] = group[anchor]
+            width: cython.int = 0
+            for index in range(1, length):
+                if index != anchor:
+                    width += 1
+                    view[width] = group[index]
+            link = cast(p_Link, self.links.ints) + starts[view[0] + 1]
+            starts[view[0] + 1] += 1
+            link.scope = group[0] if anchor else -1
+            link.bundle = bundles[anchor] = self._bundle(number, view, width, bundle)
+            link.width, link.run = width, 1
+            link.other = view[width] if width <= 1 else self.crowds.size
+            if width > 1:
+                self.crowds.extend(view + 1, width)
+        if self.reverses.size < self.bundles.size:
+            self.reverses.pad(self.bundles.size, -1)
+            if length == 3:
+                self.reverses.ints[bundles[1]] = bundles[2]
+                self.reverses.ints[bundles[2]] = bundles[1]
+        return 0
 
     def _bundle(
-        self,
-        objects: p_int,
-        count: cython.int,
-        members: p_ulonglong,
-        facts: cython.int,
-        bundle: Buffer,
+        self, group: cython.int, objects: p_int, count: cython.int, bundle: Buffer
     ) -> cython.int:
         stride = self.alphabet.stride
+        first, end = self.groups.ends.ints[group], self.groups.ends.ints[group + 1]
         bundle.size = 0
-        bundle.push(count)
-        bundle.pad(1 + facts * stride, 0)
-        for index in range(facts):
-            fact = self.facts.at(cast(cython.int, members[index]))
-            target = bundle.ints + 1 + index * stride
+        target = bundle.add(1 + cast(Py_ssize_t, end - first) * stride)
+        target[0] = count
+        target += 1
+        for member in range(first, end):
+            fact = self.groups.fact(member)
             target[0] = fact[0]
-            for slot in range(1, self.alphabet.arities.ints[fact[0]] + 1):
-                if self.scope_slots.words[fact[0]] >> (slot - 1) & 1:
-                    target[slot] = SCOPE
-                else:
-                    while objects[target[slot]] != fact[slot]:
-                        target[slot] += 1
-            # Sorted, so that the order of the facts in the files makes no difference.
-            while bundle.ints + 1 < target and (target - stride)[0] == target[0]:
-                before = target - stride
-                if memcmp(before, target, stride * 4) < 0:
-                    break
-                for slot in range(1, stride):
-                    before[slot], target[slot] = target[slot], before[slot]
-                target = before
-        return self.bundles.intern(bundle.ints, bundle.size)
+            for slot in range(1, stride):
+                position: cython.int = 0
+                if self.groups.scope_slots.words[fact[0]] >> (slot - 1) & 1:
+                    position = SCOPE
+                elif slot <= self.alphabet.arities.ints[fact[0]]:
+                    while objects[position] != fact[slot]:
+                        position += 1
+                target[slot] = position
+            target += stride * _settle(bundle.ints + 1, target, stride)
+        return self.bundles.intern(bundle.ints, target - bundle.ints)
 
     def _sort(self) -> cython.void:
         for anchor in range(self.objects):
@@ -214,17 +186,24 @@ class Network:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _insert(items: p_int, count: cython.int, item: cython.int) -> cython.int:
-    """Add to a sorted set, and return its size."""
-    place: cython.int = 0
-    while place < count and items[place] < item:
-        place += 1
-    if place < count and items[place] == item:
-        return count
-    for index in range(count, place, -1):
-        items[index] = items[index - 1]
-    items[place] = item
-    return count + 1
+def _settle(first: p_int, last: p_int, stride: cython.int) -> bint:
+    """Sort the last fact in among those of its label, or return False if it is there already.
+
+    So the order of the facts in the files makes no difference.
+    """
+    place: p_int = last
+    while first < place and (place - stride)[0] == last[0]:
+        order = memcmp(place - stride, last, stride * 4)
+        if order == 0:
+            return False
+        if order < 0:
+            break
+        place -= stride
+    while place < last:
+        for slot in range(1, stride):
+            place[slot], last[slot] = last[slot], place[slot]
+        place += stride
+    return True
 
 
 @cython.cfunc

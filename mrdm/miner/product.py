@@ -128,10 +128,9 @@ class Product:
     def _holds(self) -> bint:
         fact = cython.declare("int[66]")
         fact[0] = self.literal[0]
-        length = 1 + self.job.alphabet.arities.ints[fact[0]]
-        for slot in range(1, length):
+        for slot in range(1, 1 + self.job.alphabet.arities.ints[fact[0]]):
             fact[slot] = self.answer[self.literal[slot]]
-        return self.job.network.facts.find(fact, length) >= 0
+        return self.job.network.groups.holds(fact)
 
     def _overlaps(self, depth: cython.int, values: p_int) -> bint:
         for earlier in range(depth):

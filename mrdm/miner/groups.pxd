@@ -1,0 +1,16 @@
+cimport cython
+from mrdm.kernel.alphabet cimport Alphabet
+from mrdm.kernel.buffers cimport Buffer, sort_words
+from mrdm.kernel.sequences cimport Sequences, hash_ints
+
+@cython.final
+cdef class Groups:
+    cdef Alphabet alphabet
+    cdef Buffer scope_slots, facts, members, ends
+    cdef Sequences objects
+
+    cdef int* fact(self, Py_ssize_t member) noexcept nogil
+    cdef bint holds(self, int* fact) noexcept nogil
+    cdef int _add(self, int* rows, Py_ssize_t width, int count) except -1 nogil
+    cdef int _group_of(self, int* fact, int* group) noexcept nogil
+    cdef int _order_by_label(self) except -1
