@@ -64,6 +64,8 @@ class Network:
 
     def in_run(self, link: p_Link, other: cython.int) -> bint:
         """Whether the run that starts at `link` has the object. Looks from the smaller end."""
+        if not link.other <= other <= link[link.run - 1].other:
+            return False
         links, starts = cast(p_Link, self.links.ints), self.starts.ints
         reverse = self.reverses.ints[link.bundle]
         if reverse >= 0 and starts[other + 1] - starts[other] <= LONG_RUN:
