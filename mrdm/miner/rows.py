@@ -64,7 +64,7 @@ class RowBuilder:
     def _begin(self, stem: Stem, old: cython.int, variables: cython.int) -> cython.int:
         self.census.begin()
         self.old, stem.variables = old, variables
-        self.scanner.begin(old, variables)
+        self.scanner.begin(old, variables, stem.entries)
         self.scanner.wants_new = variables < self.job.max_vars
         # Pieces need all their answers. Otherwise, answers that are alike stand for each other.
         is_last: bint = variables == self.job.max_vars and not self.job.collects_pieces
