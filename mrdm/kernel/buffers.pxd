@@ -16,3 +16,4 @@ cdef class Buffer:
     cdef int pad(self, Py_ssize_t size, int byte) except -1 nogil
 
 cdef void sort_words(unsigned long long* words, Py_ssize_t count) noexcept nogil
+cdef bint contains(int* values, int count, int value) noexcept nogil

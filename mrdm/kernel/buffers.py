@@ -99,3 +99,10 @@ def sort_words(words: p_ulonglong, count: Py_ssize_t) -> cython.void:
                 place -= gap
             words[place] = word
         gap = 0 if gap == 1 else max(1, gap * 4 // 9)
+
+
+def contains(values: p_int, count: cython.int, value: cython.int) -> cython.bint:
+    found: cython.bint = False
+    for index in range(count):
+        found |= values[index] == value
+    return found

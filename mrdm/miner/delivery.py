@@ -5,6 +5,8 @@ from cython import Py_ssize_t, bint, cast, ulonglong
 from cython.cimports.libc.string import memset
 from cython.cimports.mrdm.miner.structs import (
     DEAD,
+    DROPPED,
+    UNRESOLVED,
     Entry,
     Route,
     p_Entry,
@@ -81,6 +83,9 @@ class Courier:
                 for step in range(candidate.steps, candidate.steps_end):
                     route = cast(p_Route, self.routes.add(1))
                     route.step, route.placement = step, stem.placements.size
+                    own = cast(p_Step, stem.steps.ints) + step
+                    is_only: bint = own.cell == UNRESOLVED and candidate.fate != DEAD
+                    own.cell = stem.live_cells.size if is_only else DROPPED
                     placement = self.cells.placements.ints + member.placement
                     stem.placements.extend(placement, candidate.fresh)
             cell.routes_end, cell.heir = self.routes.size, stem.live_cells.size if inherited else -1

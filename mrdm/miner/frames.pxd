@@ -14,7 +14,7 @@ cdef class Fork:
 cdef class Stem(Fork):
     cdef int variables, base, goal
     cdef int bounds[64]
-    cdef Buffer literals, keys, rows, row_ends, entries
+    cdef Buffer literals, keys, rows, row_ends, entries, sketches
     cdef Buffer live_cells, codes, fates, steps, occurrences, placements
     cdef Buffer items, item_ends, item_leaves, block_rows
 

@@ -38,7 +38,8 @@ class Stem(Fork):
     """A query with its answers.
 
     A row is a key and one object per variable, and rows are in the order of their keys. Row i has
-    the entries from `row_ends[i]` to `row_ends[i + 1]`.
+    the entries from `row_ends[i]` to `row_ends[i + 1]`. Its sketch has a bit set for each of its
+    objects, modulo 64.
 
     A stem is *settled* when each variable v with `bounds[v]` is linked within that many literals
     of the key. Until then `goal` is such a variable, and `base` is how many variables its last
@@ -57,6 +58,7 @@ class Stem(Fork):
         self.rows = Buffer()
         self.row_ends = Buffer(8)
         self.entries = Buffer(cython.sizeof(Entry))
+        self.sketches = Buffer(8)
         # What its children are built from. Cells go by their codes, which every thread can read.
         self.live_cells = Buffer(cython.sizeof(LiveCell))
         self.codes = Buffer()

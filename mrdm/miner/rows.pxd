@@ -1,5 +1,5 @@
 cimport cython
-from mrdm.kernel.buffers cimport Buffer
+from mrdm.kernel.buffers cimport Buffer, contains
 from mrdm.miner.cells cimport Cells
 from mrdm.miner.census cimport Census
 from mrdm.miner.frames cimport Stem
@@ -23,6 +23,7 @@ cdef class RowBuilder:
     cdef int build_root(self, Stem stem) except -1 nogil
     cdef int build_child(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef int _begin(self, Stem stem, int old, int variables) except -1 nogil
+    cdef int _skip_way_back(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef int _flush(self, Stem parent, Stem stem) except -1 nogil
     cdef int _add_link(self, Stem parent, p_Step step, p_Occurrence occurrence, Stem stem) except -1 nogil
     cdef inline int _add_row(self, Stem parent, p_Step step, p_Occurrence occurrence, int* others, Stem stem) except -1 nogil

@@ -3,9 +3,11 @@
 import cython
 from cython import Py_ssize_t, bint, cast, p_int
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_Occurrence, p_Span, p_Step
+from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit
+from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_LiveCell, p_Occurrence, p_Span, p_Step
 
 if not cython.compiled:
+    from mrdm.kernel.buffers import contains
     from mrdm.miner.census import Census
     from mrdm.miner.frames import Stem
     from mrdm.miner.hubs import Sampler
@@ -50,6 +52,8 @@ class RowBuilder:
             if step.bounded >> variable & 1 and not 0 < stem.bounds[variable] < step.bound:
                 stem.bounds[variable] = step.bound
         self.skips_twins &= step.fresh == 1
+        if self.job.distinct and step.claim >= 0 and step.fresh == 1 and step.cell >= 0:
+            self._skip_way_back(parent, step, stem)
         for index in range(step.first, step.end):
             occurrence = cast(p_Occurrence, parent.occurrences.ints) + index
             if step.fresh and step.bounded >> self.old:
@@ -70,8 +74,30 @@ class RowBuilder:
         is_last: bint = variables == self.job.max_vars and not self.job.collects_pieces
         self.scanner.merges = is_last
         self.skips_twins = is_last or self.job.connected
-        stem.rows.size = stem.row_ends.size = stem.entries.size = 0
+        stem.rows.size = stem.row_ends.size = stem.entries.size = stem.sketches.size = 0
         return stem.row_ends.push_word(0)
+
+    def _skip_way_back(self, parent: Stem, step: p_Step, stem: Stem) -> cython.int:
+        """The literals of the step's one cell hold in all rows, so no row need show them."""
+        code = cython.declare("int[6]")
+        masks = cython.declare("unsigned long long[2]")
+        live = cast(p_LiveCell, parent.live_cells.ints) + step.cell
+        memcpy(code, parent.codes.ints + live.code, 16)
+        way_back = self.job.network.reverses.ints[code[0]]
+        memcpy(masks + 1, code + 2, 8)
+        # An earlier key variable's cell does not show whether a later one has the same object.
+        if way_back < 0 or not masks[1] >> (self.job.alphabet.key_arity - 1):
+            return 0
+        self.scanner.way_back, self.scanner.origin = way_back, lowest_bit(masks[1])
+        code[0], masks[0] = way_back, ONE << self.old
+        memcpy(code + 2, masks, 16)
+        number = self.census.cells.find(code, 6)
+        cell = self.census.cells.cells + number
+        for member in range(cell.first, cell.end):
+            literal = self.census.cells.members[member].literal
+            self.census.cells.candidates[literal].banned = self.census.build
+            stem.literals.extend(self.census.cells.literals.at(literal), self.job.alphabet.stride)
+        return 0
 
     def _flush(self, parent: Stem, stem: Stem) -> cython.int:
         self.job.check()
@@ -103,7 +129,7 @@ class RowBuilder:
             other: p_int = values + index if values else cython.address(link[index].other)
             if by_reach and not self.job.network.in_run(link, other[0]):
                 continue
-            if not (self.job.distinct and _contains(answer, self.old, other[0])):
+            if not (self.job.distinct and contains(answer, self.old, other[0])):
                 self._add_row(parent, step, occurrence, other, stem)
         return 0
 
@@ -146,15 +172,4 @@ def _row(stem: Stem, row: Py_ssize_t) -> p_int:
 @cython.exceptval(check=False)
 def _stands_in(answer: p_int, count: cython.int, twin: cython.int, value: cython.int) -> bint:
     """Whether the earlier twin of an object extends this answer in just the same way."""
-    return not _contains(answer, count, twin) and not _contains(answer, count, value)
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _contains(values: p_int, count: cython.int, value: cython.int) -> bint:
-    found: bint = False
-    for index in range(count):
-        found |= values[index] == value
-    return found
+    return not contains(answer, count, twin) and not contains(answer, count, value)

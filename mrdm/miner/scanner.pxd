@@ -1,5 +1,5 @@
 cimport cython
-from mrdm.kernel.buffers cimport Buffer
+from mrdm.kernel.buffers cimport Buffer, contains
 from mrdm.kernel.sequences cimport Sequences
 from mrdm.miner.cells cimport Cells
 from mrdm.miner.frames cimport Stem
@@ -15,8 +15,8 @@ cdef class Scanner:
     cdef Heritage heritage
     cdef Buffer holder_store, signature
     cdef Sequences signatures
-    cdef bint distinct, wants_new, merges
-    cdef int old, variables, row, key
+    cdef bint distinct, wants_new, merges, is_held
+    cdef int old, variables, row, key, way_back, origin
     cdef int* answer
     cdef unsigned long long* holders
     cdef p_Span spans
@@ -28,11 +28,15 @@ cdef class Scanner:
     cdef void begin(self, int old, int variables, Buffer entries) noexcept nogil
     cdef int fill(self, Stem parent, int* sources, Stem stem) except -1 nogil
     cdef int describe(self, int* answer, int variables, Buffer entries) except -1 nogil
-    cdef inline void _hold(self, int* answer) noexcept nogil
+    cdef inline p_Entry _scan_new(self, unsigned long long sketch, p_Entry out) except NULL nogil
+    cdef inline void _hold(self) noexcept nogil
     cdef inline void _release(self) noexcept nogil
     cdef p_Entry _grow(self, p_Entry out, Py_ssize_t count) except NULL nogil
     cdef inline p_Entry _inherit(self, Stem parent, p_Entry entry, p_Entry end, p_Entry out) except NULL nogil
     cdef bint _takes_new_object(self, int payload) noexcept nogil
+    cdef inline bint _is_plain(self, p_Span span) noexcept nogil
+    cdef inline p_Entry _scan_onward(self, p_Span span, unsigned long long sketch, p_Entry out) except NULL nogil
+    cdef inline int _write(self, p_Link link, unsigned long long own, unsigned long long mask, p_Entry out) except -1 nogil
     cdef inline p_Entry _scan(self, int variable, p_Entry out) except NULL nogil
     cdef inline p_Entry _scan_pairs(self, int variable, p_Link link, Py_ssize_t count, p_Entry out) except NULL nogil
     cdef p_Entry _scan_any(self, int variable, p_Entry out) except NULL nogil

@@ -9,7 +9,7 @@ import cython
 from cython import Py_ssize_t, bint, cast, p_char, p_int, p_ulonglong, p_void, ulonglong
 from cython.cimports.libc.limits import INT_MAX, INT_MIN
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.mrdm.kernel.bits import EVERY_BIT, SPREAD, lowest_bit, prefetch
+from cython.cimports.mrdm.kernel.bits import EVERY_BIT, ONE, SPREAD, lowest_bit, prefetch
 from cython.cimports.mrdm.miner.structs import (
     LINK,
     LONG_RUN,
@@ -21,7 +21,7 @@ from cython.cimports.mrdm.miner.structs import (
 )
 
 if not cython.compiled:
-    from mrdm.kernel.buffers import Buffer
+    from mrdm.kernel.buffers import Buffer, contains
     from mrdm.kernel.sequences import Sequences
     from mrdm.miner.cells import Cells
     from mrdm.miner.frames import Stem
@@ -35,6 +35,10 @@ class Scanner:
     With `merges`, a key keeps one of the rows that have the same cells. `holders` has, for each
     object, the variables that the current answer binds to it. Methods that write entries take the
     place of the next one in `entries`, and return the place after theirs.
+
+    Unless `way_back` is -1, each row came to its one new object by the same facts, from the object
+    of `origin`. The link back, which has that bundle, then says nothing new. The other links mostly
+    lead out of the answer, which its sketch shows without `holders`.
     """
 
     wants_new: bint
@@ -57,7 +61,7 @@ class Scanner:
         self.signatures = Sequences()
 
     def begin(self, old: cython.int, variables: cython.int, entries: Buffer) -> cython.void:
-        self.old, self.variables, self.key = old, variables, -1
+        self.old, self.variables, self.key, self.way_back = old, variables, -1, -1
         self.entries = cast(p_void, entries)
         self.limit = cast(p_Entry, entries.ints) + entries.capacity
 
@@ -71,19 +75,22 @@ class Scanner:
         for index in range(count):
             prefetch(self.links + self.spans[rows[index * width + variables]].first)
         ends = cast(p_ulonglong, stem.row_ends.add(count))
+        sketches = cast(p_ulonglong, stem.sketches.add(count))
         inherited, starts = cast(p_Entry, parent.entries.ints), parent.row_ends.words
         out: p_Entry = cast(p_Entry, stem.entries.ints) + stem.entries.size
         kept: Py_ssize_t = 0
         for index in range(count):
             row = rows + index * width
-            self.row = first + kept
-            self._hold(row + 1)
+            self.row, self.answer = first + kept, row + 1
+            sketch: ulonglong = 0
             if old:
                 source = starts + sources[index]
+                sketch = parent.sketches.words[sources[index]]
                 out = self._inherit(parent, inherited + source[0], inherited + source[1], out)
             for variable in range(old, variables):
-                out = self._scan(variable, out)
-            self._release()
+                sketch |= ONE << (row[1 + variable] & 63)
+            sketches[kept] = sketch
+            out = self._scan_new(sketch, out)
             if self.merges:
                 start = cast(p_Entry, stem.entries.ints) + (ends + kept - 1)[0]
                 if self._is_repeat(start, out - start):
@@ -93,33 +100,43 @@ class Scanner:
                     rows[kept * width + place] = row[place]
             ends[kept] = out - cast(p_Entry, stem.entries.ints)
             kept += 1
-        stem.entries.size = out - cast(p_Entry, stem.entries.ints)
+        stem.entries.size, stem.sketches.size = out - cast(p_Entry, stem.entries.ints), first + kept
         stem.rows.size, stem.row_ends.size = (first + kept) * width, first + kept + 1
         return 0
 
     def describe(self, answer: p_int, variables: cython.int, entries: Buffer) -> cython.int:
         """All the entries of one answer."""
         self.begin(0, variables, entries)
-        self._hold(answer)
-        out: p_Entry = cast(p_Entry, entries.ints)
-        for variable in range(variables):
-            out = self._scan(variable, out)
-        self._release()
+        self.answer = answer
+        out = self._scan_new(EVERY_BIT, cast(p_Entry, entries.ints))
         entries.size = out - cast(p_Entry, entries.ints)
         return 0
 
-    def _hold(self, answer: p_int) -> cython.void:
-        self.answer = answer
-        holders = self.holders
+    def _scan_new(self, sketch: ulonglong, out: p_Entry) -> p_Entry:
+        span = self.spans + self.answer[self.variables - 1]
+        if self.way_back >= 0 and self._is_plain(span):
+            out = self._scan_onward(span, sketch, out)
+        else:
+            self._hold()
+            for variable in range(self.old, self.variables):
+                out = self._scan(variable, out)
+        if self.is_held:
+            self._release()
+        return out
+
+    def _hold(self) -> cython.void:
+        holders, answer = self.holders, self.answer
         bit: ulonglong = 1
         for variable in range(cast(Py_ssize_t, self.variables)):
             holders[answer[variable]] |= bit
             bit <<= 1
+        self.is_held = True
 
     def _release(self) -> cython.void:
         holders, answer = self.holders, self.answer
         for variable in range(cast(Py_ssize_t, self.variables)):
             holders[answer[variable]] = 0
+        self.is_held = False
 
     def _grow(self, out: p_Entry, count: Py_ssize_t) -> p_Entry:
         size: Py_ssize_t = out - cast(p_Entry, cast(Buffer, self.entries).ints)
@@ -150,19 +167,41 @@ class Scanner:
 
     def _takes_new_object(self, payload: cython.int) -> bint:
         if payload > LINK:
-            return self.holders[payload] >> self.old != 0
+            return contains(self.answer + self.old, self.variables - self.old, payload)
         link = self.links + (LINK - payload)
         others = self.network.others(link)
-        taken: ulonglong = 0
+        taken: bint = False
         for position in range(link.width if link.width > 1 else 0):
-            taken |= self.holders[others[position]]
-        return taken >> self.old != 0
+            taken |= contains(self.answer + self.old, self.variables - self.old, others[position])
+        return taken
+
+    def _is_plain(self, span: p_Span) -> bint:
+        return (span.scope == -1) | (span.scope == self.answer[0])
 
     def _scan(self, variable: cython.int, out: p_Entry) -> p_Entry:
         span = self.spans + self.answer[variable]
-        if (span.scope != -1) & (span.scope != self.answer[0]):
+        if not self._is_plain(span):
             return self._scan_any(variable, out)
         return self._scan_pairs(variable, self.links + span.first, span.end - span.first, out)
+
+    def _scan_onward(self, span: p_Span, sketch: ulonglong, out: p_Entry) -> p_Entry:
+        link: p_Link = self.links + span.first
+        count: Py_ssize_t = span.end - span.first - 1
+        if out + count > self.limit:
+            out = self._grow(out, count)
+        origin, way_back = self.answer[self.origin], self.way_back
+        own: ulonglong = ONE << self.old
+        for _ in range(count):
+            link += (link.other == origin) & (link.bundle == way_back)
+            mask: ulonglong = 0
+            if sketch >> (link.other & 63) & 1:
+                if not self.is_held:
+                    self._hold()
+                mask = self.holders[link.other]
+            self._write(link, own, mask, out)
+            out += self.wants_new | (mask != 0)
+            link += 1
+        return out
 
     def _scan_pairs(
         self, variable: cython.int, link: p_Link, count: Py_ssize_t, out: p_Entry
@@ -170,27 +209,27 @@ class Scanner:
         """Scan links of at most one other object."""
         if out + count > self.limit:
             out = self._grow(out, count)
-        holders, row, end = self.holders, self.row, link + count
+        holders, end = self.holders, link + count
         known: ulonglong = EVERY_BIT >> (63 - variable)
         own: ulonglong = holders[self.answer[variable]] & known
         # Under `distinct`, the object of a later variable is not free for a NEW one.
         occupied: ulonglong = EVERY_BIT if self.distinct else known
-        salt: ulonglong = own * SPREAD
-        wants_new = self.wants_new
         while link < end:
-            other, bundle = link.other, link.bundle
-            bound: ulonglong = holders[other] & occupied
-            mask: ulonglong = bound & known
-            recent: p_Recent = self.recent + (
-                (salt + mask + (cast(ulonglong, bundle) << 32)) * SPREAD >> 54
-            )
-            if recent.other != mask or recent.bundle != bundle or recent.own != own:
-                recent.own, recent.other, recent.bundle = own, mask, bundle
-                recent.cell = self._cell(link, own, cython.address(recent.other))
-            out.cell, out.payload, out.row = recent.cell, other, row
-            out += (mask != 0) | (wants_new & (bound == 0))
+            bound: ulonglong = holders[link.other] & occupied
+            self._write(link, own, bound & known, out)
+            out += (bound & known != 0) | (self.wants_new & (bound == 0))
             link += 1
         return out
+
+    def _write(self, link: p_Link, own: ulonglong, mask: ulonglong, out: p_Entry) -> cython.int:
+        other, bundle = link.other, link.bundle
+        code: ulonglong = own * SPREAD + mask + (cast(ulonglong, bundle) << 32)
+        recent: p_Recent = self.recent + (code * SPREAD >> 54)
+        if recent.other != mask or recent.bundle != bundle or recent.own != own:
+            recent.own, recent.other, recent.bundle = own, mask, bundle
+            recent.cell = self._cell(link, own, cython.address(recent.other))
+        out.cell, out.payload, out.row = recent.cell, other, self.row
+        return 0
 
     def _scan_any(self, variable: cython.int, out: p_Entry) -> p_Entry:
         bounds = cython.declare("int[4]")

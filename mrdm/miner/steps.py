@@ -17,6 +17,7 @@ from cython.cimports.mrdm.miner.structs import (
     LIVE,
     NEW,
     OPEN,
+    UNRESOLVED,
     Step,
     p_Cell,
     p_Member,
@@ -198,8 +199,7 @@ class Planner:
         candidate.fate = DEAD if state == COMPLETE else claim
         known = self.siblings.size
         if state != COMPLETE and self.siblings.intern(cython.address(claim), 1) == known:
-            step = self._add_step(stem, literal, 0, 0)
-            step.claim, step.literals = claim, count
+            self._add_step(stem, literal, 0, 0).claim = claim
         return 0
 
     def _step_sideways(self, stem: Stem, literal: cython.int) -> cython.int:
@@ -236,7 +236,7 @@ class Planner:
     ) -> p_Step:
         step = cast(p_Step, stem.steps.add(1))
         memset(step, 0, cython.sizeof(Step))
-        step.claim, step.bounded, step.bound = -1, bounded, bound
+        step.claim, step.cell, step.bounded, step.bound = -1, UNRESOLVED, bounded, bound
         step.fresh = self.cells.candidates[literal].fresh
         step.first = step.end = stem.occurrences.size
         stem.occurrences.add(self.cells.candidates[literal].rows)

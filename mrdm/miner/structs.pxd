@@ -69,7 +69,8 @@ cdef struct LiveCell:
 
 cdef struct Step:
     int claim                   # on the stem plus this literal, or -1 if that is not yet linked
-    int fresh, literals         # how many variables and literals it is known to add
+    int fresh                   # how many variables it adds
+    int cell                    # the live cell of all its occurrences, or -1 if they differ
     int bound
     unsigned long long bounded  # variables that must be linked within `bound` literals of the key
     Py_ssize_t first, end       # its occurrences
