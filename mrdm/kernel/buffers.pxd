@@ -13,6 +13,7 @@ cdef class Buffer:
     cdef int push_word(self, unsigned long long value) except -1 nogil
     cdef int extend(self, void* items, Py_ssize_t count) except -1 nogil
     cdef int assign(self, Buffer other) except -1 nogil
+    cdef void trade(self, Buffer other) noexcept nogil
     cdef int pad(self, Py_ssize_t size, int byte) except -1 nogil
 
 cdef void sort_words(unsigned long long* words, Py_ssize_t count) noexcept nogil

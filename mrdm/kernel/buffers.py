@@ -77,6 +77,13 @@ class Buffer:
         self.size = 0
         return self.extend(other.ints, other.size)
 
+    def trade(self, other: Buffer) -> cython.void:
+        """Swap contents with a buffer of the same kind."""
+        self.ints, other.ints = other.ints, self.ints
+        self.words, other.words = other.words, self.words
+        self.size, other.size = other.size, self.size
+        self.capacity, other.capacity = other.capacity, self.capacity
+
     def pad(self, size: Py_ssize_t, byte: cython.int) -> cython.int:
         """Grow to at least `size` items, with `byte` in every byte of the new ones."""
         missing: Py_ssize_t = size - self.size

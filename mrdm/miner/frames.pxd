@@ -12,12 +12,14 @@ cdef class Fork:
 
 @cython.final
 cdef class Stem(Fork):
-    cdef int variables, base, goal
+    cdef int variables, base, goal, users
     cdef int bounds[64]
     cdef Buffer literals, keys, rows, row_ends, entries, sketches
     cdef Buffer live_cells, codes, fates, steps, occurrences, placements
     cdef Buffer items, item_ends, item_leaves, block_rows
 
+    cdef int count_users(self, int change) noexcept nogil
+    cdef void trade_answers(self, Stem other) noexcept nogil
     cdef int key_at(self, Py_ssize_t block, int bit) noexcept nogil
 
 @cython.final
@@ -32,3 +34,11 @@ cdef class Stack:
     cdef Buffer addresses
 
     cdef void* fresh(self, int depth) except NULL nogil
+
+@cython.final
+cdef class Depot:
+    cdef Stack spares
+    cdef int count
+
+    cdef int equip(self, Stem stem, Py_ssize_t size) except -1 nogil
+    cdef int leave(self, Stem stem) except -1 nogil

@@ -1,5 +1,7 @@
 """The nodes on a thread's path through the search."""
 
+from __future__ import annotations
+
 import cython
 from cython import bint, cast, p_int, p_void
 from cython.cimports.mrdm.miner.locks import lock, unlock
@@ -30,6 +32,8 @@ class Fork:
             self.taken += 1
             if steals:
                 self.lent = cast(Fork, self.stem).lent = True
+                if self.stem != cast(p_void, self):
+                    cast(Stem, self.stem).count_users(1)
         unlock(cython.address(self.flag))
         return child
 
@@ -44,6 +48,9 @@ class Stem(Fork):
     A stem is *settled* when each variable v with `bounds[v]` is linked within that many literals
     of the key. Until then `goal` is such a variable, and `base` is how many variables its last
     settled ancestor had.
+
+    `users` counts what has yet to read its answers: its own thread, each step, and each thief of
+    one of its tables.
     """
 
     variables: cython.int
@@ -71,6 +78,19 @@ class Stem(Fork):
         self.item_ends = Buffer()
         self.item_leaves = Buffer()
         self.block_rows = Buffer()
+
+    def count_users(self, change: cython.int) -> cython.int:
+        lock(cython.address(self.flag))
+        users = self.users = self.users + change
+        unlock(cython.address(self.flag))
+        return users
+
+    def trade_answers(self, other: Stem) -> cython.void:
+        self.rows.trade(other.rows)
+        self.row_ends.trade(other.row_ends)
+        self.entries.trade(other.entries)
+        self.sketches.trade(other.sketches)
+        self.occurrences.trade(other.occurrences)
 
     def key_at(self, block: cython.Py_ssize_t, bit: cython.int) -> cython.int:
         row: cython.Py_ssize_t = self.block_rows.ints[64 * block + bit]
@@ -112,3 +132,32 @@ class Stack:
             addresses = cast(cython.pointer[p_void], self.addresses.ints)
             addresses[depth] = cast(p_void, self.frames[depth])
         return addresses[depth]
+
+
+class Depot:
+    """Memory for answers. The largest child comes last, and so takes over that of its ancestors."""
+
+    def __init__(self) -> None:
+        self.spares = Stack(Stem)
+
+    def equip(self, stem: Stem, size: cython.Py_ssize_t) -> cython.int:
+        """Hand over the least spare whose rows hold `size` ints, or else the largest."""
+        stem.users = 1
+        if not self.count:
+            return 0
+        self.count -= 1
+        best: p_void = self.spares.fresh(self.count)
+        for index in range(self.count):
+            spare: p_void = self.spares.fresh(index)
+            has, other = cast(Stem, best).rows.capacity, cast(Stem, spare).rows.capacity
+            if size <= other < has or has < min(size, other):
+                cast(Stem, best).trade_answers(cast(Stem, spare))
+        stem.trade_answers(cast(Stem, best))
+        return 0
+
+    def leave(self, stem: Stem) -> cython.int:
+        if not stem.count_users(-1):
+            spare: p_void = self.spares.fresh(self.count)
+            stem.trade_answers(cast(Stem, spare))
+            self.count += 1
+        return 0

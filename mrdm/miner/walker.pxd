@@ -2,7 +2,7 @@ cimport cython
 from mrdm.kernel.canonical cimport Canonizer
 from mrdm.miner.blocks cimport Projector
 from mrdm.miner.census cimport Census
-from mrdm.miner.frames cimport Fork, Stack, Stem, Table
+from mrdm.miner.frames cimport Depot, Fork, Stack, Stem, Table
 from mrdm.miner.job cimport Job
 from mrdm.miner.packing cimport Packer
 from mrdm.miner.pieces cimport Catalog
@@ -20,6 +20,7 @@ cdef class Walker:
     cdef Projector projector
     cdef Canonizer canonizer
     cdef readonly Reporter reporter
+    cdef Depot depot
     cdef Stack stems, tables
 
     cdef int _step(self, Stem parent, int index, int depth) except -1 nogil

@@ -24,7 +24,7 @@ if not cython.compiled:
     from mrdm.kernel.canonical import Canonizer
     from mrdm.miner.blocks import Projector
     from mrdm.miner.census import Census
-    from mrdm.miner.frames import Fork, Stack, Stem, Table
+    from mrdm.miner.frames import Depot, Fork, Stack, Stem, Table
     from mrdm.miner.job import Job
     from mrdm.miner.packing import Packer
     from mrdm.miner.pieces import Catalog
@@ -45,11 +45,13 @@ class Walker:
         self.reporter = Reporter(job, catalog)
         self.stems = Stack(Stem)
         self.tables = Stack(Table)
+        self.depot = Depot()
 
     def walk(self) -> None:
         """Search from the key atom."""
         with cython.nogil:
             root: p_void = self.stems.fresh(0)
+            self.depot.equip(cast(Stem, root), 0)
             self.builder.build_root(cast(Stem, root))
             self._visit(cast(Stem, root), cython.NULL, 0)
 
@@ -68,15 +70,18 @@ class Walker:
                 with cython.nogil:
                     table: p_void = self.tables.fresh(0)
                     self._add_item(stem, cast(Table, fork), index, cast(Table, table), 0)
+                    self.depot.leave(stem)
             return True
         return False
 
     def _step(self, parent: Stem, index: cython.int, depth: cython.int) -> cython.int:
         step = cast(p_Step, parent.steps.ints) + index
         if step.claim >= 0 and self.job.claims.advance(step.claim, STARTED) != OPEN:
-            return 0
+            return self.depot.leave(parent)
         stem: p_void = self.stems.fresh(depth)
+        self.depot.equip(cast(Stem, stem), (step.end - step.first) * (2 + parent.variables))
         self.builder.build_child(parent, step, cast(Stem, stem))
+        self.depot.leave(parent)
         step.complete = self._visit(cast(Stem, stem), step, depth)
         if step.complete and step.claim >= 0:
             self.job.claims.advance(step.claim, COMPLETE)
@@ -86,6 +91,7 @@ class Walker:
         """Close a stem that was just built, and explore it unless its closure is known."""
         keys, count = stem.keys.ints, stem.keys.size
         if not count or not self.job.wants(keys[0], keys[count - 1], count):
+            self.depot.leave(stem)
             return True
         self.planner.close(stem)
         if stem.goal >= 0:
@@ -94,6 +100,7 @@ class Walker:
         if not step or claim != step.claim:
             state = self.job.claims.advance(claim, STARTED)
             if state != OPEN:
+                self.depot.leave(stem)
                 return 1 if state == COMPLETE else 0
         complete = self._explore(stem, self.job.claims.on_query(claim), depth)
         if complete:
@@ -108,12 +115,14 @@ class Walker:
         if state == OPEN:
             self._tabulate(stem, cast(Table, table))
         self.planner.plan(stem)
+        stem.count_users(stem.steps.size)
         stem.offer(stem.steps.size)
         if state == OPEN:
             self.reporter.report_stem(stem, self.canonizer.code)
             complete = self._specialise(stem, cast(Table, table), 0)
             if complete:
                 self.job.claims.advance(claim, COMPLETE)
+        self.depot.leave(stem)
         while (index := stem.take(False)) >= 0:
             self._step(stem, index, depth + 1)
         for index in range(stem.steps.size):
