@@ -3,8 +3,8 @@
 import cython
 from cython import Py_ssize_t, bint, cast, p_int
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit
-from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_LiveCell, p_Occurrence, p_Span, p_Step
+from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit, prefetch
+from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_LiveCell, p_Occurrence, p_Step
 
 if not cython.compiled:
     from mrdm.kernel.buffers import contains
@@ -34,12 +34,13 @@ class RowBuilder:
         stem.literals.size = 0
         memset(stem.bounds, 0, cython.sizeof(stem.bounds))
         for key in range(self.job.network.keys.size // arity):
-            stem.rows.push(key)
-            stem.rows.extend(self.job.network.keys.ints + key * arity, arity)
-            if key % 256 == 255:
+            row = self.next_row + self.waiting * (1 + arity)
+            row[0] = key
+            memcpy(row + 1, self.job.network.keys.ints + key * arity, arity * 4)
+            self.waiting += 1
+            if self.waiting == 256:
                 self._flush(stem, stem)
         self._flush(stem, stem)
-        stem.rows.reserve(stem.rows.size + 8)
         return self.census.count(stem)
 
     def build_child(self, parent: Stem, step: p_Step, stem: Stem) -> cython.int:
@@ -51,12 +52,17 @@ class RowBuilder:
         for variable in range(stem.variables):
             if step.bounded >> variable & 1 and not 0 < stem.bounds[variable] < step.bound:
                 stem.bounds[variable] = step.bound
+        self.parent_rows = parent.rows.ints
         self.skips_twins &= step.fresh == 1
         if self.job.distinct and step.claim >= 0 and step.fresh == 1 and step.cell >= 0:
             self._skip_way_back(parent, step, stem)
+        occurrences = cast(p_Occurrence, parent.occurrences.ints)
+        is_bounded: bint = step.fresh > 0 and step.bounded >> self.old != 0
+        last: Py_ssize_t = step.end - 1
         for index in range(step.first, step.end):
-            occurrence = cast(p_Occurrence, parent.occurrences.ints) + index
-            if step.fresh and step.bounded >> self.old:
+            occurrence = occurrences + index
+            prefetch(self.scanner.spans + max(0, occurrences[min(index + 16, last)].payload))
+            if is_bounded:
                 self.reach.find(_row(parent, occurrence.row)[0], step.bound)
             if occurrence.payload <= LINK:
                 self._add_link(parent, step, occurrence, stem)
@@ -75,7 +81,8 @@ class RowBuilder:
         self.scanner.merges = is_last
         self.skips_twins = is_last or self.job.connected
         stem.rows.size = stem.row_ends.size = stem.entries.size = stem.sketches.size = 0
-        return stem.row_ends.push_word(0)
+        stem.row_ends.push_word(0)
+        return self._open_batch(stem)
 
     def _skip_way_back(self, parent: Stem, step: p_Step, stem: Stem) -> cython.int:
         """The literals of the step's one cell hold in all rows, so no row need show them."""
@@ -101,8 +108,13 @@ class RowBuilder:
 
     def _flush(self, parent: Stem, stem: Stem) -> cython.int:
         self.job.check()
-        self.waiting = 0
-        return self.scanner.fill(parent, self.sources, stem)
+        self.scanner.fill(parent, self.sources, self.waiting, stem)
+        return self._open_batch(stem)
+
+    def _open_batch(self, stem: Stem) -> cython.int:
+        stem.rows.reserve(stem.rows.size + 256 * (1 + stem.variables) + 8)
+        self.next_row, self.waiting = stem.rows.ints + stem.rows.size, 0
+        return 0
 
     def _add_link(
         self, parent: Stem, step: p_Step, occurrence: p_Occurrence, stem: Stem
@@ -136,26 +148,32 @@ class RowBuilder:
     def _add_row(
         self, parent: Stem, step: p_Step, occurrence: p_Occurrence, others: p_int, stem: Stem
     ) -> cython.int:
-        old, source = self.old, _row(parent, occurrence.row)
+        old: Py_ssize_t = self.old
+        source, row = self.parent_rows + occurrence.row * (1 + old), self.next_row
         # Rows are copied in whole chunks, so each buffer has room past its end.
-        if stem.rows.size + 2 * 80 > stem.rows.capacity:
-            stem.rows.reserve(stem.rows.size + 2 * 80)
-        row = stem.rows.ints + stem.rows.size
         for chunk in range(0, old + 1, 8):
             memcpy(row + chunk, source + chunk, 8 * 4)
-        for new in range(step.fresh):
-            place = parent.placements.ints[occurrence.placement + new]
-            value = row[1 + old + new] = others[place] if place >= 0 else source[1 + ~place]
-            if step.bounded >> (old + new) & 1 and not self.reach.has(value):
-                return 0
+        if self.scanner.way_back >= 0:
+            row[1 + old] = others[0]
+        elif not self._place(step, parent.placements.ints + occurrence.placement, others, row):
+            return 0
         if self.skips_twins:
-            twin = cast(p_Span, self.job.network.spans.ints)[row[1 + old]].twin
+            twin = self.scanner.spans[row[1 + old]].twin
             if twin >= 0 and _stands_in(source + 1, old, twin, row[1 + old]):
                 return 0
-        stem.rows.size += 1 + stem.variables
+        self.next_row = row + 1 + stem.variables
         self.sources[self.waiting] = occurrence.row
         self.waiting += 1
         return self._flush(parent, stem) if self.waiting == 256 else 0
+
+    def _place(self, step: p_Step, placement: p_int, others: p_int, row: p_int) -> bint:
+        """Bind the new variables. Returns whether they are near enough to the key."""
+        for new in range(step.fresh):
+            place = placement[new]
+            value = row[1 + self.old + new] = others[place] if place >= 0 else row[1 + ~place]
+            if step.bounded >> (self.old + new) & 1 and not self.reach.has(value):
+                return False
+        return True
 
 
 @cython.cfunc

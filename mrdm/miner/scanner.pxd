@@ -16,7 +16,7 @@ cdef class Scanner:
     cdef Buffer holder_store, signature
     cdef Sequences signatures
     cdef bint distinct, wants_new, merges, is_held
-    cdef int old, variables, row, key, way_back, origin
+    cdef int old, variables, row, key, way_back, origin, plain_from
     cdef int* answer
     cdef unsigned long long* holders
     cdef p_Span spans
@@ -26,7 +26,7 @@ cdef class Scanner:
     cdef Recent recent[1024]
 
     cdef void begin(self, int old, int variables, Buffer entries) noexcept nogil
-    cdef int fill(self, Stem parent, int* sources, Stem stem) except -1 nogil
+    cdef int fill(self, Stem parent, int* sources, Py_ssize_t count, Stem stem) except -1 nogil
     cdef int describe(self, int* answer, int variables, Buffer entries) except -1 nogil
     cdef inline p_Entry _scan_new(self, unsigned long long sketch, p_Entry out) except NULL nogil
     cdef inline void _hold(self) noexcept nogil

@@ -63,14 +63,16 @@ class Scanner:
     def begin(self, old: cython.int, variables: cython.int, entries: Buffer) -> cython.void:
         self.old, self.variables, self.key, self.way_back = old, variables, -1, -1
         self.entries = cast(p_void, entries)
+        # Inherited payloads below this need a closer look, for they may hold a new object.
+        added: cython.int = variables - old if self.distinct else 0
+        self.plain_from = INT_MAX if added > 1 else 0 if added else INT_MIN
         self.limit = cast(p_Entry, entries.ints) + entries.capacity
 
-    def fill(self, parent: Stem, sources: p_int, stem: Stem) -> cython.int:
-        """Give entries to the stem's rows that have none yet; `sources` are their parent rows."""
+    def fill(self, parent: Stem, sources: p_int, count: Py_ssize_t, stem: Stem) -> cython.int:
+        """Add the `count` rows that stand after the stem's. `sources` are their parent rows."""
         old, variables = self.old, self.variables
         width: Py_ssize_t = 1 + variables
         first: Py_ssize_t = stem.row_ends.size - 1
-        count: Py_ssize_t = stem.rows.size // width - first
         rows = stem.rows.ints + first * width
         for index in range(count):
             prefetch(self.links + self.spans[rows[index * width + variables]].first)
@@ -148,17 +150,14 @@ class Scanner:
     def _inherit(self, parent: Stem, entry: p_Entry, end: p_Entry, out: p_Entry) -> p_Entry:
         if cast(p_char, end) - cast(p_char, entry) > cast(p_char, self.limit) - cast(p_char, out):
             out = self._grow(out, end - entry)
-        heirs, row = self.heritage.heirs.ints, self.row
-        added: cython.int = self.variables - self.old if self.distinct else 0
-        taken: cython.int = self.answer[self.old] if added else -1
-        # Payloads below this need a closer look.
-        plain: cython.int = INT_MAX if added > 1 else 0 if added else INT_MIN
+        heirs, row, plain_from = self.heritage.heirs.ints, self.row, self.plain_from
+        taken: cython.int = self.answer[self.old] if plain_from >= 0 else -1
         while entry < end:
             cell, payload = heirs[entry.cell], entry.payload
             if cell == UNRESOLVED:
                 cell = self.heritage.resolve(parent, entry.cell)
             out.cell, out.payload, out.row = cell, payload, row
-            if payload < plain:
+            if payload < plain_from:
                 out += cell >= 0 and not self._takes_new_object(payload)
             else:
                 out += (cell >= 0) & (payload != taken)
