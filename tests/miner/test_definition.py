@@ -74,6 +74,14 @@ def test_pieces_that_meet_only_at_the_ends_of_two_paths():
     assert [query.count for query in result if len(query.types) == 5] == [1]
 
 
+@pytest.mark.parametrize("others", [[], [("o0", "o1")]])
+def test_a_key_whose_variables_have_one_object(others):
+    keys = dict.fromkeys([("o0", "o0"), *others])
+    facts = {"r": {("o0", "x")}, "s": {("x", "y")}}
+    modes = [("r", ["+s", "-t"]), ("s", ["+t", "-t"])]
+    check(Case(("s", "s"), keys, modes, facts, 4, distinct=True, connected=True))
+
+
 def test_a_literal_with_seven_variables():
     rows = {("k1", *"uvwxyz"), ("k2", *"uvwxzy"), ("k2", *"uvwxyz")}
     text = ":- modeh(1, k(+k)). :- modeb(*, p(+k, -t, -t, -t, -t, -t, -t)). k(k1). k(k2)."
