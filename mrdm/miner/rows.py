@@ -92,8 +92,7 @@ class RowBuilder:
         memcpy(code, parent.codes.ints + live.code, 16)
         way_back = self.job.network.reverses.ints[code[0]]
         memcpy(masks + 1, code + 2, 8)
-        # An earlier key variable's cell does not show whether a later one has the same object.
-        if way_back < 0 or not masks[1] >> (self.job.alphabet.key_arity - 1):
+        if way_back < 0:
             return 0
         self.scanner.way_back, self.scanner.origin = way_back, lowest_bit(masks[1])
         code[0], masks[0] = way_back, ONE << self.old
