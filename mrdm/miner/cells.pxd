@@ -16,6 +16,7 @@ cdef class Cells:
     cdef int literal[66]
     cdef int positions[66]
 
+    cdef int of_link(self, int bundle, unsigned long long* masks, int count) except -1 nogil
     cdef int find(self, int* code, int length) except -1 nogil
     cdef int _assign(self, int* fact, unsigned long long* masks, int slot, int fresh) except -1 nogil
     cdef int _add_member(self, unsigned long long* masks, int fresh) except -1 nogil

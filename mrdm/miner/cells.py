@@ -43,6 +43,12 @@ class Cells:
         self.candidate_store = Buffer(cython.sizeof(Candidate))
         self.placements = Buffer()
 
+    def of_link(self, bundle: cython.int, masks: p_ulonglong, count: cython.int) -> cython.int:
+        code = cython.declare("int[136]")
+        code[0], code[1] = bundle, 0
+        memcpy(code + 2, masks, count * 8)
+        return self.find(code, 2 + 2 * count)
+
     def find(self, code: p_int, length: cython.int) -> cython.int:
         """The number of a cell. Its code is the bundle, a zero, and the masks."""
         masks = cython.declare("unsigned long long[66]")

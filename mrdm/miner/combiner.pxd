@@ -7,6 +7,7 @@ from mrdm.miner.frames cimport Stack, Table
 from mrdm.miner.job cimport Job
 from mrdm.miner.pieces cimport Catalog, Piece
 from mrdm.miner.product cimport Product
+from mrdm.miner.stocks cimport stock_of, well_stocked
 from mrdm.miner.structs cimport p_Bits, p_Item
 
 @cython.final
@@ -25,4 +26,5 @@ cdef class Combiner:
     cdef int _extend(self, Table parent, p_Bits extent, Py_ssize_t blocks, int limit, int depth, Table table) except -1 nogil
     cdef int _report(self) except -1 nogil
     cdef int _put(self, int depth, p_Item item) except -1 nogil
+    cdef void _drop_poor_keys(self, Table table, p_Item item) noexcept nogil
     cdef int _list_keys(self, Table table, p_Item item) except -1 nogil

@@ -19,6 +19,7 @@ if not cython.compiled:
     from mrdm.miner.job import Job
     from mrdm.miner.pieces import Catalog, Piece
     from mrdm.miner.product import Product
+    from mrdm.miner.stocks import stock_of, well_stocked
 
 
 class Combiner:
@@ -84,14 +85,12 @@ class Combiner:
         for index in range(table.items.size):
             item = cast(p_Item, table.items.ints) + index
             self._put(depth, item)
+            if self.job.counter.stocks.size:
+                self._drop_poor_keys(table, item)
             self._list_keys(table, item)
-            keys, count = self.keys.ints, self.keys.size
-            wanted: bint = count > 0 and self.job.wants(keys[0], keys[count - 1], count)
-            item.done = not (wanted and self.product.is_closed(self.keys))
+            item.done = not self._report()
             if item.done:
                 continue
-            if self.product.variables >= self.job.counter.least_variables:
-                self._report()
             rows = cast(p_Bits, table.extents.ints) + item.first
             deeper: p_void = self.tables.fresh(depth)
             self._extend(
@@ -100,15 +99,33 @@ class Combiner:
         return 0
 
     def _report(self) -> cython.int:
-        count = self.product.literals.size // self.job.alphabet.stride
-        self.canonizer.canonize(self.product.literals.ints, count, self.product.variables)
-        if self.job.counter.tally(self.keys, self.canonizer.code, self.tally):
-            self.collector.add(self.canonizer.code.ints, count, cast(p_longlong, self.tally.words))
-        return 0
+        """Returns whether the product is frequent and closed."""
+        keys, count = self.keys.ints, self.keys.size
+        if not count or not self.job.wants(keys[0], keys[count - 1], count):
+            return False
+        literals = self.product.literals.size // self.job.alphabet.stride
+        if self.product.variables < self.job.counter.least_variables:
+            return self.product.is_closed(self.keys)
+        if self.job.counter.absorb(self.keys, literals, self.tally):
+            return True
+        if not self.product.is_closed(self.keys):
+            return False
+        self.canonizer.canonize(self.product.literals.ints, literals, self.product.variables)
+        self.job.counter.tally(self.keys, self.tally)
+        self.collector.add(self.canonizer.code.ints, literals, cast(p_longlong, self.tally.words))
+        return True
 
     def _put(self, depth: cython.int, item: p_Item) -> cython.int:
         piece = cast(p_void, self.catalog.addresses.words[item.number])
         return self.product.put(depth, cast(Piece, piece), item.number)
+
+    def _drop_poor_keys(self, table: Table, item: p_Item) -> cython.void:
+        stride = self.job.alphabet.stride
+        need = stock_of(self.product.literals.ints, self.product.literals.size // stride, stride)
+        for index in range(item.first, item.end):
+            extent = cast(p_Bits, table.extents.ints) + index
+            first_key = 64 * cast(p_Block, table.blocks.ints)[extent.owner].number
+            extent.rows = well_stocked(self.job.counter.stocks.words + first_key, extent.rows, need)
 
     def _list_keys(self, table: Table, item: p_Item) -> cython.int:
         """Under `distinct`, a key that has each piece may still lack room for all at once.

@@ -17,7 +17,7 @@ class Counter:
 
     It is reported if it also has `least_variables` variables. `groups` is empty, or has for each
     key a bit for each group that it is in. The first of a query's keys in each group are then
-    enough to tally it and to tell whether it is closed.
+    enough to tally it and to tell whether it is closed. `stocks` is empty, or has each key's.
     """
 
     width: cython.int
@@ -27,9 +27,14 @@ class Counter:
 
     def __cinit__(self) -> None:
         self.groups = Buffer(8)
+        self.stocks = Buffer(8)
 
-    def tally(self, keys: Buffer, code: Buffer, tally: Buffer) -> cython.int:
-        """Fill `tally` with `width` words, as `batch` names them. Returns whether to report."""
+    def absorb(self, keys: Buffer, literals: cython.int, tally: Buffer) -> cython.int:
+        """Whether the counter has this query already: it is then closed, and is not reported."""
+        return False
+
+    def tally(self, keys: Buffer, tally: Buffer) -> cython.int:
+        """Fill `tally` with `width` words, as `batch` names them."""
         raise NotImplementedError
 
 
@@ -43,7 +48,7 @@ class KeyCounter(Counter):
         self.classes = Buffer.of(classes)
         self.numbers = Buffer.of(_key_numbers(header), np.uint64)
 
-    def tally(self, keys: Buffer, code: Buffer, tally: Buffer) -> cython.int:
+    def tally(self, keys: Buffer, tally: Buffer) -> cython.int:
         tally.size = 0
         tally.pad(self.width, 0)
         count: cython.int = keys.size
@@ -57,7 +62,7 @@ class KeyCounter(Counter):
         for index in range(count if self.width > 2 else 0):
             number = self.classes.ints[keys.ints[index]]
             by_class[number] += 1
-        return True
+        return 0
 
 
 def _key_numbers(header: Header) -> NDArray[np.uint64]:

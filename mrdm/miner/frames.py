@@ -56,6 +56,7 @@ class Stem(Fork):
     variables: cython.int
     base: cython.int
     goal: cython.int
+    users: cython.int
     bounds: p_int
 
     def __init__(self) -> None:
@@ -136,6 +137,8 @@ class Stack:
 
 class Depot:
     """Memory for answers. The largest child comes last, and so takes over that of its ancestors."""
+
+    count: cython.int
 
     def __init__(self) -> None:
         self.spares = Stack(Stem)

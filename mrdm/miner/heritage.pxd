@@ -13,4 +13,5 @@ cdef class Heritage:
     cdef int room
 
     cdef int begin(self, Stem parent, Stem stem, unsigned long long build) except -1 nogil
+    cdef int add_reverse(self, int bundle, int origin, int variable, Stem stem) except -1 nogil
     cdef int resolve(self, Stem parent, int local) except -1 nogil

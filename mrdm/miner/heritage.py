@@ -2,6 +2,7 @@
 
 import cython
 from cython import bint, cast, ulonglong
+from cython.cimports.mrdm.kernel.bits import ONE
 from cython.cimports.mrdm.miner.structs import (
     COMPLETE,
     DEAD,
@@ -37,6 +38,20 @@ class Heritage:
         self.resolved.size = 0
         self.build, self.room = build, self.job.max_vars - stem.variables
         return self.heirs.pad(parent.live_cells.size, UNRESOLVED)
+
+    def add_reverse(
+        self, bundle: cython.int, origin: cython.int, variable: cython.int, stem: Stem
+    ) -> cython.int:
+        """Add the literals of a link that all rows have, and ban them, as no row need show it."""
+        masks = cython.declare("unsigned long long[2]")
+        masks[0], masks[1] = ONE << variable, ONE << origin
+        number = self.cells.of_link(bundle, masks, 2)
+        cell = self.cells.cells + number
+        for member in range(cell.first, cell.end):
+            literal = self.cells.members[member].literal
+            self.cells.candidates[literal].banned = self.build
+            stem.literals.extend(self.cells.literals.at(literal), self.job.alphabet.stride)
+        return 0
 
     def resolve(self, parent: Stem, local: cython.int) -> cython.int:
         """A literal that is no longer needed is banned, as its counts may now be too low."""

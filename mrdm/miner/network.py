@@ -160,6 +160,7 @@ class Network:
     def _summarise(self, outlines: Sequences, outline: Buffer, lasts: Buffer) -> cython.int:
         """Fill `spans`. Swapping twins, which have the same links, changes no fact and no key."""
         self.spans.pad(self.objects, 0)
+        outlines.expect(self.objects)
         spans = cast(p_Span, self.spans.ints)
         for index in range(self.keys.size):
             spans[self.keys.ints[index]].twin = -1

@@ -77,8 +77,9 @@ class Reporter:
         wanted: bint = (
             not self.job.collects_pieces and variables >= self.job.counter.least_variables
         )
-        if wanted and self.job.counter.tally(keys, code, self.tally):
-            count = code.size // self.job.alphabet.stride
+        count = code.size // self.job.alphabet.stride
+        if wanted and not self.job.counter.absorb(keys, count, self.tally):
+            self.job.counter.tally(keys, self.tally)
             self.collector.add(code.ints, count, cast(p_longlong, self.tally.words))
         if not self._wants_rows(stem):
             return 0

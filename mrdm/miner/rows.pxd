@@ -25,7 +25,6 @@ cdef class RowBuilder:
     cdef int build_root(self, Stem stem) except -1 nogil
     cdef int build_child(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef int _begin(self, Stem stem, int old, int variables) except -1 nogil
-    cdef int _skip_way_back(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef int _flush(self, Stem parent, Stem stem) except -1 nogil
     cdef int _open_batch(self, Stem stem) except -1 nogil
     cdef bint _place(self, p_Step step, int* placement, int* others, int* row) noexcept nogil

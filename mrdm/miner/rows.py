@@ -3,8 +3,8 @@
 import cython
 from cython import Py_ssize_t, bint, cast, p_int
 from cython.cimports.libc.string import memcpy, memset
-from cython.cimports.mrdm.kernel.bits import ONE, lowest_bit, prefetch
-from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_LiveCell, p_Occurrence, p_Step
+from cython.cimports.mrdm.kernel.bits import prefetch
+from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_Occurrence, p_Step
 
 if not cython.compiled:
     from mrdm.kernel.buffers import contains
@@ -55,7 +55,7 @@ class RowBuilder:
         self.parent_rows = parent.rows.ints
         self.skips_twins &= step.fresh == 1
         if self.job.distinct and step.claim >= 0 and step.fresh == 1 and step.cell >= 0:
-            self._skip_way_back(parent, step, stem)
+            self.scanner.skip_way_back(parent, step.cell, stem)
         occurrences = cast(p_Occurrence, parent.occurrences.ints)
         is_bounded: bint = step.fresh > 0 and step.bounded >> self.old != 0
         last: Py_ssize_t = step.end - 1
@@ -83,27 +83,6 @@ class RowBuilder:
         stem.rows.size = stem.row_ends.size = stem.entries.size = stem.sketches.size = 0
         stem.row_ends.push_word(0)
         return self._open_batch(stem)
-
-    def _skip_way_back(self, parent: Stem, step: p_Step, stem: Stem) -> cython.int:
-        """The literals of the step's one cell hold in all rows, so no row need show them."""
-        code = cython.declare("int[6]")
-        masks = cython.declare("unsigned long long[2]")
-        live = cast(p_LiveCell, parent.live_cells.ints) + step.cell
-        memcpy(code, parent.codes.ints + live.code, 16)
-        way_back = self.job.network.reverses.ints[code[0]]
-        memcpy(masks + 1, code + 2, 8)
-        if way_back < 0:
-            return 0
-        self.scanner.way_back, self.scanner.origin = way_back, lowest_bit(masks[1])
-        code[0], masks[0] = way_back, ONE << self.old
-        memcpy(code + 2, masks, 16)
-        number = self.census.cells.find(code, 6)
-        cell = self.census.cells.cells + number
-        for member in range(cell.first, cell.end):
-            literal = self.census.cells.members[member].literal
-            self.census.cells.candidates[literal].banned = self.census.build
-            stem.literals.extend(self.census.cells.literals.at(literal), self.job.alphabet.stride)
-        return 0
 
     def _flush(self, parent: Stem, stem: Stem) -> cython.int:
         self.job.check()

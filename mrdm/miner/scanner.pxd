@@ -1,11 +1,11 @@
 cimport cython
 from mrdm.kernel.buffers cimport Buffer, contains
-from mrdm.kernel.sequences cimport Sequences
 from mrdm.miner.cells cimport Cells
 from mrdm.miner.frames cimport Stem
 from mrdm.miner.heritage cimport Heritage
 from mrdm.miner.job cimport Job
 from mrdm.miner.network cimport Network
+from mrdm.miner.repeats cimport Repeats
 from mrdm.miner.structs cimport Recent, p_Entry, p_Link, p_Span
 
 @cython.final
@@ -13,10 +13,10 @@ cdef class Scanner:
     cdef Network network
     cdef Cells cells
     cdef Heritage heritage
-    cdef Buffer holder_store, signature
-    cdef Sequences signatures
+    cdef Buffer holder_store
+    cdef Repeats repeats
     cdef bint distinct, wants_new, merges, is_held
-    cdef int old, variables, row, key, way_back, origin, plain_from
+    cdef int old, variables, row, way_back, origin, plain_from
     cdef int* answer
     cdef unsigned long long* holders
     cdef p_Span spans
@@ -26,6 +26,7 @@ cdef class Scanner:
     cdef Recent recent[1024]
 
     cdef void begin(self, int old, int variables, Buffer entries) noexcept nogil
+    cdef int skip_way_back(self, Stem parent, int cell, Stem stem) except -1 nogil
     cdef int fill(self, Stem parent, int* sources, Py_ssize_t count, Stem stem) except -1 nogil
     cdef int describe(self, int* answer, int variables, Buffer entries) except -1 nogil
     cdef inline p_Entry _scan_new(self, unsigned long long sketch, p_Entry out) except NULL nogil
@@ -43,5 +44,3 @@ cdef class Scanner:
     cdef p_Entry _scan_run(self, int variable, p_Link link, p_Entry out) except NULL nogil
     cdef p_Entry _scan_crowd(self, int variable, p_Link link, p_Entry out) except NULL nogil
     cdef p_Entry _emit(self, int variable, p_Link link, unsigned long long* masks, p_Entry out) except NULL nogil
-    cdef int _cell(self, p_Link link, unsigned long long own, unsigned long long* masks) except -1 nogil
-    cdef int _is_repeat(self, p_Entry entries, Py_ssize_t count) except -1 nogil

@@ -16,17 +16,18 @@ from cython.cimports.mrdm.miner.structs import (
     UNRESOLVED,
     p_Entry,
     p_Link,
+    p_LiveCell,
     p_Recent,
     p_Span,
 )
 
 if not cython.compiled:
     from mrdm.kernel.buffers import Buffer, contains
-    from mrdm.kernel.sequences import Sequences
     from mrdm.miner.cells import Cells
     from mrdm.miner.frames import Stem
     from mrdm.miner.heritage import Heritage
     from mrdm.miner.job import Job
+    from mrdm.miner.repeats import Repeats
 
 
 class Scanner:
@@ -45,6 +46,7 @@ class Scanner:
     merges: bint
     answer: p_int
     holders: p_ulonglong
+    recent: p_Recent
 
     def __init__(self, job: Job, cells: Cells) -> None:
         self.network = job.network
@@ -57,16 +59,25 @@ class Scanner:
         self.holder_store = Buffer(8)
         self.holder_store.pad(self.network.objects, 0)
         self.holders = self.holder_store.words
-        self.signature = Buffer()
-        self.signatures = Sequences()
+        self.repeats = Repeats()
 
     def begin(self, old: cython.int, variables: cython.int, entries: Buffer) -> cython.void:
-        self.old, self.variables, self.key, self.way_back = old, variables, -1, -1
+        self.old, self.variables, self.way_back, self.repeats.key = old, variables, -1, -1
         self.entries = cast(p_void, entries)
         # Inherited payloads below this need a closer look, for they may hold a new object.
         added: cython.int = variables - old if self.distinct else 0
         self.plain_from = INT_MAX if added > 1 else 0 if added else INT_MIN
         self.limit = cast(p_Entry, entries.ints) + entries.capacity
+
+    def skip_way_back(self, parent: Stem, cell: cython.int, stem: Stem) -> cython.int:
+        """All rows come by this live cell of the parent, under `distinct`."""
+        origin = cython.declare("unsigned long long[1]")
+        code = parent.codes.ints + cast(p_LiveCell, parent.live_cells.ints)[cell].code
+        memcpy(origin, code + 2, 8)
+        self.way_back, self.origin = self.network.reverses.ints[code[0]], lowest_bit(origin[0])
+        if self.way_back >= 0:
+            self.heritage.add_reverse(self.way_back, self.origin, self.old, stem)
+        return 0
 
     def fill(self, parent: Stem, sources: p_int, count: Py_ssize_t, stem: Stem) -> cython.int:
         """Add the `count` rows that stand after the stem's. `sources` are their parent rows."""
@@ -75,7 +86,9 @@ class Scanner:
         first: Py_ssize_t = stem.row_ends.size - 1
         rows = stem.rows.ints + first * width
         for index in range(count):
-            prefetch(self.links + self.spans[rows[index * width + variables]].first)
+            ahead = self.spans + rows[index * width + variables]
+            prefetch(self.links + ahead.first)
+            prefetch(self.links + (ahead.end - 1))
         ends = cast(p_ulonglong, stem.row_ends.add(count))
         sketches = cast(p_ulonglong, stem.sketches.add(count))
         inherited, starts = cast(p_Entry, parent.entries.ints), parent.row_ends.words
@@ -95,7 +108,7 @@ class Scanner:
             out = self._scan_new(sketch, out)
             if self.merges:
                 start = cast(p_Entry, stem.entries.ints) + (ends + kept - 1)[0]
-                if self._is_repeat(start, out - start):
+                if self.repeats.has(row[0], start, out - start):
                     out = start
                     continue
                 for place in range(width):
@@ -175,7 +188,8 @@ class Scanner:
         return taken
 
     def _is_plain(self, span: p_Span) -> bint:
-        return (span.scope == -1) | (span.scope == self.answer[0])
+        is_plain: bint = (span.scope == -1) | (span.scope == self.answer[0])
+        return is_plain
 
     def _scan(self, variable: cython.int, out: p_Entry) -> p_Entry:
         span = self.spans + self.answer[variable]
@@ -226,7 +240,7 @@ class Scanner:
         recent: p_Recent = self.recent + (code * SPREAD >> 54)
         if recent.other != mask or recent.bundle != bundle or recent.own != own:
             recent.own, recent.other, recent.bundle = own, mask, bundle
-            recent.cell = self._cell(link, own, cython.address(recent.other))
+            recent.cell = self.cells.of_link(bundle, cython.address(recent.own), 1 + link.width)
         out.cell, out.payload, out.row = recent.cell, other, self.row
         return 0
 
@@ -246,14 +260,15 @@ class Scanner:
 
     def _scan_run(self, variable: cython.int, link: p_Link, out: p_Entry) -> p_Entry:
         """A long run takes one entry, so that hubs cost little. It may overstate open literals."""
-        mask: ulonglong = 0
+        masks = cython.declare("unsigned long long[2]")
+        masks[1] = 0
         if self.wants_new:
-            out = self._emit(variable, link, cython.address(mask), out)
+            out = self._emit(variable, link, masks, out)
         for earlier in range(variable):
             other = self.answer[earlier]
-            mask = self.holders[other] & EVERY_BIT >> (63 - variable)
-            if lowest_bit(mask) == earlier and self.network.in_run(link, other):
-                out = self._emit(variable, link, cython.address(mask), out)
+            masks[1] = self.holders[other] & EVERY_BIT >> (63 - variable)
+            if lowest_bit(masks[1]) == earlier and self.network.in_run(link, other):
+                out = self._emit(variable, link, masks, out)
                 (out - 1).payload = other
         return out
 
@@ -262,37 +277,18 @@ class Scanner:
         others = self.network.others(link)
         for position in range(link.width):
             bound: ulonglong = self.holders[others[position]]
-            masks[position] = bound & EVERY_BIT >> (63 - variable)
-            if not masks[position] and (not self.wants_new or (bound and self.distinct)):
+            masks[1 + position] = bound & EVERY_BIT >> (63 - variable)
+            if not masks[1 + position] and (not self.wants_new or (bound and self.distinct)):
                 return out
         return self._emit(variable, link, masks, out)
 
     def _emit(
         self, variable: cython.int, link: p_Link, masks: p_ulonglong, out: p_Entry
     ) -> p_Entry:
+        """`masks` has the variables of the link's other objects, from its second place on."""
         if out == self.limit:
             out = self._grow(out, 1)
-        own: ulonglong = self.holders[self.answer[variable]] & EVERY_BIT >> (63 - variable)
-        out.cell, out.row = self._cell(link, own, masks), self.row
+        masks[0] = self.holders[self.answer[variable]] & EVERY_BIT >> (63 - variable)
+        out.cell, out.row = self.cells.of_link(link.bundle, masks, 1 + link.width), self.row
         out.payload = LINK - (link - self.links)
         return out + 1
-
-    def _cell(self, link: p_Link, own: ulonglong, masks: p_ulonglong) -> cython.int:
-        code = cython.declare("int[136]")
-        code[0], code[1] = link.bundle, 0
-        memcpy(code + 2, cython.address(own), 8)
-        memcpy(code + 4, masks, link.width * 8)
-        return self.cells.find(code, 4 + 2 * link.width)
-
-    def _is_repeat(self, entries: p_Entry, count: Py_ssize_t) -> cython.int:
-        """Whether this key has had a row with the same cells."""
-        key = (self.answer - 1)[0]
-        if key != self.key:
-            self.key = key
-            self.signatures.clear()
-        self.signature.size = 0
-        cells = self.signature.add(count)
-        for index in range(count):
-            cells[index] = entries[index].cell
-        known = self.signatures.size
-        return self.signatures.intern(cells, count) != known

@@ -38,7 +38,7 @@ cdef struct Cell:
     unsigned long long bits    # the rows of the open block that have it
     long long rows
 
-# A cell that was looked up lately.
+# A cell that was looked up lately. Its two masks stand as in a cell's code.
 cdef struct Recent:
     unsigned long long own, other
     int bundle, cell
@@ -70,7 +70,7 @@ cdef struct LiveCell:
 cdef struct Step:
     int claim                   # on the stem plus this literal, or -1 if that is not yet linked
     int fresh                   # how many variables it adds
-    int cell                    # the live cell of all its occurrences, or -1 if they differ
+    int cell                    # the live cell of all its occurrences, or DROPPED
     int bound
     unsigned long long bounded  # variables that must be linked within `bound` literals of the key
     Py_ssize_t first, end       # its occurrences
@@ -132,7 +132,7 @@ cdef enum:
     STARTED = 1
     COMPLETE = 2
 
-# What a parent's cell is in a child, besides a cell.
+# What a parent's cell is in a child, or a step's cell, besides a cell.
 cdef enum:
     UNRESOLVED = -1
     DROPPED = -2

@@ -19,16 +19,19 @@ from mrdm.kernel.batch import COUNT, FIRST_CLASS, KEY_SUM, Batch
 from mrdm.logic.labels import Label, sort_labels, variable_types
 from mrdm.miner.freezing import freeze
 from mrdm.miner.search import Effort, search
-from mrdm.partitions.union import SiteCounter, Union
+from mrdm.partitions.counting import SiteCounter
+from mrdm.partitions.union import Union
 from mrdm.results.header import Header
 from mrdm.results.queries import QuerySet
 from mrdm.results.stats import Pairs
 
 
 class Pool(NamedTuple):
-    """The different queries of some inputs, and for each query of each input: which it is."""
+    """The different queries of some inputs, and for each query of each input: which it is.
 
-    union: Union
+    `found` has the same queries as `queries`, with the sums of their tallies.
+    """
+
     queries: QuerySet
     found: Batch
     numbers: NDArray[np.int32]
@@ -42,10 +45,12 @@ def pool(inputs: Sequence[QuerySet], header: Header) -> Pool:
     aligned = [_aligned(queries, header, labels) for queries in inputs]
     union = Union(Alphabet(bias, labels), FIRST_CLASS + len(header.classes))
     numbers = np.concatenate([union.add(queries) for queries in aligned])
-    found = union.collector.batch()
     sites = np.repeat(np.arange(len(inputs)), list(map(len, inputs)))
     tallies = np.concatenate([queries.tallies for queries in aligned])
-    return Pool(union, QuerySet.of(header, labels, found), found, numbers, sites, tallies)
+    found = union.collector.batch()
+    found.tallies[:] = 0
+    np.add.at(found.tallies, numbers, tallies)
+    return Pool(QuerySet.of(header, labels, found), found, numbers, sites, tallies)
 
 
 def intersect(inputs: Sequence[QuerySet], header: Header, effort: Effort) -> tuple[QuerySet, Pairs]:
@@ -54,9 +59,7 @@ def intersect(inputs: Sequence[QuerySet], header: Header, effort: Effort) -> tup
     inputs = [queries for queries in inputs if len(queries)] or inputs[:1]
     pooled = pool(inputs, header)
     shared = np.bincount(pooled.numbers, minlength=len(pooled.queries)) >= len(inputs)
-    sums = np.zeros_like(pooled.found.tallies)
-    np.add.at(sums, pooled.numbers, pooled.tallies)
-    batches = [pooled.found._replace(tallies=sums).where(shared)]
+    batches = [pooled.found]
     for variables in np.unique(pooled.queries.variables[~shared]).tolist():
         batches += _intersect_partition(pooled, shared, variables, effort)
     frequent = [batch.where(batch.tallies[:, COUNT] >= header.min_count) for batch in batches]
@@ -78,9 +81,10 @@ def _aligned(queries: QuerySet, header: Header, labels: Sequence[Label]) -> Quer
 def _intersect_partition(
     pooled: Pool, shared: NDArray[np.bool_], variables: int, effort: Effort
 ) -> list[Batch]:
-    """What lies inside a query of the diff-sets and has all its variables.
+    """What is new inside a query of the diff-sets and has all its variables.
 
-    The shared queries take part too, since such a query's count at a site may be one of theirs.
+    The pool's own queries get their global tallies. The shared ones take part too, since a query's
+    count at a site may be one of theirs.
     """
     here = pooled.queries.variables == variables
     keys = np.flatnonzero(here)
@@ -90,12 +94,15 @@ def _intersect_partition(
     rows = np.flatnonzero(here[pooled.numbers])
     owners = key_of[pooled.numbers[rows]]
     rows = rows[np.argsort(owners, kind="stable")]
-    counter = SiteCounter(pooled.union, shared, variables, np.count_nonzero(here & ~shared))
+    frozen = pooled.queries.take(keys)
+    counter = SiteCounter(frozen, int(np.count_nonzero(here & ~shared)))
     counter.set_tallies(
         np.cumsum(np.append(0, np.bincount(owners))), pooled.sites[rows], pooled.tallies[rows]
     )
     language = replace(pooled.queries.header.language, max_vars=variables, distinct=True)
-    return search(freeze(pooled.queries.take(keys)), language, 1, counter, effort)
+    batches = search(freeze(frozen), language, 1, counter, effort)
+    pooled.found.tallies[keys] = counter.key_tallies()
+    return batches
 
 
 def _count_pairs(pooled: Pool, shared: NDArray[np.bool_]) -> Pairs:
