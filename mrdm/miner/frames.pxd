@@ -16,7 +16,7 @@ cdef class Stem(Fork):
     cdef int bounds[64]
     cdef Buffer literals, keys, rows, row_ends, entries, sketches
     cdef Buffer live_cells, codes, fates, steps, occurrences, placements
-    cdef Buffer items, item_ends, item_leaves, block_rows
+    cdef Buffer items, item_ends, item_leaves, block_rows, block_keys
 
     cdef int count_users(self, int change) noexcept nogil
     cdef void trade_answers(self, Stem other) noexcept nogil

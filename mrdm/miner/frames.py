@@ -74,11 +74,12 @@ class Stem(Fork):
         self.steps = Buffer(cython.sizeof(Step))
         self.occurrences = Buffer(cython.sizeof(Occurrence))
         self.placements = Buffer()
-        # What its tables refer to: the literals of each item, and the row of each bit of a block.
+        # What its tables refer to: each item's literals, and each block's rows and their keys.
         self.items = Buffer()
         self.item_ends = Buffer()
         self.item_leaves = Buffer()
         self.block_rows = Buffer()
+        self.block_keys = Buffer()
 
     def count_users(self, change: cython.int) -> cython.int:
         lock(cython.address(self.flag))
@@ -94,8 +95,7 @@ class Stem(Fork):
         self.occurrences.trade(other.occurrences)
 
     def key_at(self, block: cython.Py_ssize_t, bit: cython.int) -> cython.int:
-        row: cython.Py_ssize_t = self.block_rows.ints[64 * block + bit]
-        return self.rows.ints[row * (1 + self.variables)]
+        return self.block_keys.ints[64 * block + bit]
 
 
 class Table(Fork):

@@ -29,7 +29,7 @@ class Packer:
     def pack(self, stem: Stem, table: Table) -> cython.int:
         """Fill the table's blocks, and return the number of items."""
         chosen = cython.declare("int[1024]")
-        table.blocks.size = table.entries.size = stem.block_rows.size = 0
+        table.blocks.size = table.entries.size = stem.block_rows.size = stem.block_keys.size = 0
         items = self._choose_items(stem)
         if not items:
             return 0
@@ -98,6 +98,7 @@ class Packer:
             if self.used == 64:
                 self._close_block(stem, table)
             stem.block_rows.push(row)
+            stem.block_keys.push(stem.rows.ints[cast(Py_ssize_t, row) * (1 + stem.variables)])
             while index < self.entries.size and entries[index].row == row:
                 cell = self.cells.cells + entries[index].cell
                 if cell.leaf_item >= 0:
@@ -146,4 +147,5 @@ class Packer:
             entry.rows, item_rows[entry.owner] = item_rows[entry.owner], 0
         block.end = table.entries.size
         self.open_cells.size = self.open_items.size = self.ends = self.used = 0
+        stem.block_keys.pad(64 * table.blocks.size, 0)
         return stem.block_rows.pad(64 * table.blocks.size, 0)

@@ -40,22 +40,24 @@ class Reporter:
     ) -> cython.int:
         """Report the query whose answers are the rows of an item."""
         wants_rows = self._wants_rows(stem)
-        self.piece.rows.size = self.keys.size = 0
+        self.piece.rows.size = 0
         self.keys.reserve(item.keys + 1)
+        keys = self.keys.ints
         key: cython.int = -1
+        count: Py_ssize_t = 0
         for index in range(item.first, item.end):
             extent = cast(p_Bits, table.extents.ints) + index
             block = cast(p_Block, table.blocks.ints) + extent.owner
             bits: ulonglong = extent.rows if wants_rows else key_ends(block, extent.rows)
-            rows = stem.block_rows.ints + 64 * cast(Py_ssize_t, block.number)
             while bits:
-                row: Py_ssize_t = rows[lowest_bit(bits)]
+                place: Py_ssize_t = 64 * cast(Py_ssize_t, block.number) + lowest_bit(bits)
                 bits &= bits - 1
-                before, key = key, stem.rows.ints[row * (1 + stem.variables)]
-                self.keys.ints[self.keys.size] = key
-                self.keys.size += key != before
+                before, key = key, stem.block_keys.ints[place]
+                keys[count] = key
+                count += key != before
                 if wants_rows:
-                    self._add_row(stem, row)
+                    self._add_row(stem, stem.block_rows.ints[place])
+        self.keys.size = count
         return self._report(stem, self.keys, query.literals, query.variables, code)
 
     def _wants_rows(self, stem: Stem) -> bint:
