@@ -3,6 +3,7 @@
 An object is a constant of one type, so variables of different types never meet.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
 from itertools import chain
 from typing import NamedTuple
@@ -67,6 +68,7 @@ def encode(relations: Relations, min_count: int, max_vars: int = MAX_VARS) -> En
         )
         for mode, own in found.items()
     ]
+    facts = [table[_order(table[:, 1])] for table in facts]
     return Encoding(labels, facts, keys, objects.count, scope_slots(bias, labels))
 
 
@@ -122,24 +124,30 @@ def _ranks(values: NDArray[np.integer]) -> NDArray[np.intp]:
     return np.take(np.cumsum(np.bincount(values) > 0) - 1, values)
 
 
+def _order(values: NDArray[np.int32]) -> NDArray[np.int64]:
+    """A stable argsort, by way of the much faster plain sort."""
+    return np.sort(values.astype(np.int64) << 31 | np.arange(len(values))) & (2**31 - 1)
+
+
 class _Objects:
-    """Numbers the objects, those of one type in the order of their constants where it can."""
+    """Numbers new objects in the order of the known ones beside them.
+
+    So the objects of one key lie together in memory, however the files order their facts.
+    """
 
     def __init__(self, constants: int) -> None:
         self.count = 0
-        self._constants = constants
-        self._numbers: dict[str, NDArray[np.int32]] = {}
+        self._numbers: dict[str, NDArray[np.int32]] = defaultdict(
+            lambda: np.full(constants, -1, np.int32)
+        )
 
     def number(self, table: Table, types: list[str]) -> Table:
-        objects = np.empty(table.shape, np.int32)
-        for index, name in enumerate(types):
-            if name not in self._numbers:
-                self._numbers[name] = np.zeros(self._constants, np.int32)
-            numbers, column = self._numbers[name], table[:, index]
-            unseen = column[numbers[column] == 0]
-            if len(unseen):
-                ranks = _ranks(unseen)
-                numbers[unseen] = self.count + 1 + ranks
-                self.count += int(ranks.max()) + 1
-            objects[:, index] = numbers[column] - 1
-        return objects
+        columns = [(self._numbers[name], table[:, index]) for index, name in enumerate(types)]
+        for numbers, column in columns:
+            if len(rows := np.flatnonzero(numbers[column] < 0)):
+                beside = np.max([known[other[rows]] for known, other in columns], 0)
+                unseen = column[rows[_order(beside)]]
+                numbers[unseen] = np.arange(len(unseen))
+                numbers[unseen] = self.count + _ranks(numbers[unseen])
+                self.count = int(numbers[unseen].max()) + 1
+        return np.column_stack([numbers[column] for numbers, column in columns])
