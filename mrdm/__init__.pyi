@@ -10,13 +10,13 @@ from .api.splitting import split as split
 from .api.verification import Verification as Verification
 from .api.verification import verify as verify
 from .database import Database as Database
-from .database import example as example
-from .database import load as load
 from .errors import LimitError as LimitError
 from .errors import MrdmError as MrdmError
 from .errors import MrdmWarning as MrdmWarning
 from .errors import NeedsAnswers as NeedsAnswers
 from .errors import SourceError as SourceError
+from .loading import example as example
+from .loading import load as load
 from .result import Query as Query
 from .result import Result as Result
 from .result import Selection as Selection

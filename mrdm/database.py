@@ -1,22 +1,18 @@
 """A loaded data set, and the questions that can be put to it."""
 
-import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
-from importlib.resources import files
-from pathlib import Path, PurePath
+from pathlib import Path
 from threading import RLock
-from typing import TYPE_CHECKING, Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, TypeAlias, runtime_checkable
 
 from mrdm.budget import cores
 from mrdm.engine.queries import Check, QueryEngine, Typed
 from mrdm.errors import MrdmError
-from mrdm.files import PathLike
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.evaluation import declared_bias, evaluate
 from mrdm.grounding.thresholds import read_definition
-from mrdm.inference.completion import complete
 from mrdm.inference.key import explain_no_key
 from mrdm.inference.modefile import mode_lines
 from mrdm.logic.constants import to_python
@@ -24,16 +20,10 @@ from mrdm.logic.language import DEFAULT_MAX_VARS, Bias, Language
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Role
 from mrdm.logic.rules import RULE_SECONDS
-from mrdm.options import ReadOptions
 from mrdm.program import Program
-from mrdm.readers.formats import read_paths
-from mrdm.readers.tabular.objects import add_sheets
-from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.relations import Relations
 from mrdm.syntax.queries import TypedQuery, parse_query
-
-if TYPE_CHECKING:
-    import pandas as pd
+from mrdm.wording import counted
 
 _KEPT = 4
 
@@ -50,77 +40,6 @@ class Mined(Protocol):
 
 QueryLike: TypeAlias = str | Sequence[str] | Mined
 Value: TypeAlias = str | int | float
-
-
-def load(
-    *paths: PathLike,
-    text: str | None = None,
-    facts: PythonFacts | None = None,
-    tables: "Mapping[str, pd.DataFrame] | None" = None,
-    key: str | None = None,
-    class_column: str | None = None,
-    links: str | Iterable[str] = (),
-    pos: PathLike | Iterable[PathLike] = (),
-    neg: PathLike | Iterable[PathLike] = (),
-    bins: int | None = None,
-    rule_seconds: float = RULE_SECONDS,
-) -> "Database":
-    """Read any mix of files, folders, Datalog `text`, Python `facts` and data frames as one whole.
-
-    `key` names the table or the predicate to count, and `class_column` the one with its classes.
-    Without modes, they are inferred, and numbers are cut into `bins`, 4 by default. Each of `links`
-    reads `"loan.account_id=account.id"`. `pos` and `neg` are files of examples.
-
-    A rule may run for `rule_seconds`. Rules are evaluated when they are first needed.
-
-    >>> db = load(text=":- modeh(1, p(+t)). :- modeb(1, q(+t)).", facts={"p": [1, 2], "q": [2]})
-    >>> db.support("p(X), q(X)")
-    0.5
-    """
-    if any(not isinstance(path, str | os.PathLike) for path in paths):
-        raise TypeError("load takes paths, one by one; other data goes in text=, facts= or tables=")
-    if not paths and text is None and facts is None and not tables:
-        raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
-    if not rule_seconds > 0:
-        raise MrdmError(f"--rule-seconds must be above 0, not {rule_seconds}")
-    options = ReadOptions(
-        pos=tuple(map(Path, several(pos))),
-        neg=tuple(map(Path, several(neg))),
-        key=key,
-        class_column=None if class_column is None else str(class_column),
-        links=several(links),
-        bins=bins,
-    )
-    program = Program(options)
-    try:
-        read_paths(map(Path, paths), program, text)
-    except OSError as error:
-        raise MrdmError(f"cannot read {str(error.filename)[:200]}: {error.strerror}") from error
-    if facts is not None:
-        read_tuples(facts, program)
-    if tables is not None:
-        from mrdm.readers.frames import read_frames
-
-        read_frames(tables, program)
-    if program.sheets:
-        add_sheets(program)
-    elif options.links:
-        raise MrdmError("--link joins tables, but the data has no CSV file, SQLite file or frame")
-    complete(program, rule_seconds)
-    return Database(program, rule_seconds=rule_seconds)
-
-
-def several(given: Any) -> tuple[Any, ...]:
-    return (given,) if isinstance(given, str | PurePath) else tuple(given)
-
-
-def example(name: str) -> Path:
-    """The folder of an example that comes with mrdm, such as `family` or `mutagenesis`."""
-    root = Path(str(files("mrdm.examples")))
-    names = sorted(path.name for path in root.iterdir() if path.is_dir() and path.name[0] != "_")
-    if name not in names:
-        raise MrdmError(f"there is no example {name}; there are {', '.join(names)}")
-    return root / name
 
 
 class Database:
@@ -152,10 +71,7 @@ class Database:
         program = self.program
         rules = sum(map(len, program.rules.values()))
         counts = {"fact": len(program.facts), "rule": rules, "mode": len(program.modes)}
-        return (
-            ", ".join(f"{n:,} {noun}{'s' * (n != 1)}" for noun, n in counts.items() if n)
-            or "nothing"
-        )
+        return ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "nothing"
 
     @property
     def files(self) -> tuple[Path, ...]:

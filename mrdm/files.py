@@ -14,6 +14,7 @@ from mrdm.errors import MrdmError
 PathLike: TypeAlias = str | os.PathLike[str]
 
 _STDOUT = 1
+_NOT_JSON = (".arff", ".csv", ".dot", ".graphml", ".html", ".pl", ".svg", ".tsv", ".xlsx")
 
 
 def check_output(path: PathLike) -> None:
@@ -36,6 +37,15 @@ def check_not_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
     target = Path(path)
     if target.is_file() and any(Path(file).exists() and target.samefile(file) for file in inputs):
         raise MrdmError(f"cannot write {path}: it is one of the inputs; choose another name")
+
+
+def check_json_name(path: PathLike) -> None:
+    """Refuse a name that promises another format."""
+    if (suffix := Path(path).suffix.lower()) in _NOT_JSON:
+        raise MrdmError(
+            f"cannot write {path}: this file is JSON Lines, not {suffix}; name it .jsonl. From a "
+            "result, `mrdm show --format` makes CSV and Prolog, and `mrdm lattice` pictures"
+        )
 
 
 def check_folder(path: PathLike) -> None:

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import TYPE_CHECKING, TextIO, overload
+from functools import cached_property, total_ordering
+from typing import TYPE_CHECKING, SupportsFloat, TextIO, overload
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,7 @@ from mrdm.views.covers import cover_edges
 from mrdm.views.listing import Columns, query_columns, write_csv
 from mrdm.views.notebook import ROWS, html_table
 from mrdm.views.ranking import Keep, Measure, select
+from mrdm.wording import counted
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -50,11 +51,13 @@ class Query:
         return ", ".join(self.literals)
 
 
-@dataclass(frozen=True)
+@total_ordering
+@dataclass(frozen=True, eq=False)
 class Support:
     """What the closed queries tell of a query: it has the keys of its `closure`.
 
-    Below the threshold it is false, and `closure`, `count`, `share` and `classes` are None.
+    It compares as its `share`. Below the threshold it is false and cannot be ordered, and
+    `closure`, `count`, `share` and `classes` are None.
     """
 
     closure: Query | None
@@ -74,6 +77,15 @@ class Support:
     def __bool__(self) -> bool:
         return self.closure is not None
 
+    def __eq__(self, other: object) -> bool:
+        return self.share == (other.share if isinstance(other, Support) else other)
+
+    def __lt__(self, other: SupportsFloat) -> bool:
+        return float(self) < float(other)
+
+    def __hash__(self) -> int:
+        return hash(self.share)
+
     def __float__(self) -> float:
         if self.closure is None:
             raise MrdmError("the query is below the threshold, so only the data has its support")
@@ -83,7 +95,7 @@ class Support:
         if self.closure is None:
             return "below the threshold"
         classes = "".join(f", {count} {name}" for name, count in self.closure.classes.items())
-        return f"{self.count} key{'s' * (self.count != 1)} ({self.share:.1%}){classes}"
+        return f"{counted(self.closure.count, 'key')} ({self.share:.1%}){classes}"
 
 
 class Result(Sequence[Query]):
@@ -198,9 +210,8 @@ class Result(Sequence[Query]):
         return self._query(range(len(self))[index])
 
     def __repr__(self) -> str:
-        return (
-            f"<Result: {len(self):,} closed queries, {self.keys:,} keys, count ≥ {self.min_count}>"
-        )
+        sizes = f"{counted(len(self), 'closed query')}, {counted(self.keys, 'key')}"
+        return f"<Result: {sizes}, count ≥ {self.min_count}>"
 
     def _repr_html_(self) -> str:
         return html_table(self.select(top=ROWS).columns(), f"The best of {self._summary}")

@@ -13,7 +13,7 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from synthesis.amounts import Int64s, Number, exact, positive
+from synthesis.amounts import Int64s, Number, as_text, exact, positive
 from synthesis.errors import SynthesisError
 from synthesis.items import Item
 from synthesis.itemsets import Itemsets, concatenate, identify
@@ -124,7 +124,8 @@ def synthesize(
 
 
 def vote_share(min_vote: Number) -> Fraction:
-    share = exact(min_vote, "the minimum vote")
+    text = as_text(min_vote)
+    share = exact(text.removesuffix("%"), "the minimum vote") / (100 if text.endswith("%") else 1)
     if not 0 <= share <= 1:
         raise SynthesisError(f"the minimum vote is a share from 0 to 1, not {min_vote}")
     return share

@@ -7,8 +7,8 @@ from operator import methodcaller
 
 import pytest
 
-from mrdm.database import example, load
 from mrdm.errors import MrdmError
+from mrdm.loading import example, load
 from mrdm.logic.language import Language
 from mrdm.logic.literals import Literal
 from tests import definition

@@ -13,12 +13,12 @@ from mrdm.api.relay import Relay, relayed_warnings
 from mrdm.api.shape import Shape
 from mrdm.api.sites import Sites
 from mrdm.budget import cores
-from mrdm.database import load, several
 from mrdm.errors import MrdmError
 from mrdm.executors import Cluster, open_workers
 from mrdm.executors.cluster import stop_if_abandoned
 from mrdm.executors.interface import Workers
 from mrdm.files import PathLike, check_not_input
+from mrdm.loading import load, several
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold
 from mrdm.miner.search import Effort

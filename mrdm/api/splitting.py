@@ -10,15 +10,17 @@ from typing import overload
 import numpy as np
 
 from mrdm.api.shape import Shape
-from mrdm.database import Database, load
+from mrdm.database import Database
 from mrdm.errors import MrdmError, warn
 from mrdm.files import PathLike, replacing
 from mrdm.grounding.thresholds import read_definition
+from mrdm.loading import load
 from mrdm.logic.language import MAX_VARS, Bias, Language
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.partitions.partfile import facts_of, part_text
 from mrdm.partitions.splitting import Part, split_relations
 from mrdm.relations import Relations
+from mrdm.wording import counted
 
 
 class Split(Sequence[Database]):
@@ -90,7 +92,7 @@ def split(database: Database, parts: int, *, max_vars: int | None = None) -> Spl
     if database.max_vars_served is not None:
         cut = [part._replace(is_whole=False) for part in cut]
     if len(cut) < parts:
-        warn(f"there are only {len(relations.keys)} keys, so there are {len(cut)} parts")
+        warn(f"the data has only {counted(len(relations.keys), 'key')}, and so fewer parts")
     return Split(relations, cut, language)
 
 

@@ -62,7 +62,7 @@ class Data(NamedTuple):
 
     def load(self) -> "Database":
         """Read the data, and say on standard error what was read."""
-        from mrdm.database import load
+        from mrdm.loading import load
 
         database = load(*self.paths, **self.options)
         names = [str(path) for path in database.files[:_MOST_NAMED]]

@@ -48,7 +48,11 @@ def threshold_options(default: str) -> Decorator:
 
 
 jobs_option = click.option(
-    "--jobs", type=click.IntRange(1), metavar="N", help="Threads. [default: one for each core]"
+    "-j",
+    "--jobs",
+    type=click.IntRange(1),
+    metavar="N",
+    help="Threads. [default: one for each core]",
 )
 
 effort_options = _together(

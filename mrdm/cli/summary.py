@@ -3,24 +3,26 @@
 from typing import TYPE_CHECKING
 
 from mrdm.cli.messages import say
+from mrdm.wording import counted
 
 if TYPE_CHECKING:
     from mrdm.result import Result
 
 
 def finish(result: "Result", output: str | None, seconds: float, *, stats: bool) -> None:
-    from mrdm.cli.tables import print_top
+    from mrdm.cli.tables import MOST_CLASSES, print_top
 
     if output:
         result.save(output)
     language = result.language
     classes = ", ".join(f"{size:,} {name}" for name, size in result.classes.items())
-    options = [f"count ≥ {result.min_count:,}", f"at most {language.max_vars} variables"]
+    if len(result.classes) > MOST_CLASSES:
+        classes = f"{len(result.classes):,} classes"
+    options = [f"count ≥ {result.min_count:,}", f"at most {counted(language.max_vars, 'variable')}"]
     options += ["distinct"] * language.distinct + ["connected"] * language.connected
-    keys = f"{result.keys:,} keys of {language.bias.key.predicate}"
+    keys = f"{counted(result.keys, 'key')} of {language.bias.key.predicate}"
     say(keys + (f" ({classes})" if classes else "") + f"; {', '.join(options)}")
-    noun = "query" if len(result) == 1 else "queries"
-    say(f"Found {len(result):,} closed {noun} in {seconds:.2f} s")
+    say(f"Found {counted(len(result), 'closed query')} in {seconds:.2f} s")
     if stats and result.merge_stats:
         pairs, mining, merging = result.merge_stats
         say(f"Pairs in the plain product:       {pairs.product:>16,}")

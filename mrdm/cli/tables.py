@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from mrdm.views.rules import Rules
 
 TOP = 10
+MOST_CLASSES = 12  # that fit a terminal
 _STYLES = {"wracc": ".3f", "chi2": ".1f", "lift": ".2f", "size": "d"}
 
 top_option = click.option(
@@ -52,7 +53,8 @@ def print_queries(selection: "Selection", sort: "Measure | None" = None) -> None
     columns = selection.columns()
     measure = sort or default_measure(selection.result.queries)
     table = {"count": _cells(columns["count"], "d"), "support": _cells(columns["support"], ".1%")}
-    for name in selection.result.classes:
+    classes = selection.result.classes
+    for name in classes if len(classes) <= MOST_CLASSES else ():
         title = class_column(name) if name in columns or not name[0].isalpha() else name
         table[title] = _cells(columns[class_column(name)], "d")
     if measure in _STYLES:

@@ -13,6 +13,7 @@ from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.program import Program
 from mrdm.readers.tabular.cells import code_rows, is_number, read_cells
 from mrdm.sheets import Link, Sheet
+from mrdm.wording import counted
 from synthesis.readers.table import CHUNK, DELIMITERS, TITLE_LINES, Column
 
 Row: TypeAlias = list[str]
@@ -36,7 +37,7 @@ def read(files: Sequence[Path], program: Program) -> None:
 def _read_file(path: Path, program: Program) -> Sheet:
     delimiter, titles = _layout(path)
     if titles:
-        program.note(f"{path}: skipped {titles} line{'s' * (titles > 1)} above the column names")
+        program.note(f"{path}: skipped {counted(titles, 'line')} above the column names")
     with _records(path, delimiter) as records:
         header = _trimmed(next(filter(_is_filled, islice(records, titles, None)), []))
         if not header:
@@ -98,7 +99,7 @@ def _checked(rows: Iterator[Row], header: Row, place: Callable[[], Place]) -> It
             continue
         if len(row) != width and (len(row) < width or _is_filled(row[width:])):
             raise SourceError(
-                f"{len(row)} cell{'s' * (len(row) > 1)}, but the header has {width}. "
+                f"{counted(len(row), 'cell')}, but the header has {width}. "
                 "Remove notes among the rows, and put a cell that holds the delimiter in quotes",
                 place(),
             )

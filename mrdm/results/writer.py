@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from mrdm.files import PathLike, replacing
+from mrdm.files import PathLike, check_json_name, replacing
 from mrdm.logic.labels import is_overloaded
 from mrdm.results.metadata import describe
 from mrdm.results.queries import QuerySet
@@ -17,6 +17,7 @@ _json = partial(json.dumps, ensure_ascii=False)
 
 
 def write_queries(queries: QuerySet, path: PathLike) -> None:
+    check_json_name(path)
     with replacing(path) as draft, draft.open("wb") as file:
         file.write(f"{_json(describe(queries))}\n".encode())
         file.writelines(_lines(queries))

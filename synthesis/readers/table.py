@@ -203,4 +203,7 @@ def _plain(title: str) -> str:
 def _no_columns(name: str, choices: Choices, header: list[str]) -> SynthesisError:
     wanted = " or ".join(f"({', '.join(choice)})" for choice in choices)
     found = ", ".join(repr(title[:40]) for title in header[:20]) or "none"
-    return SynthesisError(f"{name} needs the columns {wanted}, but has {found}")
+    problem = f"{name} needs the columns {wanted}, but has {found}"
+    if len(choices) > 1 and "quantity" in map(_plain, header):
+        problem += ". A second table of unit profits goes in --profits"
+    return SynthesisError(problem)

@@ -136,3 +136,11 @@ def test_ctrl_c(examples, tmp_path, options):
 def test_limits_leave_an_earlier_result(examples, tmp_path, options, limit, message):
     process = start(examples, tmp_path / "out", *options, limit=limit)
     assert_ends_cleanly(process, tmp_path / "out", 2, message)
+
+
+def test_many_classes_are_left_out_of_the_table(cli, tmp_path):
+    keys = "".join(f"k({n}, c{n % 13}). p({n % 5})." for n in range(99))
+    (tmp_path / "data.pl").write_text(":- modeh(1, k(+k, #c)). :- modeb(1, p(+k)). " + keys)
+    done = cli("mine", tmp_path / "data.pl", "--min-count", 1)
+    assert done.stdout.splitlines()[0].split() == ["count", "support", "wracc", "query"]
+    assert "99 keys of k/1 (13 classes)" in done.stderr

@@ -20,8 +20,10 @@ def folder(cli, examples, tmp_path, monkeypatch):
         shutil.copytree(examples / name, name)
     Path("main.pl").write_text(":- include('family/family.pl').")
     Path("link.csv").symlink_to("family/family.pl")
+    Path("link").symlink_to("family/family.pl")
     Path("loop.csv").symlink_to("loop.csv")
     Path("pos.pl").write_text("customer(allen).")
+    Path("pos").symlink_to("pos.pl")
     Path("part-1.pl").symlink_to("family/family.pl")
     cli("mine", "family", "--min-count", 1, "-o", "result")
     Path("result.dot").hardlink_to("result")
@@ -38,9 +40,9 @@ def contents():
         "mine main.pl -o family/family.pl",
         "mine family --pos pos.pl -o pos.pl",
         "mine family --language result -o result",
-        "mine --sites main.pl -o link.csv",
+        "mine --sites main.pl -o link",
         "mine --sites aleph/flats.b -o aleph/flats.f",
-        "mine --sites family --pos pos.pl -o pos.pl",
+        "mine --sites family --pos pos -o pos",
         "modes main.pl -o link.csv",
         "features main.pl --result result -o link.csv",
         "answer main.pl --request result -o link.csv",
@@ -57,6 +59,16 @@ def test_an_input_is_never_replaced(cli, line):
     before = contents()
     done = cli(*line.split())
     assert (done.exit_code, "one of the inputs" in done.stderr) == (2, True)
+    assert contents() == before
+
+
+@pytest.mark.parametrize(
+    "line", ["mine family -o new.csv", "mine family -o pos.pl", "merge result -o page.HTML"]
+)
+def test_a_result_is_not_written_under_the_name_of_another_format(cli, line):
+    before = contents()
+    done = cli(*line.split())
+    assert (done.exit_code, "name it .jsonl" in done.stderr) == (2, True)
     assert contents() == before
 
 

@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
-from mrdm.database import load
 from mrdm.errors import MrdmError, MrdmWarning
+from mrdm.loading import load
 from mrdm.syntax.parser import parse_mode
 
 
@@ -78,3 +78,13 @@ def test_a_stored_bias_replaces_the_declared_one():
 def test_a_part_says_what_it_serves():
     assert load(text=":- max_vars_served(5). :- max_vars_served(4).").max_vars_served == 4
     assert load(text="p(a).").max_vars_served is None
+
+
+def test_a_class_that_is_an_id():
+    def keys(count):
+        return keys_of(":- modeh(1, k(+k, #c))." + "".join(f" k({n}, {n})." for n in range(count)))
+
+    with pytest.warns(MrdmWarning, match="the 30 keys have 30 different classes"):
+        assert len(keys(30)) == 30
+    with pytest.raises(MrdmError, match="10,001 classes; the limit is 10,000"):
+        keys(10_001)

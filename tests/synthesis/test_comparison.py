@@ -6,6 +6,7 @@ import pytest
 from synthesis import SynthesisError, compare
 
 
+@pytest.mark.filterwarnings("ignore:.*has no transactions")
 def test_pooled_utilities_and_mistakes_agree_with_the_definition(database, tmp_path):
     invented = 0
     for seed in range(80):

@@ -69,3 +69,9 @@ def test_votes_are_compared_exactly_and_silent_sources_count(file):
 def test_bad_options_are_refused(file, bad):
     with pytest.raises(SynthesisError):
         synthesize([file("1 #UTIL: 5")], **{"min_vote": 1, "min_utility": 1} | bad)
+
+
+def test_a_vote_as_a_percentage(examples):
+    files = sorted(examples.glob("utility/patterns-*.txt"))
+    found = [len(synthesize(files, min_vote=vote, min_utility=800_000)) for vote in ("40%", "67%")]
+    assert found == [3, 1]

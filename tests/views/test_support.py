@@ -124,3 +124,12 @@ def test_rules_agree_with_brute_force():
 def test_a_bad_confidence_is_refused(family, value):
     with pytest.raises(mrdm.MrdmError, match="--min-confidence"):
         family.rules(value)
+
+
+def test_support_compares_as_a_share(family):
+    every, rare = family.support("customer(X)"), family.support("customer(X), buys(X, tea)")
+    assert every == 1
+    assert 0.5 < every <= family.support("customer(Y)")
+    assert (bool(rare), rare == 0) == (False, False)
+    with pytest.raises(mrdm.MrdmError, match="below the threshold"):
+        assert rare < 0.5

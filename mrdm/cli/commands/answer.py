@@ -8,7 +8,8 @@ import mrdm
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.options import effort_options, output_option
 from mrdm.cli.progress import show_progress
-from mrdm.files import check_not_input
+from mrdm.files import check_json_name, check_not_input
+from mrdm.wording import counted
 
 
 @click.command(short_help="Answer the request of a merge from one site's data.")
@@ -25,6 +26,7 @@ def command(data: Data, request: str, output: str, **options: Any) -> None:
     with show_progress("queries") as progress:
         database = data.load()
         check_not_input(output, database.files)
+        check_json_name(output)
         answer = mrdm.answer(database, request, progress=progress, **options)
     answer.save(output)
-    click.echo(f"Wrote {output}, with {len(answer):,} queries", err=True)
+    click.echo(f"Wrote {output}, with {counted(len(answer), 'query')}", err=True)

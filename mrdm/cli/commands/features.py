@@ -7,6 +7,7 @@ import click
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.options import jobs_option, output_option
 from mrdm.files import check_not_input
+from mrdm.wording import counted
 
 if TYPE_CHECKING:
     from mrdm.views.features import KeepColumns
@@ -43,4 +44,5 @@ def command(
     check_not_input(output, database.files)
     table = features(database, queries, keep=keep, counts=counts, jobs=jobs)
     table.save(output)
-    click.echo("Wrote {}: {:,} keys, {:,} queries".format(output, *table.shape), err=True)
+    rows, columns = table.shape
+    click.echo(f"Wrote {output}: {counted(rows, 'key')}, {counted(columns, 'query')}", err=True)

@@ -11,7 +11,7 @@ from mrdm.cli.options import effort_options, output_option, stats_option, thresh
 from mrdm.cli.progress import show_progress
 from mrdm.cli.summary import finish
 from mrdm.errors import MrdmError, NeedsAnswers
-from mrdm.files import check_not_input
+from mrdm.files import check_json_name, check_not_input
 
 NEEDS_ANSWERS = 3
 
@@ -36,6 +36,7 @@ def command(
         raise MrdmError(f"--request and -o both name {output}; choose another name for one")
     for path in filter(None, (output, request)):
         check_not_input(path, inputs)
+        check_json_name(path)
     try:
         with show_progress("queries") as progress:
             result = mrdm.merge(inputs, progress=progress, **options)

@@ -11,7 +11,7 @@ from mrdm.cli.options import effort_options, output_option, stats_option, thresh
 from mrdm.cli.progress import show_progress
 from mrdm.cli.summary import finish
 from mrdm.errors import MrdmError
-from mrdm.files import check_not_input
+from mrdm.files import check_json_name, check_not_input
 
 
 @click.command(short_help="Find the closed frequent queries of a database.")
@@ -50,5 +50,7 @@ def command(data: Data, output: str | None, sites: bool, stats: bool, **options:
             source = data.load()
             if output:
                 check_not_input(output, source.files)
+        if output:
+            check_json_name(output)
         result = mrdm.mine(source, progress=progress, **options)
     finish(result, output, time.perf_counter() - started, stats=stats)

@@ -3,6 +3,7 @@
 import click
 
 from mrdm.cli.data import Data, data_argument
+from mrdm.wording import counted
 
 
 @click.command()
@@ -23,7 +24,7 @@ def command(data: Data, text: str, answers: bool, closure: bool, distinct: bool)
     database = data.load()
     count = database.count(text, distinct=distinct)
     keys = database.key_count
-    lines = [f"count: {count} of {keys} keys", f"support: {count / max(1, keys):.6g}"]
+    lines = [f"count: {count:,} of {counted(keys, 'key')}", f"support: {count / max(1, keys):.6g}"]
     if closure and count:
         lines.append(f"closure: {', '.join(database.closure(text, distinct=distinct))}")
     elif closure:

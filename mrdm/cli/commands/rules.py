@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mrdm.cli.tables import TOP, print_rules, top_option, utf8_stdout
+from mrdm.wording import counted
 
 if TYPE_CHECKING:
     from mrdm.views.rules import Kind, Order
@@ -52,5 +53,5 @@ def command(
     else:
         write_csv(rules.columns, utf8_stdout())
     advice = "; --top 0 lifts the limit" if len(rules) < rules.total else ""
-    counted = f"{len(rules):,} of {rules.total:,} rules"
-    click.echo(f"{counted} with confidence {min_confidence} or more{advice}", err=True)
+    listed = f"{len(rules):,} of {counted(rules.total, 'rule')}"
+    click.echo(f"{listed} with confidence {min_confidence} or more{advice}", err=True)

@@ -7,6 +7,7 @@ import click
 import mrdm
 from mrdm.cli.data import Data, data_argument
 from mrdm.files import check_folder, check_not_input, check_output
+from mrdm.wording import counted
 
 
 @click.command(short_help="Cut a database into parts that can be mined alone.")
@@ -23,8 +24,10 @@ def command(data: Data, parts: int, max_vars: int | None, output: str) -> None:
         check_not_input(earlier, database.files)
     split = mrdm.split(database, parts, max_vars=max_vars)
     for path, keys, facts in zip(split.save(output), split.keys, split.facts, strict=True):
-        click.echo(f"{path}: {keys:,} keys, {facts:,} facts")
+        click.echo(f"{path}: {counted(keys, 'key')}, {counted(facts, 'fact')}")
     share = split.copies / max(1, sum(split.facts) - split.copies)
-    click.echo(f"Copied {split.copies:,} facts on shared objects: {share:.0%} more than unsplit")
+    click.echo(
+        f"Copied {counted(split.copies, 'fact')} on shared objects: {share:.0%} more than unsplit"
+    )
     if share > (len(split) - 1) / 2 > 0:
         click.echo("Most facts went to most parts, so this data does not split well.", err=True)

@@ -6,6 +6,7 @@ import mrdm
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.options import jobs_option
 from mrdm.cli.progress import show_progress
+from mrdm.wording import counted
 
 _MOST_SHOWN = 50
 
@@ -25,7 +26,7 @@ def command(data: Data, result: str, sample: int | None, jobs: int | None) -> No
         report = mrdm.verify(data.load(), found, sample=sample, jobs=jobs, progress=progress)
     for difference in report.differences[:_MOST_SHOWN]:
         click.echo(difference)
-    checked = f"Checked {report.checked:,} of {len(found):,} queries"
+    checked = f"Checked {report.checked:,} of {counted(len(found), 'query')}"
     if report.differences:
         click.echo(f"{checked}: {len(report.differences):,} differences")
         raise click.exceptions.Exit(1)

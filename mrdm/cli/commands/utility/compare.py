@@ -8,10 +8,11 @@ import click
 
 import synthesis
 from mrdm.cli.commands.utility import options
-from mrdm.cli.commands.utility.display import Display, counted, print_weights, save
+from mrdm.cli.commands.utility.display import Display, print_weights, save
 from mrdm.cli.options import output_option
 from mrdm.errors import MrdmError
 from mrdm.extras import needs_extra
+from mrdm.wording import counted
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 

@@ -49,10 +49,6 @@ def printable(item: object) -> str:
     return text if text.isprintable() and "," not in text else repr(text)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}" + "s" * (count != 1)
-
-
 def is_csv(path: str) -> bool:
     """Whether to write a table. A suffix that promises another format is refused."""
     suffix = Path(path).suffix.lower()

@@ -7,7 +7,8 @@ import click
 
 import synthesis
 from mrdm.cli.commands.utility import options
-from mrdm.cli.commands.utility.display import Display, counted, is_csv, save
+from mrdm.cli.commands.utility.display import Display, is_csv, save
+from mrdm.wording import counted
 
 
 @click.command(short_help="Find the itemsets that earn most, exactly.")

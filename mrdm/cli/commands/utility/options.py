@@ -29,7 +29,7 @@ min_vote = click.option(
     "--min-vote",
     required=True,
     metavar="SHARE",
-    help="The share of the sources that must report a pattern, such as 0.4 or 2/3.",
+    help="The share of the sources that must report a pattern, such as 0.4, 40% or 2/3.",
 )
 names = click.option("--names", metavar="FILE", help="Item names, as lines `@ITEM=12=bread`.")
 decimal = click.option(
