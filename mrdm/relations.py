@@ -19,8 +19,7 @@ class Relations:
     """Keys, and the facts that each body mode can match.
 
     `keys` has no repeated row. `key_classes` indexes `classes`, which is sorted; without classes
-    it is all zeros. `tables` has an entry for each mode with facts. A table may repeat rows, and
-    may hold rows that differ from a mode's fixed constants.
+    it is all zeros. `tables` has an entry for each mode with facts. A table may repeat rows.
     """
 
     bias: Bias

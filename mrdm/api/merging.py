@@ -1,6 +1,7 @@
 """`merge`, and the second round that makes it exact above count 1."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from typing import TypeAlias, Unpack
 
 from mrdm.api.effort import EffortOptions, effort_of
@@ -53,7 +54,7 @@ def merge(
     """
     given = _listed(inputs)
     header = result_header(_named(given), Threshold.of(min_support, min_count))
-    return Result(*merge_here(map(_queries, given), header, effort_of(**effort)))
+    return Result(*merge_here(_loaders(given), header, effort_of(**effort)))
 
 
 def request(
@@ -66,7 +67,7 @@ def request(
     """What each site must answer for an exact merge. A threshold becomes that merge's default."""
     given = _listed(results)
     header = request_header(_named(given), Threshold.of(min_support, min_count))
-    return Message(merge_here(map(_queries, given), header, effort_of(**effort)).queries)
+    return Message(merge_here(_loaders(given), header, effort_of(**effort)).queries)
 
 
 def answer(
@@ -95,6 +96,10 @@ def _named(inputs: list[Input]) -> list[Named]:
         Named(f"input {number}" if isinstance(one, Result | Message) else str(one), _header(one))
         for number, one in enumerate(inputs, 1)
     ]
+
+
+def _loaders(inputs: list[Input]) -> list[Callable[[], QuerySet]]:
+    return [partial(_queries, one) for one in inputs]
 
 
 def _header(one: Input) -> Header:

@@ -55,7 +55,8 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     for mode in tables.keys() & cut_points.keys():
         column = tables[mode][:, mode.positions(Role.CONSTANT)]
         tables[mode] = tables[mode][np.isin(column, facts.number(cut_points[mode])).all(axis=1)]
-    tables = {mode: table for mode, table in tables.items() if len(matching(mode, table, facts))}
+    tables = {mode: matching(mode, table, facts) for mode, table in tables.items()}
+    tables = {mode: table for mode, table in tables.items() if len(table)}
     for mode in bias.modes:
         if mode not in tables and not caller.is_out_of_reach(mode):
             _warn_skipped(mode, definitions)

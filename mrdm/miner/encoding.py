@@ -39,11 +39,7 @@ def encode(relations: Relations, min_count: int, max_vars: int = MAX_VARS) -> En
     bias = relations.bias
     objects = _Objects(len(relations.constants))
     keys = objects.number(relations.keys, variable_types(bias.key))
-    rows = {
-        mode: table[matching_rows(mode, table, relations)]
-        for mode, table in relations.tables.items()
-        if variable_types(mode)
-    }
+    rows = {mode: table for mode, table in relations.tables.items() if variable_types(mode)}
     cells = {
         mode: objects.number(
             table[:, mode.positions(Role.INPUT, Role.OUTPUT)], variable_types(mode)
@@ -78,17 +74,6 @@ def scope_slots(bias: Bias, labels: Sequence[Label]) -> list[int]:
         sum(1 << slot for slot, name in enumerate(variable_types(label)) if name == scope_type)
         for label in labels
     ]
-
-
-def matching_rows(mode: Mode, table: Table, relations: Relations) -> NDArray[np.bool_]:
-    """The rows that have the mode's fixed constants."""
-    matches = np.ones(len(table), bool)
-    for index, slot in enumerate(mode.slots):
-        if slot.role is Role.FIXED:
-            present = np.unique(table[:, index]).tolist()
-            wanted = [number for number in present if relations.constants[number] == slot.name]
-            matches &= np.isin(table[:, index], wanted)
-    return matches
 
 
 def _scope_type(bias: Bias) -> str | None:

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 from operator import attrgetter, call
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -31,6 +32,9 @@ Site: TypeAlias = Callable[[Language | None], tuple[Relations, Language]]
 class Outcome(NamedTuple):
     queries: QuerySet
     stats: MergeStats = MergeStats()
+
+
+_Deferred: TypeAlias = Callable[[], Outcome]
 
 
 class Plan(NamedTuple):
@@ -72,9 +76,22 @@ def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) 
     return merged._replace(stats=merged.stats.plus(request.stats))
 
 
-def merge_here(inputs: Iterable[QuerySet], header: Header, effort: Effort) -> Outcome:
-    """Merge into a result or a request, as the header says, on the calling thread."""
-    return _reduce(list(map(Outcome, inputs)), header, effort, call)
+def merge_here(inputs: Iterable[Callable[[], QuerySet]], header: Header, effort: Effort) -> Outcome:
+    """Merge into a result or a request, as the header says, on the calling thread.
+
+    An input is loaded only when its task is run, so few are in memory at once.
+    """
+
+    def loaded(load: Callable[[], QuerySet]) -> Outcome:
+        return Outcome(load())
+
+    def later(
+        join: Callable[..., Outcome], effort: Effort, own: Header | None, *tasks: _Deferred
+    ) -> _Deferred:
+        return lambda: join(effort, own, *map(call, tasks))
+
+    tasks: list[_Deferred] = [partial(loaded, load) for load in inputs]
+    return _reduce(tasks, header, effort, later)()
 
 
 def _reduce(level: Sequence[T], header: Header, effort: Effort, submit: Callable[..., T]) -> T:

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from mrdm.logic.labels import variable_types
 from mrdm.logic.modes import Mode, Role
-from mrdm.miner.encoding import matching_rows
 from mrdm.relations import Relations, Table
 
 
@@ -37,9 +36,7 @@ class _Splitter:
         self.relations, self.depth = relations, depth
         self.key_types = variable_types(relations.bias.key)
         self.tables: dict[Mode, Table] = {
-            mode: table[matching_rows(mode, table, relations)]
-            for mode, table in relations.tables.items()
-            if variable_types(mode)
+            mode: table for mode, table in relations.tables.items() if variable_types(mode)
         }
         self.columns = {
             mode: [
