@@ -48,7 +48,7 @@ def load(
     """
     if any(not isinstance(path, str | os.PathLike) for path in paths):
         raise TypeError("load takes paths, one by one; other data goes in text=, facts= or tables=")
-    if not paths and text is None and facts is None and not tables:
+    if not paths and text is None and facts is None and (tables is None or not len(tables)):
         raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
     if not rule_seconds > 0:
         raise MrdmError(f"--rule-seconds must be above 0, not {rule_seconds}")

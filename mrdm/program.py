@@ -45,6 +45,8 @@ class Program:
     head_place: Place | None = None
     examples: list[Table] = field(default_factory=list)
     key_sources: list[Predicate] = field(default_factory=list)
+    class_source: Predicate | None = None
+    """The predicate that `--class` names."""
     has_unclassed_keys: bool = False
     """Whether `key_sources` leave out some of the head's tuples, for want of a class."""
     modes: dict[Mode, Place | None] = field(default_factory=dict)

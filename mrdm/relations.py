@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TypeAlias
 
 import numpy as np
@@ -28,3 +29,5 @@ class Relations:
     classes: tuple[str, ...]
     key_classes: NDArray[np.int32]
     tables: Mapping[Mode, Table]
+    files: tuple[Path, ...] = ()
+    """What was read, and so must not be overwritten."""

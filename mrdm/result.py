@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
-from mrdm.files import PathLike
+from mrdm.files import PathLike, check_not_input
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import Share
 from mrdm.results.queries import QuerySet
@@ -104,6 +104,7 @@ class Result(Sequence[Query]):
     def __init__(self, queries: QuerySet, merge_stats: MergeStats | None = None) -> None:
         self.queries = queries
         self.merge_stats = merge_stats
+        self.inputs: Sequence[PathLike] = ()
 
     @property
     def language(self) -> Language:
@@ -125,6 +126,7 @@ class Result(Sequence[Query]):
 
     def save(self, path: PathLike) -> None:
         """Write JSON Lines. An earlier file of that name is replaced only on success."""
+        check_not_input(path, self.inputs)
         write_queries(self.queries, path)
 
     def select(
@@ -185,6 +187,7 @@ class Result(Sequence[Query]):
         """Write the lattice as .graphml, .dot, .svg or .html."""
         from mrdm.views.drawing import write_lattice
 
+        check_not_input(path, self.inputs)
         write_lattice(self.queries, path, keep=keep, max_nodes=max_nodes)
 
     def to_frame(self) -> "DataFrame":

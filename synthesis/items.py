@@ -3,12 +3,13 @@
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TypeAlias
 
 import numpy as np
 
 from synthesis.amounts import Int32s
+from synthesis.errors import SynthesisError
 
 Item: TypeAlias = int | str
 
@@ -51,3 +52,15 @@ def positions(vocabularies: Iterable[Sequence[Item]], within: Sequence[Item]) ->
     """For each vocabulary, where its items are in `within`, or -1."""
     place = {item: index for index, item in enumerate(within)}
     return [np.array([place.get(item, -1) for item in each], np.int32) for each in vocabularies]
+
+
+def united_names(sources: Iterable[Mapping[Item, str]]) -> dict[Item, str]:
+    names: dict[Item, str] = {}
+    for source in sources:
+        for item, name in source.items():
+            if names.setdefault(item, name).casefold() != name.casefold():
+                raise SynthesisError(
+                    f"item {word(item)} is {names[item]!r} in one source and {name!r} in another; "
+                    "sources must number their items alike"
+                )
+    return names

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from synthesis.amounts import Amount, Int32s, Int64s, amount, amounts, rescaled
-from synthesis.items import Item, positions, unite
+from synthesis.items import Item, positions, unite, united_names
 from synthesis.kernels.ordering import sort_ties
 
 if TYPE_CHECKING:
@@ -125,5 +125,5 @@ def concatenate(parts: Sequence[Itemsets]) -> Itemsets:
     items = np.concatenate([np.empty(0, np.int32), *recoded])
     sizes = np.concatenate([part.sizes for part in parts])
     units, scale = rescaled([p.units for p in parts], [p.scale for p in parts], "the patterns")
-    names = {item: name for part in parts for item, name in part.names.items()}
+    names = united_names(part.names for part in parts)
     return Itemsets(starts_of(sizes), sizes, items, units, labels, scale, names)

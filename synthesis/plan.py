@@ -10,7 +10,7 @@ import numpy as np
 
 from synthesis.amounts import MAX_UNITS, Int32s, Int64s, Number, check_sums, positive
 from synthesis.errors import SynthesisError
-from synthesis.items import Item, positions, unite
+from synthesis.items import Item, positions, unite, united_names
 from synthesis.kernels.projection import Projector, Rows
 from synthesis.kernels.totals import item_totals, magnitude
 from synthesis.transactions import Transactions
@@ -92,7 +92,7 @@ def make_plan(summaries: Sequence[Summary], goal: Goal) -> Plan:
     labels = [items[index] for index in promising.tolist()]
     codes = np.argsort(-weights[promising], kind="stable").astype(np.int32)
     order = Order([labels[code] for code in codes.tolist()], scale)
-    names = {item: name for summary in summaries for item, name in summary.names.items()}
+    names = united_names(summary.names for summary in summaries)
     max_size = int(min(goal.max_size or len(labels), len(labels)))
     return Plan(order, labels, codes, names, threshold, goal.top_k, max_size)
 

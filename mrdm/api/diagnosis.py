@@ -1,5 +1,7 @@
 """Why a search found nothing."""
 
+from collections.abc import Sequence
+
 import numpy as np
 
 from mrdm.logic.labels import variable_types
@@ -8,7 +10,7 @@ from mrdm.relations import Relations
 from mrdm.results.header import Header
 
 
-def explain_empty(relations: Relations, header: Header) -> str:
+def explain_empty(relations: Relations, header: Header, spare_modes: Sequence[Mode]) -> str:
     """The likely cause of a result that has at most the bare key atom, and what to try."""
     key, max_vars = relations.bias.key, header.language.max_vars
     if not header.keys:
@@ -19,6 +21,11 @@ def explain_empty(relations: Relations, header: Header) -> str:
             f"{header.keys:,}. Lower --min-count, or use --min-support"
         )
     nothing = "no query says more than the key atom"
+    if not relations.tables and spare_modes:
+        return (
+            f"{nothing}, since {spare_modes[0].predicate} has the same value for all objects, or "
+            "another for most, and so got no mode. `mrdm modes` prints a mode file to add it in"
+        )
     if not relations.tables:
         return f"{nothing}, since no modeb has facts. Declare modes for the predicates to use"
     types = set(variable_types(key))
@@ -38,7 +45,8 @@ def explain_empty(relations: Relations, header: Header) -> str:
         return f"{nothing} within {max_vars} variables, the key's included. Raise --max-vars"
     return (
         f"{nothing} and covers {header.min_count:,} of the {header.keys:,} keys. "
-        "Lower the threshold, for example with --min-count 2, or raise --max-vars"
+        f"Lower the threshold, for example with --min-count {min(2, header.min_count - 1)}, "
+        "or raise --max-vars"
     )
 
 

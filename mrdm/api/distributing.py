@@ -1,7 +1,9 @@
 """Choose workers, and thresholds for each part, for a search over partitions."""
 
 import math
+from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
@@ -13,7 +15,7 @@ from mrdm.api.relay import Relay, relayed_warnings
 from mrdm.api.shape import Shape
 from mrdm.api.sites import Sites
 from mrdm.budget import cores
-from mrdm.errors import MrdmError
+from mrdm.errors import MrdmError, SourceError
 from mrdm.executors import Cluster, open_workers
 from mrdm.executors.cluster import stop_if_abandoned
 from mrdm.executors.interface import Workers
@@ -44,7 +46,7 @@ class _SiteReader:
     is_given: bool = False
 
     def read(self, paths: list[Path], language: Language | None) -> tuple[Relations, Language]:
-        with relayed_warnings():
+        with relayed_warnings(), _naming(paths[0]):
             database = load(*paths, **self.options)
             if self.output:
                 check_not_input(self.output, database.files)
@@ -89,7 +91,9 @@ class Distributor:
         local = threshold._replace(least=math.ceil(threshold.least / len(loaders)))
         with open_workers(min(self._jobs, len(loaders)), self.cluster) as workers:
             plan = self._plan(local, threshold, replace(self.effort, progress=None), workers)
-            return Result(*mine_sites(loaders, plan, Relay(workers)))
+            result = Result(*mine_sites(loaders, plan, Relay(workers)))
+        result.inputs = [_absolute(path) for paths in sites.paths for path in paths]
+        return result
 
     def mine_parts(
         self, relations: Relations, language: Language, threshold: Threshold, parts: int | None
@@ -135,6 +139,16 @@ class Distributor:
             raise CancelledError
         if self.effort.progress:
             self.effort.progress(found)
+
+
+@contextmanager
+def _naming(site: Path) -> Iterator[None]:
+    try:
+        yield
+    except MrdmError as error:
+        if isinstance(error, SourceError) or str(site) in str(error):
+            raise
+        raise type(error)(f"in the site {site}, which is read alone: {error}") from None
 
 
 def _absolute(path: PathLike) -> Path:

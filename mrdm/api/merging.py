@@ -1,14 +1,15 @@
 """`merge`, and the second round that makes it exact above count 1."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
+from pathlib import Path
 from typing import TypeAlias, Unpack
 
 from mrdm.api.effort import EffortOptions, effort_of
 from mrdm.api.shape import Shape
 from mrdm.database import Database
 from mrdm.errors import MrdmError
-from mrdm.files import PathLike
+from mrdm.files import PathLike, check_not_input
 from mrdm.logic.threshold import Share, Threshold
 from mrdm.partitions.agreement import Named, request_header, result_header
 from mrdm.partitions.pipeline import merge_here
@@ -23,10 +24,11 @@ from mrdm.results.writer import write_queries
 class Message:
     """A request, or a site's answer to one. It holds only queries and counts."""
 
-    def __init__(self, queries: QuerySet) -> None:
-        self.queries = queries
+    def __init__(self, queries: QuerySet, inputs: Sequence[PathLike]) -> None:
+        self.queries, self.inputs = queries, inputs
 
     def save(self, path: PathLike) -> None:
+        check_not_input(path, self.inputs)
         write_queries(self.queries, path)
 
     def __len__(self) -> int:
@@ -54,7 +56,9 @@ def merge(
     """
     given = _listed(inputs)
     header = result_header(_named(given), Threshold.of(min_support, min_count))
-    return Result(*merge_here(_loaders(given), header, effort_of(**effort)))
+    result = Result(*merge_here(_loaders(given), header, effort_of(**effort)))
+    result.inputs = _files(given)
+    return result
 
 
 def request(
@@ -67,7 +71,7 @@ def request(
     """What each site must answer for an exact merge. A threshold becomes that merge's default."""
     given = _listed(results)
     header = request_header(_named(given), Threshold.of(min_support, min_count))
-    return Message(merge_here(_loaders(given), header, effort_of(**effort)).queries)
+    return Message(merge_here(_loaders(given), header, effort_of(**effort)).queries, _files(given))
 
 
 def answer(
@@ -84,7 +88,8 @@ def answer(
             "the request was not made from a result of this data. Give the files that this site "
             "mined, unchanged, or mine again and make a new request"
         )
-    return Message(answer_request(relations, asked, effort_of(**effort)))
+    inputs = [*relations.files, *_files([request])]
+    return Message(answer_request(relations, asked, effort_of(**effort)), inputs)
 
 
 def _listed(inputs: Iterable[Input]) -> list[Input]:
@@ -96,6 +101,10 @@ def _named(inputs: list[Input]) -> list[Named]:
         Named(f"input {number}" if isinstance(one, Result | Message) else str(one), _header(one))
         for number, one in enumerate(inputs, 1)
     ]
+
+
+def _files(inputs: list[Input]) -> list[PathLike]:
+    return [Path(one).absolute() for one in inputs if not isinstance(one, Result | Message)]
 
 
 def _loaders(inputs: list[Input]) -> list[Callable[[], QuerySet]]:

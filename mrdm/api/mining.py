@@ -67,8 +67,9 @@ def mine(
         from mrdm.api.distributing import Distributor
 
         result = Distributor(executor, how).mine_parts(relations, chosen, threshold, partitions)
+    result.inputs = relations.files
     if len(result) <= 1 and not len(result.queries.members):
-        warn(explain_empty(relations, result.queries.header))
+        warn(explain_empty(relations, result.queries.header, data.program.spare_modes))
     return result
 
 

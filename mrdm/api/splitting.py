@@ -12,7 +12,7 @@ import numpy as np
 from mrdm.api.shape import Shape
 from mrdm.database import Database
 from mrdm.errors import MrdmError, warn
-from mrdm.files import PathLike, replacing
+from mrdm.files import PathLike, check_not_input, replacing
 from mrdm.grounding.thresholds import read_definition
 from mrdm.loading import load
 from mrdm.logic.language import MAX_VARS, Bias, Language
@@ -53,6 +53,8 @@ class Split(Sequence[Database]):
                 f"{stale[0]} is from an earlier split, and would be taken for a part of this one; "
                 "remove it, or choose another folder"
             )
+        for path in paths:
+            check_not_input(path, self._whole.files)
         Path(folder).mkdir(parents=True, exist_ok=True)
         with ExitStack() as stack:
             for index, path in enumerate(paths):

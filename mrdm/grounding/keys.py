@@ -27,6 +27,15 @@ def key_of(head: Mode) -> Mode:
     return Mode(head.name, tuple(slot for slot in head.slots if slot.is_variable))
 
 
+def gives_class_away(mode: Mode, definitions: Definitions) -> bool:
+    """The key's predicate may be a body literal too, but not with the column of the class."""
+    head, source = definitions.program.head, definitions.program.class_source
+    if source and source in {mode.predicate, *definitions.needs(mode.predicate)}:
+        return True
+    columns = head.positions(Role.CONSTANT) if head and mode.predicate == head.predicate else []
+    return any(mode.slots[at].role is not Role.IGNORED for at in columns)
+
+
 def find_keys(key: Mode, definitions: Definitions) -> Keys:
     facts, arity = definitions.program.facts, len(key.slots)
     sources = [table for table in _sources(key, definitions) if len(table)]

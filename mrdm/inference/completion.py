@@ -5,7 +5,7 @@ import numpy as np
 from mrdm.errors import MrdmError
 from mrdm.facts import unique_rows
 from mrdm.grounding.definitions import Definitions
-from mrdm.grounding.keys import find_keys, key_of
+from mrdm.grounding.keys import find_keys, gives_class_away, key_of
 from mrdm.grounding.quantiles import choose_cut_points
 from mrdm.grounding.slots import open_mode
 from mrdm.grounding.thresholds import as_threshold
@@ -14,7 +14,6 @@ from mrdm.inference.modes import infer_modes
 from mrdm.inference.survey import listed_tables
 from mrdm.inference.unknown import fill_types, has_unknown_types
 from mrdm.logic.language import Bias
-from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.program import Program
 from mrdm.relations import Table
@@ -31,14 +30,15 @@ def complete(program: Program, rule_seconds: float) -> None:
             raise MrdmError("--class needs --key, which names what has the classes")
         return
     if label is not None:
-        source = add_class(label, head, _definitions(program, rule_seconds))
+        source = program.class_source = add_class(label, head, _definitions(program, rule_seconds))
     definitions = _definitions(program, rule_seconds)
     if program.modes:
-        if source:
-            _drop_modes_of(source, definitions)
-        _drop_class_modes(head, program)
+        for mode in [mode for mode in program.modes if gives_class_away(mode, definitions)]:
+            _drop(mode, program)
         if has_unknown_types(head, *program.modes):
             fill_types(program, head, _key_rows(head, definitions))
+        if program.options.bins and program.cut_points:
+            program.warn_once("--bins does not change the cut points that the files state")
         _adopt_thresholds(definitions)
     elif key is not None or has_unknown_types(head):
         secret = {*program.key_sources, *filter(None, [source])}
@@ -78,20 +78,6 @@ def _adopt_thresholds(definitions: Definitions) -> None:
             program.cut_points[mode] = choose_cut_points(cells, program.facts, bins)
         if mode in program.cut_points and str(threshold) not in program.definitions:
             program.definitions.append(str(threshold))
-
-
-def _drop_modes_of(source: Predicate, definitions: Definitions) -> None:
-    program = definitions.program
-    for mode in list(program.modes):
-        if source in {mode.predicate, *definitions.needs(mode.predicate)}:
-            _drop(mode, program)
-
-
-def _drop_class_modes(head: Mode, program: Program) -> None:
-    """The key's predicate may be a body literal too, but not with the column of the class."""
-    for mode in [mode for mode in program.modes if mode.predicate == head.predicate]:
-        if any(mode.slots[at].role is not Role.IGNORED for at in head.positions(Role.CONSTANT)):
-            _drop(mode, program)
 
 
 def _drop(mode: Mode, program: Program) -> None:

@@ -5,8 +5,9 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from mrdm.inference.sharing import share_types
+from mrdm.inference.sharing import new_name, share_types
 from mrdm.inference.survey import FEW, Column, Position, Survey
+from mrdm.logic.constants import to_python
 from mrdm.program import Program
 from mrdm.sheets import Cells
 
@@ -39,8 +40,10 @@ def object_types(
         or (one.at == 0 and survey.columns[one].is_whole)
     ]
     named.sort(key=lambda one: (one not in keys, one.predicate.arity))
-    distinct = {one: survey.columns[one].distinct for one in (*known, *named)}
+    lookups = _lookups([one for one in named if one not in keys], named, free, survey)
+    distinct = {one: survey.columns[one].distinct for one in (*known, *named) if one not in lookups}
     types = share_types(distinct, known, survey.facts, share=_SHARED)
+    types |= _lookup_types(lookups, set(types.values()), survey)
     members = defaultdict(list)
     for position, kind in types.items():
         members[kind].append(position)
@@ -63,6 +66,43 @@ def pool(positions: list[Position], survey: Survey) -> Cells:
     """The different constants of these columns."""
     cells = np.concatenate([survey.columns[one].distinct for one in positions])
     return np.unique(cells, return_counts=True)[0]
+
+
+def _lookups(
+    candidates: list[Position], named: list[Position], free: list[Position], survey: Survey
+) -> list[Position]:
+    """Short tables that number their own rows, such as courses 1 to 6 beside students 1 to 30.
+
+    The sign is a later argument of some predicate that takes just those numbers.
+    """
+    columns = survey.columns
+    wholes = [columns[one] for one in named if columns[one].is_whole]
+    widest = max(wholes, key=lambda column: np.ptp(column.numbers), default=None)
+    later = [one for one in free if one not in named and columns[one].is_whole]
+    return [
+        one
+        for one in candidates
+        if widest
+        and one.predicate.arity > 1
+        and columns[one].is_whole
+        and columns[one].is_unique
+        and len(columns[one].distinct) > 2
+        and not _refers_to(columns[one], widest)
+        and any(
+            other.predicate != one.predicate
+            and _refers_to(columns[other], columns[one])
+            and columns[one].share_in(columns[other].distinct) >= _SPREAD
+            for other in later
+        )
+    ]
+
+
+def _lookup_types(lookups: list[Position], taken: set[str], survey: Survey) -> dict[Position, str]:
+    names: dict[bytes, str] = {}
+    for one in lookups:
+        if (ids := survey.columns[one].distinct.tobytes()) not in names:
+            names[ids] = new_name(str(to_python(one.predicate.name)), taken)
+    return {one: names[survey.columns[one].distinct.tobytes()] for one in lookups}
 
 
 def _refers_to(column: Column, ids: Column) -> bool:

@@ -42,6 +42,8 @@ def split_clause(clause: Term, place: Place) -> tuple[Predicate, Term, Term]:
         raise SourceError(f"{spell(head)[:60]} is not a fact or the head of a rule", place)
     if predicate.name in (AND, OR):
         raise SourceError("each fact ends with a full stop, not a comma or a semicolon", place)
+    if predicate == Predicate("':'", 2):
+        raise SourceError("modules are not read; remove the name and the colon", place)
     if words := _hyphenated(head):
         raise SourceError(
             f"a hyphen in a predicate's name is read as minus; write {atom('_'.join(words))} "

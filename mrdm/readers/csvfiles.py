@@ -14,7 +14,7 @@ from mrdm.program import Program
 from mrdm.readers.tabular.cells import code_rows, is_number, read_cells
 from mrdm.sheets import Link, Sheet
 from mrdm.wording import counted
-from synthesis.readers.table import CHUNK, DELIMITERS, TITLE_LINES, Column
+from synthesis.readers.table import CHUNK, DELIMITERS, TITLE_LINES, Column, total_label
 
 Row: TypeAlias = list[str]
 
@@ -25,7 +25,7 @@ _SQL_TYPE = re.compile(
     re.IGNORECASE,
 )
 _FOREIGN_KEY = re.compile(r"foreign key *\[([^.\]]+)\.([^\]]+)\]", re.IGNORECASE)
-_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+_COMMON_NAME = re.compile(r"(\w+_)?id|name", re.IGNORECASE)
 
 
 def read(files: Sequence[Path], program: Program) -> None:
@@ -52,8 +52,12 @@ def _read_file(path: Path, program: Program) -> Sheet:
             rows = chain([first], rows)
         columns = code_rows(names, iter(lambda: list(islice(rows, CHUNK)), []))
     _check_names(columns, place)
+    _check_first_row(columns, place)
     _check_last_row(columns, path)
-    sheet.columns = read_cells(str(path), columns, program, delimiter)
+    keys = {*sheet.primary_key, *(link.columns[0] for link in sheet.links)}
+    sheet.columns = read_cells(
+        str(path), columns, program, delimiter=delimiter, is_key=keys.__contains__
+    )
     return sheet
 
 
@@ -127,12 +131,34 @@ def _check_names(columns: Sequence[Column], place: Place) -> None:
     numeric = [is_number(column.name) for column in columns]
     if numeric[0] or (any(numeric) and any(column.name in column.values for column in columns)):
         raise SourceError("this row looks like data; put a row of column names above it", place)
+    recurring = [column.name for column in columns if _is_common_value(column)]
+    if recurring and 2 * len(recurring) >= len(columns) - 1:
+        raise SourceError(
+            f"this row looks like data, since {recurring[0]!r} recurs below it; put a row of "
+            "column names above it, or rename that column",
+            place,
+        )
+
+
+def _is_common_value(column: Column) -> bool:
+    """Whether the name is one of several values. A ticked box may hold just its column's name."""
+    if column.name not in column.values or sum(map(bool, column.values[:3])) < 2:
+        return False
+    return bool((column.codes == column.values.index(column.name)).mean() >= 0.05)
+
+
+def _check_first_row(columns: Sequence[Column], place: Place) -> None:
+    """A title with as many delimiters as the header would be taken for it."""
+    if not len(columns[0].codes) or not any(" " in column.name for column in columns):
+        return
+    cells = [column.values[0].strip() for column in columns]
+    is_lone = all(column.codes[1:].all() for column in columns)
+    if is_lone and all(map(str.isidentifier, cells)) and any(map(_COMMON_NAME.fullmatch, cells)):
+        raise SourceError("this row looks like a title above the column names; remove it", place)
 
 
 def _check_last_row(columns: Sequence[Column], path: Path) -> None:
-    first = columns[0]
-    is_lone = len(first.codes) > 1 and first.codes[:-1].max() < first.codes[-1]
-    if is_lone and _TOTAL.fullmatch(label := first.values[-1].strip()):
+    if label := total_label(columns[0]):
         raise MrdmError(f"{path}: the last row, {label!r}, looks like a sum of the rest; remove it")
 
 

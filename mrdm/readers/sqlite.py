@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Sequence
 from contextlib import closing
-from itertools import groupby
+from itertools import chain, groupby
 from operator import itemgetter
 from pathlib import Path
 
@@ -39,8 +39,17 @@ def _read_file(path: Path, program: Program) -> None:
             raise MrdmError(f"{path} has no tables")
         if skipped := [name for name, stored in is_stored.items() if not stored]:
             program.note(f"{path}: skipped the views and virtual tables {', '.join(skipped)}")
-        for name in filter(is_stored.get, is_stored):
-            program.sheets.append(_read_table(connection, name, f"{path}, table {name}", program))
+        links = {name: _links(connection, name) for name in filter(is_stored.get, is_stored)}
+        linked = {
+            (table.lower(), title.lower())
+            for link in chain.from_iterable(links.values())
+            for table, titles in (link[:2], link[2:])
+            for title in titles
+        }
+        for name, own in links.items():
+            sheet = Sheet(name, f"{path}, table {name}", {}, links=own)
+            _read_table(connection, sheet, linked, program)
+            program.sheets.append(sheet)
 
 
 def _address(path: Path) -> str:
@@ -51,16 +60,26 @@ def _address(path: Path) -> str:
     return f"{real.as_uri()}?mode=ro{'&immutable=1' * is_at_rest}"
 
 
-def _read_table(connection: sqlite3.Connection, name: str, source: str, program: Program) -> Sheet:
-    ranks = dict(connection.execute(_COLUMNS, [name]))
-    rows = connection.execute(f"SELECT {', '.join(map(_quoted, ranks))} FROM {_quoted(name)}")
-    columns = code_rows(list(ranks), iter(lambda: rows.fetchmany(CHUNK), []))
-    primary_key = tuple(sorted(filter(ranks.get, ranks), key=ranks.__getitem__))
-    sheet = Sheet(name, source, read_cells(source, columns, program), primary_key)
+def _links(connection: sqlite3.Connection, name: str) -> list[Link]:
+    links = []
     for _, parts in groupby(connection.execute(_LINKS, [name]), itemgetter(0)):
         _, targets, here, there = zip(*parts, strict=True)
-        sheet.links.append(Link(name, here, targets[0], tuple(filter(None, there))))
-    return sheet
+        links.append(Link(name, here, targets[0], tuple(filter(None, there))))
+    return links
+
+
+def _read_table(
+    connection: sqlite3.Connection, sheet: Sheet, linked: set[tuple[str, str]], program: Program
+) -> None:
+    ranks = dict(connection.execute(_COLUMNS, [sheet.name]))
+    rows = connection.execute(f"SELECT {', '.join(map(_quoted, ranks))} FROM {_quoted(sheet.name)}")
+    columns = code_rows(list(ranks), iter(lambda: rows.fetchmany(CHUNK), []))
+    sheet.primary_key = tuple(sorted(filter(ranks.get, ranks), key=ranks.__getitem__))
+
+    def is_key(title: str) -> bool:
+        return title in sheet.primary_key or (sheet.name.lower(), title.lower()) in linked
+
+    sheet.columns = read_cells(sheet.source, columns, program, is_key=is_key)
 
 
 def _quoted(name: str) -> str:

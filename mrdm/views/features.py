@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError, warn
 from mrdm.extras import needs_extra
-from mrdm.files import PathLike, replacing
+from mrdm.files import PathLike, check_not_input, replacing
 from mrdm.logic.constants import to_python
 from mrdm.relations import Relations
 from mrdm.results.queries import QuerySet
@@ -126,6 +126,7 @@ class Features:
     def save(self, path: PathLike) -> None:
         """Write `.csv`, or sparse `.arff` for Weka."""
         check_suffix(path)
+        check_not_input(path, self.relations.files)
         with replacing(path) as draft, draft.open("wb") as file:
             file.writelines(_WRITERS[Path(path).suffix.lower()](self))
 

@@ -9,13 +9,16 @@ from synthesis.amounts import Int32s, Int64s, check_sums
 from synthesis.errors import SynthesisError
 from synthesis.items import Item, item_from_text, positions, word
 from synthesis.readers.layout import Layout, Tabular
-from synthesis.readers.table import Choices, Column, Table, read_table
+from synthesis.readers.table import Choices, Column, Table, read_table, total_label
 from synthesis.transactions import Transactions, normalized
 
 
 def read(source: Tabular, layout: Layout) -> Transactions:
     table = read_table(source, _choices(layout))
     transaction, item, *figures = table.columns
+    if label := total_label(transaction):
+        complaint = f"the last row, {label!r}, looks like a sum of the rest; remove it"
+        raise table.error(complaint, len(transaction.codes) - 1)
     ids = zip(table.texts(transaction), transaction.values, strict=True)
     _, owners = _renumbered(transaction, [v if isinstance(v, float) else text for text, v in ids])
     labels, items = _items(table, item)

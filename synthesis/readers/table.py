@@ -19,6 +19,8 @@ from synthesis.amounts import Int32s, Int64s, as_text, check_sums, parse_units
 from synthesis.errors import InputError, SynthesisError
 from synthesis.readers.layout import Tabular
 
+_TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
+
 Choices: TypeAlias = Sequence[Sequence[str]]  # lists of column names, of which any one will do
 
 DELIMITERS = ",;\t|"
@@ -194,6 +196,13 @@ def _find(header: list[str], choices: Choices, name: str) -> list[tuple[str, int
                     raise SynthesisError(f"{name} has two columns called {title!r}")
             return [(title, titles.index(_plain(title))) for title in choice]
     return None
+
+
+def total_label(column: Column) -> str:
+    """The last row's cell, if it is the only one to say `Total` or the like."""
+    is_lone = len(column.codes) > 1 and column.codes[:-1].max() < column.codes[-1]
+    label = str(column.values[column.codes[-1]]).strip() if is_lone else ""
+    return label if _TOTAL.fullmatch(label) else ""
 
 
 def _plain(title: str) -> str:

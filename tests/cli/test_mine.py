@@ -144,3 +144,22 @@ def test_many_classes_are_left_out_of_the_table(cli, tmp_path):
     done = cli("mine", tmp_path / "data.pl", "--min-count", 1)
     assert done.stdout.splitlines()[0].split() == ["count", "support", "wracc", "query"]
     assert "99 keys of k/1 (13 classes)" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("p(1, a). p(2, a). p(2, b, c).", "no mode uses p/3, which has 1 fact; is p/2 meant?"),
+        ("p(1, a). user:p(2, a).", "modules are not read"),
+        ("p(1, a). p(2, b).", "with --min-count 1"),
+    ],
+)
+def test_facts_that_do_not_count_are_named(cli, tmp_path, text, message):
+    (tmp_path / "data.pl").write_text(f"{KEY} :- modeb(*, p(+k, #c)). {text}")
+    assert message in cli("mine", tmp_path / "data.pl", "--min-count", 2).stderr
+
+
+def test_an_error_names_its_site(cli, examples, tmp_path):
+    (tmp_path / "bare.pl").write_text("customer(zoe).")
+    done = cli("mine", "--sites", examples / "family", tmp_path / "bare.pl")
+    assert f"in the site {tmp_path / 'bare.pl'}, which is read alone" in done.stderr

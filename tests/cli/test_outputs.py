@@ -137,3 +137,20 @@ def test_a_limit_must_be_a_number():
         mrdm.load("family", rule_seconds=float("nan"))
     with pytest.raises(mrdm.MrdmError, match="--max-memory"):
         mrdm.mine(mrdm.load("family"), max_memory=float("nan"))
+
+
+def test_the_api_spares_its_inputs_too(examples):
+    shutil.copytree(examples / "tables", "tables")
+    Path("loan").symlink_to("tables/loan.csv")
+    before, database = contents(), mrdm.load("tables", key="loan")
+    result = mrdm.mine(database, max_vars=2)
+    for save, path in (
+        (result.save, "loan"),
+        (mrdm.features(database, result).save, "tables/loan.csv"),
+        (mrdm.split(mrdm.load("main.pl"), 2).save, "."),
+        (mrdm.merge(["result"]).write_lattice, "result.dot"),
+        (mrdm.request(["result"]).save, "result"),
+    ):
+        with pytest.raises(mrdm.MrdmError, match="one of the inputs"):
+            save(path)
+    assert contents() == before

@@ -177,3 +177,11 @@ def test_public_data(shared, path, options, wanted, unwanted):
     assert not any(unwanted in mode for mode in modes(database))
     assert mrdm.load(path, text=database.mode_file()).bias == database.bias
     assert mrdm.verify(database, mrdm.mine(database, min_support=0.25), sample=100)
+
+
+def test_a_short_table_numbers_its_own_rows():
+    text = "".join(f"student({n}). takes({n}, {n % 6 + 1})." for n in range(1, 31))
+    text += "".join(f"level({n}, {'hard' if n < 3 else 'easy'})." for n in range(1, 7))
+    found = {str(one): one.count for one in mrdm.mine(mrdm.load(text=text, key="student"))}
+    assert found["student(A), takes(A,B), level(B,easy)"] == 20
+    assert not any("level(A" in query for query in found)

@@ -1,6 +1,7 @@
 import csv
 import random
 import sqlite3
+import warnings
 from contextlib import closing
 
 import numpy as np
@@ -221,3 +222,59 @@ def test_cells_that_are_nearly_alike_stay_apart(load_csv):
     cells = facts.spell(facts.table(facts.predicates[-1]))[:, 1]
     wholes = {"0", "-5", "9" * 100}
     assert list(map(to_python, cells)) == [int(v) if v in wholes else v for _, v in rows]
+
+
+def test_a_version_is_not_a_number(load_csv):
+    facts = facts_of(load_csv(t="id,version,price\n1,3.1,2.50\n2,3.10,2.25\n"))
+    assert {"t_version(1,3.1)", "t_version(2,'3.10')", "t_price(1,2.5)"} <= facts
+
+
+def test_two_spellings_of_one_number_are_named(load_csv):
+    with pytest.warns(MrdmWarning, match="3.10 and 3.1 are read as one number"):
+        assert "t_python(2,3.1)" in facts_of(load_csv(t="id,python\n1,3.1\n2,3.10\n"))
+    with pytest.warns(MrdmWarning, match="stored as text"):
+        database = mrdm.load(tables={"t": pd.DataFrame({"id": [1, 2], "python": ["3.1", "3.10"]})})
+    assert {"t_python(1,3.1)", "t_python(2,'3.10')"} <= facts_of(database)
+
+
+def test_declared_keys_that_look_like_one_number(load_sql):
+    database = load_sql("""
+        CREATE TABLE part (id PRIMARY KEY, section TEXT UNIQUE);
+        CREATE TABLE note (id PRIMARY KEY, place TEXT REFERENCES part (section));
+        INSERT INTO part VALUES (1, '1.1'), (2, '1.10'); INSERT INTO note VALUES (7, '1.10');
+    """)
+    assert "note_place(7,2)" in facts_of(database)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ('id,pay,skills\n1,"52,000","1,2"\n2,"61,000",3\n', "decimals or thousands"),
+        ("id;weight;size\n1;1.200;2.1\n2;950;3.5\n", "decimals or thousands"),
+        ("Customer report,March 2024\nname,kind\nann,x\nbob,y\n", "looks like a title"),
+        ("ann,red,yes\nbob,red,no\ncy,blue,yes\ndi,blue,no\n", "'red' recurs below it"),
+    ],
+)
+def test_what_would_be_misread_is_refused(load_csv, text, message):
+    with pytest.raises(MrdmError, match=message):
+        load_csv(t=text)
+
+
+def test_a_ticked_box_holds_the_name_of_its_column(load_csv):
+    assert "t_tea(2,tea)" in facts_of(load_csv(t="id,tea,milk\n1,,milk\n2,tea,\n3,tea,milk\n"))
+
+
+@pytest.mark.parametrize("column", ["status", "amount"])
+def test_another_result_cannot_bring_the_class_in(column):
+    without = mrdm.mine(mrdm.load(mrdm.example("tables"), key="loan"), max_vars=2)
+    with warnings.catch_warnings(action="ignore"):  # amounts are poor classes
+        database = mrdm.load(mrdm.example("tables"), key="loan", class_column=column)
+    with pytest.raises(MrdmError, match=f"loan_{column}.* would give the class away"):
+        mrdm.mine(database, language=without)
+    with pytest.raises(MrdmError, match="would give the class away"):
+        mrdm.features(database, without)
+
+
+def test_a_lone_data_frame():
+    with pytest.raises(MrdmError, match="takes a dict"):
+        mrdm.load(tables=pd.DataFrame({"a": [1, 2]}), key="a")

@@ -213,3 +213,16 @@ def test_a_total_row_is_not_a_pattern(file):
 def test_items_that_look_the_same_are_the_same(file):
     text = "transaction,item,utility\n1,caf\xe9 noir,1\n2, cafe\u0301\xa0noir ,2"
     assert everything(file(text, "a.csv")) == {("café noir",): 3}
+
+
+def test_sources_that_name_an_item_differently(tmp_path):
+    for name in "tea", "beer":
+        (tmp_path / name).write_text(f"@ITEM=1={name}\n1 2:5:2 3\n")
+    with pytest.raises(SynthesisError, match="item 1 is 'tea' in one source and 'beer'"):
+        everything([tmp_path / "tea", tmp_path / "beer"])
+
+
+def test_a_row_of_totals(tmp_path):
+    (tmp_path / "sales.csv").write_text("transaction,item,utility\n1,a,2\n2,a,3\nTotal,Total,5\n")
+    with pytest.raises(InputError, match=r"sales.csv:4: the last row, 'Total', looks like a sum"):
+        everything(tmp_path / "sales.csv")

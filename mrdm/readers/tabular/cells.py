@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from numbers import Real
 from typing import Any
@@ -13,6 +13,7 @@ from mrdm.errors import MrdmError
 from mrdm.logic.constants import PLAIN, atom, number
 from mrdm.program import Program
 from mrdm.readers.tabular.coder import Coder, is_whole, spell_wholes
+from mrdm.readers.tabular.names import snake_case
 from mrdm.sheets import MISSING, Cells
 from synthesis.readers.table import Column
 
@@ -36,6 +37,8 @@ _TO_PYTHON = {
 _EITHER_MARK = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
 _WITH_UNIT = re.compile(r"(-?)([$€£¥]?) ?(.*?) ?([$€£¥%]?)\Z", re.DOTALL)
 _EXACT = 2**53
+_NAME_OF_CODES = re.compile(r"(.*_)?(id|key|code|ver|version|release|icd\d*)")
+_PADDED = re.compile(r"\d+\.\d*[1-9]0+")
 
 
 def code_rows(titles: Sequence[str], chunks: Iterable[list[Any]]) -> list[Column]:
@@ -52,17 +55,30 @@ def is_number(text: str) -> bool:
 
 
 def read_cells(
-    source: str, columns: Sequence[Column], program: Program, delimiter: str = ""
+    source: str,
+    columns: Sequence[Column],
+    program: Program,
+    *,
+    delimiter: str = "",
+    is_key: Callable[[str], bool] = lambda _: False,
 ) -> dict[str, Cells]:
-    """The constants of each column, by its title. A code of -1 is a missing value."""
+    """The constants of each column, by its title. A code of -1 is a missing value.
+
+    Only a file has a `delimiter`. `is_key` tells by its title if a column is a declared key.
+    """
     found: dict[str, Cells] = {}
     readers = [_ColumnReader(column, f"{source}, column {column.name}") for column in columns]
-    marks = {reader.mark for reader in readers if reader.mark}
+    marks = {
+        one.mark: column.name for column, one in zip(columns, readers, strict=True) if one.mark
+    }
     for column, reader in zip(columns, readers, strict=True):
         if column.name in found:
             raise MrdmError(f"{source} has two columns called {column.name!r}; rename one")
+        is_code = is_key(column.name) or bool(_NAME_OF_CODES.fullmatch(snake_case(column.name)))
+        reader.settle_zeros(program, is_code=is_code, is_typed=not delimiter)
         try:
-            spellings = reader.spell(reader.mark or reader.settle_mark(marks, delimiter), program)
+            mark = reader.mark or reader.settle_mark(marks, delimiter, program)
+            spellings = reader.spell(mark, program)
         except ValueError as error:
             raise MrdmError(f"{reader.where}: {error}") from None
         numbers = np.full(len(spellings) + 1, MISSING, np.int32)
@@ -99,17 +115,51 @@ class _ColumnReader:
         self._is_numeric = numbers > len(self._strays)
         self.mark = next(self._marks(), None) if self._is_numeric else None
 
-    def settle_mark(self, others: set[str], delimiter: str) -> str:
+    def settle_zeros(self, program: Program, *, is_code: bool, is_typed: bool) -> None:
+        """As a version or a code, 3.10 is text, and not the number 3.1."""
+        padded = [
+            code
+            for code, text in self._numerals.items()
+            if text[-1] == "0" and _PADDED.fullmatch(text)
+        ]
+        if not is_code:
+            texts = set(self._numerals.values()) if padded else set()
+            twins = (self._numerals[code] for code in padded)
+            twin = next((text for text in twins if text.rstrip("0") in texts), None)
+            if twin is None or not self._is_numeric:
+                return
+            pair = f"{self.where}: {twin} and {twin.rstrip('0')}"
+            if not is_typed:
+                program.warn_once(
+                    f"{pair} are read as one number. If they are two codes, end the column's name "
+                    "in _code"
+                )
+                return
+            program.warn_once(f"{pair} are stored as text, so {twin} is not read as a number")
+        for code in padded:
+            self._spellings[code] = atom(self._numerals.pop(code))
+
+    def settle_mark(self, others: dict[str, str], delimiter: str, program: Program) -> str:
         """The decimal mark where only the other columns can tell what 1,234 or 1.234 is."""
         for text in self._numerals.values() if self._is_numeric else ():
             if _EITHER_MARK.fullmatch(text) and ("," in text or delimiter == ";"):
-                if len(others) == 1:
-                    return next(iter(others))
-                raise ValueError(
-                    f"{text} may have decimals or thousands; save the numbers without grouping, "
-                    "with a decimal point and with commas between the columns"
+                mark = next(iter(others), "")
+                if len(others) != 1 or (mark in text and self._looks_grouped()):
+                    raise ValueError(
+                        f"{text} may have decimals or thousands; save the numbers without "
+                        "grouping, with a decimal point and with commas between the columns"
+                    )
+                program.note(
+                    f"{self.where}: '{mark}' is the decimal mark, as in column {others[mark]}"
                 )
+                return mark
         return "."
+
+    def _looks_grouped(self) -> bool:
+        """Decimals are padded with zeros in every cell or in none, and some of them are not 0."""
+        padded = [text for text in self._numerals.values() if text.endswith("0")]
+        is_round = all(text.endswith("000") for text in self._numerals.values())
+        return is_round or (bool(padded) and any(self._spellings))
 
     def spell(self, mark: str, program: Program) -> list[str]:
         spellings = self._spellings
