@@ -99,7 +99,7 @@ class Combiner:
         return 0
 
     def _report(self) -> cython.int:
-        """Returns whether the product is frequent and closed."""
+        """Keep the product if it is wanted. Returns whether it is frequent and closed."""
         keys, count = self.keys.ints, self.keys.size
         if not count or not self.job.wants(keys[0], keys[count - 1], count):
             return False

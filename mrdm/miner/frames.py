@@ -49,8 +49,8 @@ class Stem(Fork):
     of the key. Until then `goal` is such a variable, and `base` is how many variables its last
     settled ancestor had.
 
-    `users` counts what has yet to read its answers: its own thread, each step, and each thief of
-    one of its tables.
+    `users` counts what has yet to read the buffers in `trade_answers`: its own thread, each step,
+    and each thief of one of its tables.
     """
 
     variables: cython.int
@@ -144,7 +144,7 @@ class Depot:
         self.spares = Stack(Stem)
 
     def equip(self, stem: Stem, size: cython.Py_ssize_t) -> cython.int:
-        """Hand over the least spare whose rows hold `size` ints, or else the largest."""
+        """Make this thread the one user, with the least spare that holds `size` ints of rows."""
         stem.users = 1
         if not self.count:
             return 0

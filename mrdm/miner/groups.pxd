@@ -11,6 +11,8 @@ cdef class Groups:
 
     cdef int* fact(self, Py_ssize_t member) noexcept nogil
     cdef bint holds(self, int* fact) noexcept nogil
+    cdef bint _is_among(self, int* fact, int member, int end, int step) noexcept nogil
     cdef int _add(self, int* rows, Py_ssize_t width, int count) except -1 nogil
     cdef int _group_of(self, int* fact, int* group) noexcept nogil
-    cdef int _order_by_label(self) except -1
+    cdef int _label_members(self) except -1
+    cdef void _sort_and_drop_repeats(self) noexcept

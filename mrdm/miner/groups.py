@@ -20,7 +20,7 @@ class Groups:
     """A group is a scope, or -1, and a sorted set of other objects. `objects` numbers them.
 
     Group i has the members from `ends[i]` to `ends[i + 1]`. A member is a fact's label above its
-    place in `facts`, so they are in order of labels. A fact may be there twice.
+    place in `facts`, so they are in order of labels.
     """
 
     def __init__(self, alphabet: Alphabet, encoding: Encoding) -> None:
@@ -32,7 +32,8 @@ class Groups:
         self.ends = Buffer()
         self._read(encoding.facts)
         self.members = Buffer.of(np.sort(self.members.to_array(np.uint64)), np.uint64)
-        self._order_by_label()
+        self._label_members()
+        self._sort_and_drop_repeats()
 
     def fact(self, member: Py_ssize_t) -> p_int:
         return self.facts.ints + cast(uint, self.members.words[member])
@@ -49,11 +50,15 @@ class Groups:
             half: cython.int = count >> 1
             first += half * (self.fact(first + half - 1)[0] < fact[0])
             count -= half
+        return self._is_among(fact, first, end, 1)
+
+    def _is_among(self, fact: p_int, member: cython.int, end: cython.int, step: cython.int) -> bint:
+        """Look from this member towards `end`, for as long as they have the fact's label."""
         size: Py_ssize_t = 4 * self.alphabet.arities.ints[fact[0]]
-        while first < end and self.fact(first)[0] == fact[0]:
-            if memcmp(self.fact(first) + 1, fact + 1, size) == 0:
+        while member != end and self.fact(member)[0] == fact[0]:
+            if memcmp(self.fact(member) + 1, fact + 1, size) == 0:
                 return True
-            first += 1
+            member += step
         return False
 
     def _read(self, tables: Sequence[Table]) -> None:
@@ -63,7 +68,7 @@ class Groups:
             width: Py_ssize_t = table.shape[1]
             count: Py_ssize_t = len(table)
             with cython.nogil:
-                for first in range(0, count, 32):
+                for first in range(0, count, 32):  # as many as `_add` has room for
                     self._add(rows.ints + first * width, width, min(32, count - first))
 
     def _add(self, rows: p_int, width: Py_ssize_t, count: cython.int) -> cython.int:
@@ -101,16 +106,27 @@ class Groups:
                 return 0
         return length
 
-    def _order_by_label(self) -> cython.int:
+    def _label_members(self) -> cython.int:
         self.ends.pad(self.objects.size + 1, 0)
         members, ends = self.members.words, self.ends.ints
         for index in range(self.members.size):
             ends[1 + (members[index] >> 32)] = index + 1
             members[index] = cast(ulonglong, self.fact(index)[0]) << 32 | cast(uint, members[index])
-        for number in range(self.objects.size):
-            if ends[number + 1] - ends[number] > 1:
-                sort_words(members + ends[number], ends[number + 1] - ends[number])
         return 0
+
+    def _sort_and_drop_repeats(self) -> cython.void:
+        """A projection can repeat a fact very many times."""
+        members, ends = self.members.words, self.ends.ints
+        end: cython.int = 0
+        kept: cython.int = 0
+        for number in range(self.objects.size):
+            first, end = end, ends[number + 1]
+            if end - first > 1:
+                sort_words(members + first, end - first)
+            for index in range(first, end):
+                members[kept] = members[index]
+                kept += not self._is_among(self.fact(kept), kept - 1, ends[number] - 1, -1)
+            ends[number + 1] = kept
 
 
 @cython.cfunc

@@ -144,8 +144,9 @@ class Network:
                     while objects[position] != fact[slot]:
                         position += 1
                 target[slot] = position
-            target += stride * _settle(bundle.ints + 1, target, stride)
-        return self.bundles.intern(bundle.ints, target - bundle.ints)
+            _settle(bundle.ints + 1, target, stride)
+            target += stride
+        return self.bundles.intern(bundle.ints, bundle.size)
 
     def _sort(self) -> cython.void:
         for anchor in range(self.objects):
@@ -189,24 +190,15 @@ class Network:
 @cython.cfunc
 @cython.nogil
 @cython.exceptval(check=False)
-def _settle(first: p_int, last: p_int, stride: cython.int) -> bint:
-    """Sort the last fact in among those of its label, or return False if it is there already.
-
-    So the order of the facts in the files makes no difference.
-    """
-    place: p_int = last
-    while first < place and (place - stride)[0] == last[0]:
-        order = memcmp(place - stride, last, stride * 4)
-        if order == 0:
-            return False
-        if order < 0:
+def _settle(first: p_int, last: p_int, stride: cython.int) -> cython.void:
+    """Sort the last fact in among those of its label, so that the files' order does not matter."""
+    while first < last and (last - stride)[0] == last[0]:
+        before = last - stride
+        if memcmp(before, last, stride * 4) < 0:
             break
-        place -= stride
-    while place < last:
         for slot in range(1, stride):
-            place[slot], last[slot] = last[slot], place[slot]
-        place += stride
-    return True
+            before[slot], last[slot] = last[slot], before[slot]
+        last = before
 
 
 @cython.cfunc

@@ -7,7 +7,7 @@ from mrdm.miner.hubs cimport Sampler
 from mrdm.miner.job cimport Job
 from mrdm.miner.reach cimport Reach
 from mrdm.miner.scanner cimport Scanner
-from mrdm.miner.structs cimport p_Link, p_Occurrence, p_Step
+from mrdm.miner.structs cimport BATCH, p_Link, p_Occurrence, p_Step
 
 @cython.final
 cdef class RowBuilder:
@@ -18,7 +18,7 @@ cdef class RowBuilder:
     cdef Sampler sampler
     cdef int old, waiting
     cdef bint skips_twins
-    cdef int sources[256]
+    cdef int sources[BATCH]
     cdef int* parent_rows
     cdef int* next_row
 

@@ -4,7 +4,7 @@ import cython
 from cython import Py_ssize_t, bint, cast, p_int
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.mrdm.kernel.bits import prefetch
-from cython.cimports.mrdm.miner.structs import LINK, p_Link, p_Occurrence, p_Step
+from cython.cimports.mrdm.miner.structs import BATCH, LINK, p_Link, p_Occurrence, p_Step
 
 if not cython.compiled:
     from mrdm.kernel.buffers import contains
@@ -38,7 +38,7 @@ class RowBuilder:
             row[0] = key
             memcpy(row + 1, self.job.network.keys.ints + key * arity, arity * 4)
             self.waiting += 1
-            if self.waiting == 256:
+            if self.waiting == BATCH:
                 self._flush(stem, stem)
         self._flush(stem, stem)
         return self.census.count(stem)
@@ -90,7 +90,7 @@ class RowBuilder:
         return self._open_batch(stem)
 
     def _open_batch(self, stem: Stem) -> cython.int:
-        stem.rows.reserve(stem.rows.size + 256 * (1 + stem.variables) + 8)
+        stem.rows.reserve(stem.rows.size + BATCH * (1 + stem.variables) + 8)
         self.next_row, self.waiting = stem.rows.ints + stem.rows.size, 0
         return 0
 
@@ -142,7 +142,7 @@ class RowBuilder:
         self.next_row = row + 1 + stem.variables
         self.sources[self.waiting] = occurrence.row
         self.waiting += 1
-        return self._flush(parent, stem) if self.waiting == 256 else 0
+        return self._flush(parent, stem) if self.waiting == BATCH else 0
 
     def _place(self, step: p_Step, placement: p_int, others: p_int, row: p_int) -> bint:
         """Bind the new variables. Returns whether they are near enough to the key."""

@@ -70,7 +70,10 @@ class Scanner:
         self.limit = cast(p_Entry, entries.ints) + entries.capacity
 
     def skip_way_back(self, parent: Stem, cell: cython.int, stem: Stem) -> cython.int:
-        """All rows come by this live cell of the parent, under `distinct`."""
+        """All rows come by this live cell of the parent, under `distinct`.
+
+        The cells of key variables die at the root, so its own object is that of just one variable.
+        """
         origin = cython.declare("unsigned long long[1]")
         code = parent.codes.ints + cast(p_LiveCell, parent.live_cells.ints)[cell].code
         memcpy(origin, code + 2, 8)

@@ -23,6 +23,7 @@ cdef enum:
     MIXED = -2
     LINK = -2
     LONG_RUN = 10
+    BATCH = 256  # rows that wait for the scanner
     # In a literal, NEW + n stands for the n-th variable that the query does not have yet.
     NEW = 64
 

@@ -23,7 +23,10 @@ from mrdm.results.stats import MergeStats
 T = TypeVar("T")
 
 FAN_IN = 16
-"""One task merges up to this many inputs. Wider is less work in all, but takes more memory."""
+"""One task merges up to this many inputs. Wider is less work in all, but takes more memory.
+
+`SiteCounter` has a bit for each, so 62 is the most.
+"""
 
 Site: TypeAlias = Callable[[Language | None], tuple[Relations, Language]]
 """Loads a partition where it is called, in the language given or else in its own."""

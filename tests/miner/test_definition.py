@@ -131,3 +131,14 @@ def test_many_equal_pieces():
     facts = {"has": [("a", n) for n in range(31)] + [("b", n) for n in range(20)]}
     result = mrdm.mine(mrdm.load(text=text, facts=facts), max_vars=40, distinct=True)
     assert [query.count for query in result] == [2] * 21 + [1] * 11
+
+
+def test_facts_that_a_projection_repeats():
+    modes = [("p", ["+k", "-t"]), ("q", ["+k", "-t"]), ("e", ["+t", "+t", "_"])]
+    facts = {
+        "p": {("k1", "x"), ("k2", "y")},
+        "q": {("k1", "y"), ("k2", "x")},
+        "e": {*(("x", "y", f"n{n}") for n in range(5)), ("y", "x", "n0"), ("y", "x", "n1")},
+    }
+    keys = {("k1",): None, ("k2",): None}
+    check(Case(("k",), keys, modes, facts, 3, distinct=True, connected=False))
