@@ -11,7 +11,8 @@ from typing import Any, TypeAlias
 
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.program import Program
-from mrdm.readers.tabular.cells import code_rows, is_number, read_cells
+from mrdm.readers.tabular.cells import code_rows, read_cells
+from mrdm.readers.tabular.numerals import is_number
 from mrdm.sheets import Link, Sheet
 from mrdm.wording import counted
 from synthesis.readers.table import CHUNK, DELIMITERS, TITLE_LINES, Column, total_label

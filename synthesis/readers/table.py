@@ -136,7 +136,9 @@ def _read_file(name: str, choices: Choices) -> Table:
             if set(map(len, rows)) != {len(header)}:
                 for at, row in enumerate(rows, len(codes[0])):
                     if len(row) < len(header) or _is_filled(row[len(header) :]):
-                        raise error(f"{len(row)} cells, but the header has {len(header)}", at)
+                        raise error(
+                            f"the header has {len(header)} cells, but this row has {len(row)}", at
+                        )
             for (_, index), numbers, column in zip(found, numbering, codes, strict=True):
                 column.extend(map(numbers.__getitem__, map(itemgetter(index), rows)))
     columns = [

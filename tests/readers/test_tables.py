@@ -278,3 +278,13 @@ def test_another_result_cannot_bring_the_class_in(column):
 def test_a_lone_data_frame():
     with pytest.raises(MrdmError, match="takes a dict"):
         mrdm.load(tables=pd.DataFrame({"a": [1, 2]}), key="a")
+
+
+@pytest.mark.parametrize("slip", ["Paid", "paid.", "\uff50aid"])
+def test_labels_that_look_alike(load_csv, slip):
+    with pytest.warns(MrdmWarning, match=f"'paid' and '{slip}' are two values"):
+        load_csv(t=f"id,status\n1,paid\n2,{slip}\n")
+
+
+def test_digits_of_full_width(load_csv):
+    assert "t_size(1,41)" in facts_of(load_csv(t="id,size\n1,\uff14\uff11\n2,7\n"))

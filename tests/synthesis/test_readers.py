@@ -106,8 +106,8 @@ def test_tables_as_they_are_saved_and_typed(file, text):
     [
         ("B;;1", "the item is missing"),
         (";b;1", "the transaction is missing"),
-        ("B;b", "2 cells"),
-        ("B;b;1;2", "4 cells"),
+        ("B;b", "this row has 2"),
+        ("B;b;1;2", "this row has 4"),
         ("B;b;$5", "not a plain number"),
         ("B;b;1,234.5", "not a plain number"),
         ("B;b;1.234", "--decimal"),

@@ -3,17 +3,16 @@
 import re
 import unicodedata
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from decimal import Decimal
-from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from mrdm.errors import MrdmError
-from mrdm.logic.constants import PLAIN, atom, number
+from mrdm.logic.constants import PLAIN, atom
 from mrdm.program import Program
 from mrdm.readers.tabular.coder import Coder, is_whole, spell_wholes
 from mrdm.readers.tabular.names import snake_case
+from mrdm.readers.tabular.numerals import NUMBER, is_number, narrow, spell_numeral, spell_value
 from mrdm.sheets import MISSING, Cells
 from synthesis.readers.table import Column
 
@@ -21,22 +20,9 @@ NULLS = frozenset(("", "NULL", "\\N"))
 _NULLS_AMONG_NUMBERS = frozenset(("?", "-", ".", "na", "n/a", "#n/a", "nan", "null"))
 _TRUTHS = {text: text.lower() for text in ("True", "TRUE", "False", "FALSE")}
 
-# As in `is_whole`, no number has a leading zero.
-_SPACES = " '\u2019\u202f"
-_NUMBER = {
-    mark: re.compile(
-        rf"[-+\u2212]?(?:(?:0|[1-9]\d{{0,99}}|[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}}){{1,30}})"
-        rf"(?:[{mark}]\d{{1,99}})?|[{mark}]\d{{1,99}})(?:[eE][-+]\d\d?)?",
-        re.ASCII,
-    )
-    for mark, group in (".,", ",.")
-}
-_TO_PYTHON = {
-    mark: str.maketrans(f"{mark}\u2212", ".-", group + _SPACES) for mark, group in (".,", ",.")
-}
 _EITHER_MARK = re.compile(r"[-+\u2212]?[1-9]\d{0,2}[.,]\d{3}")
 _WITH_UNIT = re.compile(r"(-?)([$€£¥]?) ?(.*?) ?([$€£¥%]?)\Z", re.DOTALL)
-_EXACT = 2**53
+_MOST_LABELS = 200
 _NAME_OF_CODES = re.compile(r"(.*_)?(id|key|code|ver|version|release|icd\d*)")
 _PADDED = re.compile(r"\d+\.\d*[1-9]0+")
 
@@ -48,10 +34,6 @@ def code_rows(titles: Sequence[str], chunks: Iterable[list[Any]]) -> list[Column
         for at, coder in enumerate(coders):
             coder.add(rows, at)
     return [Column(title, *coder.finish()) for title, coder in zip(titles, coders, strict=True)]
-
-
-def is_number(text: str) -> bool:
-    return bool(_NUMBER["."].fullmatch(text) or _NUMBER[","].fullmatch(text))
 
 
 def read_cells(
@@ -99,9 +81,9 @@ class _ColumnReader:
         self._words: dict[int, str] = {}
         for code in others:
             value = column.values[code]
-            if type(value) is str and _NUMBER["."].fullmatch(value):  # nothing to tidy
+            if type(value) is str and NUMBER["."].fullmatch(value):  # nothing to tidy
                 self._numerals[code] = value
-            elif not isinstance(value, str) and (spelt := _spell_value(value)) is not None:
+            elif not isinstance(value, str) and (spelt := spell_value(value)) is not None:
                 self._spellings[code] = spelt
             elif is_whole(text := _text_of(value)):
                 self._spellings[code] = text
@@ -164,16 +146,15 @@ class _ColumnReader:
     def spell(self, mark: str, program: Program) -> list[str]:
         spellings = self._spellings
         if not self._is_numeric:
+            self._warn_of_lookalikes(program)
             for code, text in (self._numerals | self._words).items():
                 plain = text[0].isalpha() and PLAIN.fullmatch(text)
                 spellings[code] = text if plain else atom(_TRUTHS.get(text, text))
             return spellings
         for code, text in self._numerals.items():
-            if not _NUMBER[mark].fullmatch(text):
+            if not NUMBER[mark].fullmatch(text):
                 raise ValueError(f"the decimal mark is '{mark}' in other numbers, but not {text}")
-            numeral = text.translate(_TO_PYTHON[mark])
-            is_int = "." not in numeral and "e" not in numeral.lower()
-            spellings[code] = str(int(numeral)) if is_int else _spell_float(float(numeral))
+            spellings[code] = spell_numeral(text, mark)
         for code, text in self._words.items():
             if text.lower() not in _NULLS_AMONG_NUMBERS:
                 spellings[code] = atom(text)
@@ -183,6 +164,16 @@ class _ColumnReader:
                 f"{self.where}: {stray[:40]!r} stands among numbers, and is read as text"
             )
         return spellings
+
+    def _warn_of_lookalikes(self, program: Program) -> None:
+        """Among a few labels, `Paid` beside `paid` is likely a slip. Single letters are codes."""
+        first: dict[str, str] = {}
+        for text in self._words.values() if len(self._words) <= _MOST_LABELS else ():
+            text = _TRUTHS.get(text, text)
+            other = first.setdefault(narrow(text).casefold().rstrip("."), text)
+            if other != text and len(text) > 2:
+                program.warn_once(f"{self.where}: {other[:40]!r} and {text[:40]!r} are two values")
+                return
 
     def _drop_unit(self) -> None:
         """$5 and 5% are numbers, if the column has just that one unit and no other text."""
@@ -199,25 +190,9 @@ class _ColumnReader:
 
     def _marks(self) -> Iterator[str]:
         for text in self._numerals.values():
-            fitting = [mark for mark, pattern in _NUMBER.items() if pattern.fullmatch(text)]
+            fitting = [mark for mark, pattern in NUMBER.items() if pattern.fullmatch(text)]
             if len(fitting) == 1:
                 yield fitting[0]
-
-
-def _spell_value(value: object) -> str | None:
-    """The spelling of a number or a missing value, and None for what is read as text."""
-    if value is None:
-        return ""
-    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
-        return None
-    return str(value) if isinstance(value, np.integer) else _spell_float(float(str(value)))
-
-
-def _spell_float(value: float) -> str:
-    """12.0 is 12, since one gap turns a column of whole numbers into floats."""
-    if value != value:
-        return ""
-    return str(int(value)) if value.is_integer() and abs(value) <= _EXACT else number(value)
 
 
 def _text_of(value: object) -> str:
@@ -225,4 +200,5 @@ def _text_of(value: object) -> str:
     if isinstance(value, bytes):
         return f"x{value.hex()}"
     text = unicodedata.normalize("NFC", str(value)).replace("\r\n", "\n").replace("\xa0", " ")
-    return text.strip().removesuffix(" 00:00:00")
+    text = text.strip().removesuffix(" 00:00:00")
+    return text if text.isascii() or not is_number(narrow(text)) else narrow(text)
