@@ -43,7 +43,10 @@ class Itemsets:
 
     def __getitem__(self, which: slice | NDArray[Any]) -> Self:
         arrays: dict[str, Any] = {"starts": self.starts, "sizes": self.sizes, "units": self.units}
-        return replace(self, **{name: array[which].copy() for name, array in arrays.items()})
+        taken: dict[str, Any] = {
+            name: np.ascontiguousarray(array[which]) for name, array in arrays.items()
+        }
+        return replace(self, **taken)
 
     def __iter__(self) -> Iterator[tuple[tuple[Item, ...], Amount]]:
         utilities = (amount(units, self.scale) for units in self.units.tolist())
