@@ -5,7 +5,7 @@ import shutil
 import tempfile
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -21,6 +21,8 @@ def check_output(path: PathLike) -> None:
     """Refuse, before the work starts, an output that cannot be written."""
     given, target = Path(path), Path(os.path.realpath(path))
     with _naming(path):
+        with suppress(FileNotFoundError, NotADirectoryError):
+            target.lstat()  # raises for a name that is too long, which `is_dir` may not
         if target.is_dir():
             raise MrdmError(f"cannot write {path}: it is a folder")
         if not target.parent.is_dir():

@@ -14,7 +14,9 @@ from mrdm.results.queries import QuerySet
 
 def freeze(queries: QuerySet, first_object: int = 0) -> Encoding:
     bias = queries.header.language.bias
-    offsets = first_object + np.cumsum(np.append(0, queries.variables), dtype=np.int32)
+    offsets = first_object + np.cumulative_sum(
+        queries.variables, dtype=np.int32, include_initial=True
+    )
     facts = queries.literals[queries.members]
     facts[:, 1:] += np.repeat(offsets[:-1], queries.sizes)[:, None]
     keys = (offsets[:-1, None] + np.arange(len(bias.key.slots))).astype(np.int32)

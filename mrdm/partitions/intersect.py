@@ -97,7 +97,9 @@ def _intersect_partition(
     frozen = pooled.queries.take(keys)
     counter = SiteCounter(frozen, int(np.count_nonzero(here & ~shared)))
     counter.set_tallies(
-        np.cumsum(np.append(0, np.bincount(owners))), pooled.sites[rows], pooled.tallies[rows]
+        np.cumulative_sum(np.bincount(owners), include_initial=True),
+        pooled.sites[rows],
+        pooled.tallies[rows],
     )
     language = replace(pooled.queries.header.language, max_vars=variables, distinct=True)
     batches = search(freeze(frozen), language, 1, counter, effort)

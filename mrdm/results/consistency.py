@@ -36,7 +36,7 @@ def _repeats(values: NDArray[np.integer]) -> Indexes:
 def _digests(queries: QuerySet) -> NDArray[np.int64]:
     """Equal for queries with the same literals, in whatever order."""
     salts = np.random.default_rng(0).integers(2**63, size=len(queries.literals))
-    return np.diff(np.cumsum(np.append(0, salts[queries.members]))[queries.starts])
+    return np.diff(np.cumulative_sum(salts[queries.members], include_initial=True)[queries.starts])
 
 
 def _mistyped(queries: QuerySet, owners: Indexes) -> Indexes:

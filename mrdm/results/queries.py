@@ -35,7 +35,7 @@ class QuerySet:
 
     @classmethod
     def of(cls, header: Header, labels: Sequence[Label], found: Batch) -> "QuerySet":
-        starts = np.cumsum(np.append(0, found.sizes))
+        starts = np.cumulative_sum(found.sizes, include_initial=True)
         return cls(
             header, labels, found.literals, found.members, starts, found.variables, found.tallies
         )

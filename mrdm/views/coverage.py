@@ -73,7 +73,7 @@ def coverage(
 def _lines(make: Callable[[], Worker], count: int, jobs: int | None) -> Sparse:
     chunks = in_chunks(hire(make, jobs), 0, count)
     sizes, indexes, values = map(np.concatenate, zip(*chunks, strict=True))
-    return Sparse(np.append(0, np.cumsum(sizes)), indexes, values)
+    return Sparse(np.cumulative_sum(sizes, include_initial=True), indexes, values)
 
 
 def _facts_and_keys(

@@ -120,5 +120,5 @@ def _containing(queries: QuerySet, predicate: str) -> NDArray[np.bool_]:
             f"there is no predicate {predicate}; there are {', '.join(map(str, known))}"
         )
     labels = np.array([label.predicate in wanted for label in queries.labels], bool)
-    hits = np.append(0, np.cumsum(labels[queries.literals[:, 0]][queries.members]))
+    hits = np.cumulative_sum(labels[queries.literals[:, 0]][queries.members], include_initial=True)
     return np.asarray((np.diff(hits[queries.starts]) > 0) | (bias.key.predicate in wanted))

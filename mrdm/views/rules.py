@@ -196,7 +196,7 @@ def _texts(
     """Both sides of an extension are cut from the specific query, so their variables agree."""
     labels = found.label[order]
     extensions, predictions = order[labels < 0], order[labels >= 0]
-    starts = np.append(0, np.cumsum(queries.sizes[found.specific[found.label < 0]]))
+    starts = np.cumulative_sum(queries.sizes[found.specific[found.label < 0]], include_initial=True)
     added = gather_segments(is_added, starts, extensions)[0]
     whole = queries.take(found.specific[extensions])
     before = only(whole, ~added)

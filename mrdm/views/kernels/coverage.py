@@ -200,7 +200,7 @@ def transpose(starts: Any, indexes: Any, values: Any, width: cython.int) -> Any:
     ends: Buffer = Buffer.of(starts, np.int64)
     source: Buffer = Buffer.of(indexes)
     amounts: Buffer = Buffer.of(values, np.float64)
-    new_starts = np.append(0, np.cumsum(np.bincount(indexes, minlength=width)))
+    new_starts = np.cumulative_sum(np.bincount(indexes, minlength=width), include_initial=True)
     places: Buffer = Buffer.of(new_starts, np.int64)
     rows: Buffer = Buffer()
     moved: Buffer = Buffer(8)
