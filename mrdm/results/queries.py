@@ -35,7 +35,7 @@ class QuerySet:
 
     @classmethod
     def of(cls, header: Header, labels: Sequence[Label], found: Batch) -> "QuerySet":
-        starts = np.cumulative_sum(found.sizes, include_initial=True)
+        starts = np.cumulative_sum(found.sizes, dtype=np.int64, include_initial=True)
         return cls(
             header, labels, found.literals, found.members, starts, found.variables, found.tallies
         )

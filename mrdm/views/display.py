@@ -56,7 +56,7 @@ def is_trivial(queries: QuerySet, part: QuerySet) -> NDArray[np.bool_]:
 
 def only(queries: QuerySet, keep: NDArray[np.bool_]) -> QuerySet:
     """The queries with only these of their members. They are for showing, and no longer closed."""
-    starts = np.cumulative_sum(keep, include_initial=True)[queries.starts]
+    starts = np.cumulative_sum(keep, dtype=np.int64, include_initial=True)[queries.starts]
     return replace(queries, members=queries.members[keep], starts=starts)
 
 
