@@ -101,10 +101,15 @@ class Support:
 class Result(Sequence[Query]):
     """Closed frequent queries: fewest variables first, then shortest, then commonest."""
 
-    def __init__(self, queries: QuerySet, merge_stats: MergeStats | None = None) -> None:
+    def __init__(
+        self,
+        queries: QuerySet,
+        merge_stats: MergeStats | None = None,
+        inputs: Sequence[PathLike] = (),
+    ) -> None:
         self.queries = queries
         self.merge_stats = merge_stats
-        self.inputs: Sequence[PathLike] = ()
+        self.inputs = inputs
 
     @property
     def language(self) -> Language:

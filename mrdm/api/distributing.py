@@ -91,9 +91,8 @@ class Distributor:
         local = threshold._replace(least=math.ceil(threshold.least / len(loaders)))
         with open_workers(min(self._jobs, len(loaders)), self.cluster) as workers:
             plan = self._plan(local, threshold, replace(self.effort, progress=None), workers)
-            result = Result(*mine_sites(loaders, plan, Relay(workers)))
-        result.inputs = [_absolute(path) for paths in sites.paths for path in paths]
-        return result
+            inputs = [_absolute(path) for paths in sites.paths for path in paths]
+            return Result(*mine_sites(loaders, plan, Relay(workers)), inputs)
 
     def mine_parts(
         self, relations: Relations, language: Language, threshold: Threshold, parts: int | None
@@ -117,7 +116,7 @@ class Distributor:
                 queries, stats = mine_sites(loaders, plan, workers)
             finally:
                 ended.set()
-        return Result(replace(queries, header=header), stats)
+        return Result(replace(queries, header=header), stats, relations.files)
 
     @property
     def _jobs(self) -> int:

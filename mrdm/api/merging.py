@@ -56,9 +56,7 @@ def merge(
     """
     given = _listed(inputs)
     header = result_header(_named(given), Threshold.of(min_support, min_count))
-    result = Result(*merge_here(_loaders(given), header, effort_of(**effort)))
-    result.inputs = _files(given)
-    return result
+    return Result(*merge_here(_loaders(given), header, effort_of(**effort)), _files(given))
 
 
 def request(

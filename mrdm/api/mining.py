@@ -62,12 +62,11 @@ def mine(
     relations, chosen = shape.prepare(data)
     threshold = threshold or Threshold.of(data.program.min_support, None) or DEFAULT_THRESHOLD
     if partitions is None and executor is None:
-        result = Result(mine_relations(relations, chosen, threshold, how))
+        result = Result(mine_relations(relations, chosen, threshold, how), inputs=relations.files)
     else:
         from mrdm.api.distributing import Distributor
 
         result = Distributor(executor, how).mine_parts(relations, chosen, threshold, partitions)
-    result.inputs = relations.files
     if len(result) <= 1 and not len(result.queries.members):
         warn(explain_empty(relations, result.queries.header, data.program.spare_modes))
     return result

@@ -9,8 +9,8 @@ import numpy as np
 from mrdm.errors import MrdmError
 from mrdm.grounding.calls import Caller
 from mrdm.grounding.definitions import Definitions
-from mrdm.grounding.fit import check_fit
-from mrdm.grounding.keys import find_keys, gives_class_away, key_of
+from mrdm.grounding.fit import check_fit, warn_of_other_arities
+from mrdm.grounding.keys import find_keys, key_of
 from mrdm.grounding.reach import Reach
 from mrdm.grounding.slots import VARIABLE, matching
 from mrdm.grounding.thresholds import read_definition
@@ -20,7 +20,6 @@ from mrdm.logic.modes import Mode, Role
 from mrdm.program import Program
 from mrdm.relations import Relations, Table
 from mrdm.syntax.parser import parse_constant
-from mrdm.wording import counted
 
 
 def declared_bias(head: Mode, program: Program) -> Bias:
@@ -41,7 +40,6 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     facts = definitions.program.facts
     _check_cut_points(bias)
     check_fit(bias, definitions)
-    _check_class_is_hidden(bias, definitions)
     keys = find_keys(bias.key, definitions)
     modes = [mode for mode in bias.modes if mode.positions(*VARIABLE)]
     called = [mode for mode in modes if definitions.needs_inputs(mode)]
@@ -63,7 +61,7 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
         if mode not in tables and not caller.is_out_of_reach(mode):
             _warn_skipped(mode, definitions)
     bias = replace(bias, cut_points=cut_points)
-    _warn_of_other_arities(bias, definitions)
+    warn_of_other_arities(bias, definitions)
     relations = Relations(bias, facts.constants(), *keys, tables, tuple(definitions.program.files))
     return relations, not called
 
@@ -77,19 +75,6 @@ def _check_cut_points(bias: Bias) -> None:
             raise MrdmError(f"the cut points of {mode} are not constants for its one # argument")
 
 
-def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
-    """A result's modes may be from a run that had no class, or another one."""
-    program = definitions.program
-    stated = {one for one in program.key_sources if one.arity > len(bias.key.slots)}
-    for mode in (mode for mode in bias.modes if mode not in program.modes):
-        uses = {mode.predicate, *definitions.needs(mode.predicate)}
-        if gives_class_away(mode, definitions) or stated & uses:
-            raise MrdmError(
-                f"the result has the mode {mode}, which would give the class away; "
-                "mine it again with the same --class"
-            )
-
-
 def _pooled(tables: Mapping[Mode, Table]) -> dict[Mode, Table]:
     """A literal is true or false whatever mode it is reached by, so modes share their facts."""
     parts: dict[Predicate, dict[int, Table]] = defaultdict(dict)
@@ -97,20 +82,6 @@ def _pooled(tables: Mapping[Mode, Table]) -> dict[Mode, Table]:
         parts[mode.predicate][id(table)] = table
     pooled = {predicate: np.concatenate(list(own.values())) for predicate, own in parts.items()}
     return {mode: pooled[mode.predicate] for mode in tables}
-
-
-def _warn_of_other_arities(bias: Bias, definitions: Definitions) -> None:
-    """A few facts that no mode uses, among many of the same name, are likely to be mistyped."""
-    program = definitions.program
-    direct = {mode.predicate for mode in bias.modes}
-    used = direct.union(*map(definitions.needs, direct), program.key_sources, [bias.key.predicate])
-    commonest = {one.name: one for one in sorted(direct, key=program.facts.count)}
-    for odd in sorted({*program.facts.predicates} - used):
-        usual, count = commonest.get(odd.name), program.facts.count(odd)
-        if usual and 0 < count <= 3 and count < program.facts.count(usual):
-            program.warn_once(
-                f"no mode uses {odd}, which has {counted(count, 'fact')}; is {usual} meant?"
-            )
 
 
 def _warn_skipped(mode: Mode, definitions: Definitions) -> None:

@@ -4,10 +4,12 @@ from difflib import get_close_matches
 
 from mrdm.errors import MrdmError
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.keys import gives_class_away
 from mrdm.logic.labels import variable_types
 from mrdm.logic.language import Bias
 from mrdm.logic.modes import Mode, Role
 from mrdm.program import Program
+from mrdm.wording import counted
 
 
 def check_fit(bias: Bias, definitions: Definitions) -> None:
@@ -30,6 +32,33 @@ def check_fit(bias: Bias, definitions: Definitions) -> None:
                 )
         if mode.predicate in defined:
             _warn_of_unsupplied_input(mode, outputs | {*variable_types(bias.key)}, program)
+    _check_class_is_hidden(bias, definitions)
+
+
+def warn_of_other_arities(bias: Bias, definitions: Definitions) -> None:
+    """A few facts that no mode uses, among many of the same name, are likely to be mistyped."""
+    program = definitions.program
+    direct = {mode.predicate for mode in bias.modes}
+    used = direct.union(*map(definitions.needs, direct), program.key_sources, [bias.key.predicate])
+    commonest = {one.name: one for one in sorted(direct, key=program.facts.count)}
+    for odd in sorted({*program.facts.predicates} - used):
+        usual, count = commonest.get(odd.name), program.facts.count(odd)
+        if usual and 0 < count <= 3 and count < program.facts.count(usual):
+            program.warn_once(
+                f"no mode uses {odd}, which has {counted(count, 'fact')}; is {usual} meant?"
+            )
+
+
+def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
+    """A result's modes may be from a run that had no class, or another one."""
+    program = definitions.program
+    stated = {one for one in program.key_sources if one.arity > len(bias.key.slots)}
+    for mode in bias.modes:
+        if mode not in program.modes and gives_class_away(mode, definitions, stated):
+            raise MrdmError(
+                f"the result has the mode {mode}, which would give the class away; "
+                "mine it again with the same --class"
+            )
 
 
 def _warn_of_unsupplied_input(mode: Mode, supplied: set[str], program: Program) -> None:

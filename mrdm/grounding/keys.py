@@ -1,5 +1,6 @@
 """The keys and their classes."""
 
+from collections.abc import Set
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +10,7 @@ from mrdm.errors import LimitError, MrdmError, SourceError
 from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.slots import VARIABLE, matching, open_mode
-from mrdm.logic.literals import Literal
+from mrdm.logic.literals import Literal, Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.relations import Table
 
@@ -27,10 +28,15 @@ def key_of(head: Mode) -> Mode:
     return Mode(head.name, tuple(slot for slot in head.slots if slot.is_variable))
 
 
-def gives_class_away(mode: Mode, definitions: Definitions) -> bool:
-    """The key's predicate may be a body literal too, but not with the column of the class."""
+def gives_class_away(
+    mode: Mode, definitions: Definitions, others: Set[Predicate] = frozenset()
+) -> bool:
+    """Whether the mode uses what `--class` names, or one of `others` that holds the class too.
+
+    The key's predicate may be a body literal, but not with the column of the class.
+    """
     head, source = definitions.program.head, definitions.program.class_source
-    if source and source in {mode.predicate, *definitions.needs(mode.predicate)}:
+    if {source, *others} & {mode.predicate, *definitions.needs(mode.predicate)}:
         return True
     columns = head.positions(Role.CONSTANT) if head and mode.predicate == head.predicate else []
     return any(mode.slots[at].role is not Role.IGNORED for at in columns)

@@ -22,7 +22,7 @@ from mrdm.relations import Table
 def complete(program: Program, rule_seconds: float) -> None:
     """Act on `--key` and `--class`, and infer the modes or the types that are missing."""
     key, label = program.options.key, program.options.class_column
-    head, source = program.head, None
+    head = program.head
     if key is not None:
         head = program.head = choose_head(key, _definitions(program, rule_seconds))
     if head is None:
@@ -30,7 +30,7 @@ def complete(program: Program, rule_seconds: float) -> None:
             raise MrdmError("--class needs --key, which names what has the classes")
         return
     if label is not None:
-        source = program.class_source = add_class(label, head, _definitions(program, rule_seconds))
+        program.class_source = add_class(label, head, _definitions(program, rule_seconds))
     definitions = _definitions(program, rule_seconds)
     if program.modes:
         for mode in [mode for mode in program.modes if gives_class_away(mode, definitions)]:
@@ -41,7 +41,7 @@ def complete(program: Program, rule_seconds: float) -> None:
             program.warn_once("--bins does not change the cut points that the files state")
         _adopt_thresholds(definitions)
     elif key is not None or has_unknown_types(head):
-        secret = {*program.key_sources, *filter(None, [source])}
+        secret = {*program.key_sources, *filter(None, [program.class_source])}
         secret |= {one for one, kinds in program.column_types.items() if not any(kinds)}
         if program.examples or head.positions(Role.CONSTANT):
             secret.add(head.predicate)

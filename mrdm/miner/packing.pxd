@@ -17,5 +17,5 @@ cdef class Packer:
     cdef int _choose_items(self, Stem stem) except -1 nogil
     cdef int _add_leaves(self, Stem stem, p_Cell cell) except -1 nogil
     cdef inline int _mark(self, int item, unsigned long long rows) except -1 nogil
-    cdef int _pack_key(self, Stem stem, Table table) except -1 nogil
+    cdef int _pack_key(self, Stem stem, Table table, int key) except -1 nogil
     cdef int _close_block(self, Stem stem, Table table) except -1 nogil

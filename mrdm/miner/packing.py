@@ -47,11 +47,11 @@ class Packer:
                 if entry.row != row:
                     row = entry.row
                     if stem.rows.ints[row * width] != key:
+                        self._pack_key(stem, table, key)
                         key = stem.rows.ints[row * width]
-                        self._pack_key(stem, table)
                     self.rows.push(row)
                 self.entries.extend(entry, 1)
-        self._pack_key(stem, table)
+        self._pack_key(stem, table, key)
         self._close_block(stem, table)
         return items
 
@@ -87,7 +87,7 @@ class Packer:
             stem.item_leaves.push(leaves)
         return 0
 
-    def _pack_key(self, stem: Stem, table: Table) -> cython.int:
+    def _pack_key(self, stem: Stem, table: Table, key: cython.int) -> cython.int:
         """Place `rows` and `entries`, of one key. Only a key with over 64 rows spans blocks."""
         entries = cast(p_Entry, self.entries.ints)
         if self.used + self.rows.size > 64:
@@ -98,7 +98,7 @@ class Packer:
             if self.used == 64:
                 self._close_block(stem, table)
             stem.block_rows.push(row)
-            stem.block_keys.push(stem.rows.ints[cast(Py_ssize_t, row) * (1 + stem.variables)])
+            stem.block_keys.push(key)
             while index < self.entries.size and entries[index].row == row:
                 cell = self.cells.cells + entries[index].cell
                 if cell.leaf_item >= 0:

@@ -27,6 +27,7 @@ cdef class RowBuilder:
     cdef int _begin(self, Stem stem, int old, int variables) except -1 nogil
     cdef int _flush(self, Stem parent, Stem stem) except -1 nogil
     cdef int _open_batch(self, Stem stem) except -1 nogil
+    cdef inline int _keep_row(self, Stem parent, int source, Stem stem) except -1 nogil
     cdef bint _place(self, p_Step step, int* placement, int* others, int* row) noexcept nogil
     cdef int _add_link(self, Stem parent, p_Step step, p_Occurrence occurrence, Stem stem) except -1 nogil
     cdef inline int _add_row(self, Stem parent, p_Step step, p_Occurrence occurrence, int* others, Stem stem) except -1 nogil

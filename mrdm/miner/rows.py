@@ -34,12 +34,9 @@ class RowBuilder:
         stem.literals.size = 0
         memset(stem.bounds, 0, cython.sizeof(stem.bounds))
         for key in range(self.job.network.keys.size // arity):
-            row = self.next_row + self.waiting * (1 + arity)
-            row[0] = key
-            memcpy(row + 1, self.job.network.keys.ints + key * arity, arity * 4)
-            self.waiting += 1
-            if self.waiting == BATCH:
-                self._flush(stem, stem)
+            self.next_row[0] = key
+            memcpy(self.next_row + 1, self.job.network.keys.ints + key * arity, arity * 4)
+            self._keep_row(stem, key, stem)
         self._flush(stem, stem)
         return self.census.count(stem)
 
@@ -139,8 +136,11 @@ class RowBuilder:
             twin = self.scanner.spans[row[1 + old]].twin
             if twin >= 0 and _stands_in(source + 1, old, twin, row[1 + old]):
                 return 0
-        self.next_row = row + 1 + stem.variables
-        self.sources[self.waiting] = occurrence.row
+        return self._keep_row(parent, occurrence.row, stem)
+
+    def _keep_row(self, parent: Stem, source: cython.int, stem: Stem) -> cython.int:
+        self.next_row += 1 + stem.variables
+        self.sources[self.waiting] = source
         self.waiting += 1
         return self._flush(parent, stem) if self.waiting == BATCH else 0
 

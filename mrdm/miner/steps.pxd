@@ -1,6 +1,6 @@
 cimport cython
 from mrdm.kernel.alphabet cimport Alphabet
-from mrdm.kernel.buffers cimport Buffer, sort_words
+from mrdm.kernel.buffers cimport Buffer, contains, sort_words
 from mrdm.kernel.canonical cimport Canonizer
 from mrdm.kernel.linking cimport Linker
 from mrdm.kernel.sequences cimport Sequences

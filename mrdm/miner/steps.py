@@ -25,7 +25,7 @@ from cython.cimports.mrdm.miner.structs import (
 )
 
 if not cython.compiled:
-    from mrdm.kernel.buffers import Buffer, sort_words
+    from mrdm.kernel.buffers import Buffer, contains, sort_words
     from mrdm.kernel.canonical import Canonizer
     from mrdm.kernel.linking import Linker
     from mrdm.kernel.sequences import Sequences
@@ -150,9 +150,10 @@ class Planner:
                     candidate.end = self.companions.size
                 kept: cython.int = candidate.first
                 for other in range(candidate.first, candidate.end):
-                    self.companions.ints[kept] = self.companions.ints[other]
-                    kept += self._goes_with(cell, member, self.companions.ints[other]) and (
-                        not _listed(self.companions.ints, candidate.first, kept)
+                    literal: cython.int = self.companions.ints[other]
+                    self.companions.ints[kept] = literal
+                    kept += self._goes_with(cell, member, literal) and not contains(
+                        self.companions.ints + candidate.first, kept - candidate.first, literal
                     )
                 candidate.end = kept
         return 0
@@ -241,14 +242,3 @@ class Planner:
         step.first = step.end = stem.occurrences.size
         stem.occurrences.add(self.cells.candidates[literal].rows)
         return step
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _listed(items: p_int, first: cython.int, index: cython.int) -> bint:
-    """Whether the item at `index` also stands before it."""
-    for earlier in range(first, index):  # noqa: SIM110
-        if items[earlier] == items[index]:
-            return True
-    return False

@@ -93,6 +93,10 @@ def test_files_as_people_save_them(load_csv, text):
         ("id;x\n1;1.234\n", "column x: 1.234 may have decimals or thousands"),
         ('id,x\n1,"1,234"\n', "decimals or thousands"),
         ("id;x\n1;1.5\n2;2,5\n", "decimal mark"),
+        ('id,pay,skills\n1,"52,000","1,2"\n2,"61,000",3\n', "decimals or thousands"),
+        ("id;weight;size\n1;1.200;2.1\n2;950;3.5\n", "decimals or thousands"),
+        ("Customer report,March 2024\nname,kind\nann,x\nbob,y\n", "looks like a title"),
+        ("ann,red,yes\nbob,red,no\ncy,blue,yes\ndi,blue,no\n", "'red' recurs below it"),
     ],
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(load_csv, text, cause):
@@ -244,20 +248,6 @@ def test_declared_keys_that_look_like_one_number(load_sql):
         INSERT INTO part VALUES (1, '1.1'), (2, '1.10'); INSERT INTO note VALUES (7, '1.10');
     """)
     assert "note_place(7,2)" in facts_of(database)
-
-
-@pytest.mark.parametrize(
-    ("text", "message"),
-    [
-        ('id,pay,skills\n1,"52,000","1,2"\n2,"61,000",3\n', "decimals or thousands"),
-        ("id;weight;size\n1;1.200;2.1\n2;950;3.5\n", "decimals or thousands"),
-        ("Customer report,March 2024\nname,kind\nann,x\nbob,y\n", "looks like a title"),
-        ("ann,red,yes\nbob,red,no\ncy,blue,yes\ndi,blue,no\n", "'red' recurs below it"),
-    ],
-)
-def test_what_would_be_misread_is_refused(load_csv, text, message):
-    with pytest.raises(MrdmError, match=message):
-        load_csv(t=text)
 
 
 def test_a_ticked_box_holds_the_name_of_its_column(load_csv):
