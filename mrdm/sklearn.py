@@ -83,7 +83,8 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             # Cut points were drawn from the values of all keys. Draw them from these alone.
             relations, language = shape.prepare(_with_keys(self.database, relations))
         effort = effort_of(jobs=self.jobs, max_queries=self.max_queries, max_memory=self.max_memory)
-        self.result_ = Result(mine_relations(relations, language, threshold, effort))
+        queries = mine_relations(relations, language, threshold, effort)
+        self.result_ = Result(queries, inputs=relations.files)
         self.indexes_ = choose_columns(self.result_.queries, self.keep)
         return self
 

@@ -49,3 +49,10 @@ def test_model_selection_in_other_processes_gives_the_same_scores():
     search = GridSearchCV(model, grid, cv=3, n_jobs=2).fit(keys, classes)
     few, many = search.cv_results_["mean_test_score"]
     assert few != many == pytest.approx(cross_val_score(model, keys, classes, cv=3).mean())
+
+
+def test_the_fitted_result_spares_its_input(tmp_path):
+    data = shutil.copy(mrdm.example("family") / "family.pl", tmp_path / "family.b")
+    transformer = QueryFeatures(mrdm.load(data), max_vars=2).fit(["allen", "carol"])
+    with pytest.raises(mrdm.MrdmError, match="one of the inputs"):
+        transformer.result_.save(data)
