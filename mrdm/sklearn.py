@@ -6,18 +6,18 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.api.database import Database
 from mrdm.api.effort import effort_of
+from mrdm.api.result import Result
 from mrdm.api.shape import Shape
-from mrdm.budget import MAX_QUERIES
-from mrdm.database import Database
 from mrdm.errors import MrdmError
-from mrdm.extras import needs_extra
 from mrdm.logic.constants import to_python
 from mrdm.logic.language import DEFAULT_MAX_VARS
+from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Share, Threshold
-from mrdm.miner.search import mine_relations
-from mrdm.relations import Relations
-from mrdm.result import Result
+from mrdm.runtime.budget import MAX_QUERIES
+from mrdm.runtime.extras import needs_extra
+from mrdm.search.run import mine_relations
 from mrdm.views.features import Features, KeepColumns, choose_columns, column_names
 
 with needs_extra("sklearn"):
@@ -71,7 +71,7 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         """A key that is given twice counts once. `y` is not used."""
         threshold = (
             Threshold.of(self.min_support, self.min_count)
-            or Threshold.of(self.database.program.min_support, None)
+            or Threshold.of(self.database.program.declared.min_support, None)
             or DEFAULT_THRESHOLD
         )
         shape = Shape(self.max_vars, self.distinct, self.connected)
@@ -138,5 +138,5 @@ def _with_keys(database: Database, relations: Relations) -> Database:
         keys = np.column_stack(
             [keys, program.facts.number(relations.classes)[relations.key_classes]]
         )
-    program = replace(program, examples=[keys], key_sources=[])
+    program = replace(program, key=replace(program.key, examples=[keys], sources=[]))
     return Database(program, rule_seconds=database.rule_seconds)

@@ -3,7 +3,7 @@
 import argparse
 
 import mrdm
-from mrdm.extras import needs_extra
+from mrdm.runtime.extras import needs_extra
 
 PARTITIONS = (1, 2, 4, 8, 16)
 

@@ -6,8 +6,8 @@ import numpy as np
 
 from mrdm.logic.labels import variable_types
 from mrdm.logic.modes import Mode, Role
-from mrdm.relations import Relations
-from mrdm.results.header import Header
+from mrdm.logic.relations import Relations
+from mrdm.storage.header import Header
 
 
 def explain_empty(relations: Relations, header: Header, spare_modes: Sequence[Mode]) -> str:

@@ -11,24 +11,24 @@ from pathlib import Path
 from threading import Event
 from typing import Any
 
+from mrdm.api.loading import load, several
 from mrdm.api.relay import Relay, relayed_warnings
+from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.api.sites import Sites
-from mrdm.budget import cores
 from mrdm.errors import MrdmError, SourceError
-from mrdm.executors import Cluster, open_workers
-from mrdm.executors.cluster import stop_if_abandoned
-from mrdm.executors.interface import Workers
-from mrdm.files import PathLike, check_not_input
-from mrdm.loading import load, several
 from mrdm.logic.language import Language
+from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold
-from mrdm.miner.search import Effort
 from mrdm.partitions.pipeline import Plan, Site, mine_sites
 from mrdm.partitions.splitting import split_relations
-from mrdm.relations import Relations
-from mrdm.result import Result
-from mrdm.results.header import Header
+from mrdm.runtime.budget import cores
+from mrdm.runtime.files import PathLike, check_not_input
+from mrdm.runtime.workers import Cluster, open_workers
+from mrdm.runtime.workers.cluster import stop_if_abandoned
+from mrdm.runtime.workers.interface import Workers
+from mrdm.search.run import Effort
+from mrdm.storage.header import Header
 
 
 class _OtherThreshold(Exception):
@@ -50,7 +50,9 @@ class _SiteReader:
             database = load(*paths, **self.options)
             if self.output:
                 check_not_input(self.output, database.files)
-            asked = None if self.is_given else Threshold.of(database.program.min_support, None)
+            asked = (
+                None if self.is_given else Threshold.of(database.program.declared.min_support, None)
+            )
             if asked not in (None, self.threshold):
                 raise _OtherThreshold(asked)
             return (Shape(language=language) if language else self.shape).prepare(database)

@@ -2,10 +2,10 @@
 
 from typing import TypedDict, Unpack
 
-from mrdm.budget import MAX_QUERIES, Budget
 from mrdm.errors import MrdmError
-from mrdm.kernel.threads import Progress
-from mrdm.miner.search import Effort
+from mrdm.runtime.budget import MAX_QUERIES, Budget
+from mrdm.runtime.threads import Progress
+from mrdm.search.run import Effort
 
 MAX_JOBS = 1024
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from mrdm.api.database import Database
+from mrdm.api.result import Result, Selection
 from mrdm.api.shape import Shape
-from mrdm.database import Database
 from mrdm.logic.language import Language
-from mrdm.relations import Relations
-from mrdm.result import Result, Selection
+from mrdm.logic.relations import Relations
 from mrdm.views.features import Features, KeepColumns, choose_columns
 
 
@@ -37,14 +37,15 @@ def features(
     else:
         indexes = choose_columns(result.queries, keep)
     relations, _ = Shape(language=result.language).prepare(data)
-    if data.program.has_unclassed_keys:
+    if data.program.key.has_unclassed:
         relations = _with_unclassed_keys(data, result.language, relations)
     return Features.of(result.queries, indexes, relations, counts, jobs)
 
 
 def _with_unclassed_keys(data: Database, language: Language, classed: Relations) -> Relations:
     """Those are the keys that a model is to predict. Their class is -1."""
-    whole = Database(replace(data.program, key_sources=[]), rule_seconds=data.rule_seconds)
+    program = replace(data.program, key=replace(data.program.key, sources=[]))
+    whole = Database(program, rule_seconds=data.rule_seconds)
     relations, _ = Shape(language=language).prepare(whole)
     known = dict(zip(map(tuple, classed.keys.tolist()), classed.key_classes.tolist(), strict=True))
     labels = [known.get(tuple(key), -1) for key in relations.keys.tolist()]

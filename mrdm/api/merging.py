@@ -5,20 +5,20 @@ from functools import partial
 from pathlib import Path
 from typing import TypeAlias, Unpack
 
+from mrdm.api.database import Database
 from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.result import Result
 from mrdm.api.shape import Shape
-from mrdm.database import Database
 from mrdm.errors import MrdmError
-from mrdm.files import PathLike, check_not_input
 from mrdm.logic.threshold import Share, Threshold
 from mrdm.partitions.agreement import Named, request_header, result_header
 from mrdm.partitions.pipeline import merge_here
 from mrdm.partitions.requests import answer_request
-from mrdm.result import Result
-from mrdm.results.header import Header, fingerprint
-from mrdm.results.queries import QuerySet
-from mrdm.results.reader import read_header, read_queries
-from mrdm.results.writer import write_queries
+from mrdm.runtime.files import PathLike, check_not_input
+from mrdm.storage.header import Header, fingerprint
+from mrdm.storage.queries import QuerySet
+from mrdm.storage.reader import read_header, read_queries
+from mrdm.storage.writer import write_queries
 
 
 class Message:

@@ -2,21 +2,21 @@
 
 from typing import TYPE_CHECKING, Unpack
 
+from mrdm.api.database import Database
 from mrdm.api.diagnosis import explain_empty
 from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.api.sites import Sites
-from mrdm.database import Database
 from mrdm.errors import MrdmError, warn
-from mrdm.files import PathLike
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Share, Threshold
-from mrdm.miner.search import mine_relations
-from mrdm.result import Result
-from mrdm.results.reader import read_header
+from mrdm.runtime.files import PathLike
+from mrdm.search.run import mine_relations
+from mrdm.storage.reader import read_header
 
 if TYPE_CHECKING:
-    from mrdm.executors import Cluster
+    from mrdm.runtime.workers import Cluster
 
 
 def mine(
@@ -60,7 +60,9 @@ def mine(
     if partitions is not None and partitions < 1:
         raise MrdmError(f"--partitions must be at least 1, not {partitions}")
     relations, chosen = shape.prepare(data)
-    threshold = threshold or Threshold.of(data.program.min_support, None) or DEFAULT_THRESHOLD
+    threshold = (
+        threshold or Threshold.of(data.program.declared.min_support, None) or DEFAULT_THRESHOLD
+    )
     if partitions is None and executor is None:
         result = Result(mine_relations(relations, chosen, threshold, how), inputs=relations.files)
     else:
@@ -68,7 +70,7 @@ def mine(
 
         result = Distributor(executor, how).mine_parts(relations, chosen, threshold, partitions)
     if len(result) <= 1 and not len(result.queries.members):
-        warn(explain_empty(relations, result.queries.header, data.program.spare_modes))
+        warn(explain_empty(relations, result.queries.header, data.program.declared.spare_modes))
     return result
 
 

@@ -9,7 +9,7 @@ from threading import Lock
 from typing import Any, Generic, TypeVar
 
 from mrdm.errors import MrdmWarning, warn
-from mrdm.executors.interface import Task, Workers
+from mrdm.runtime.workers.interface import Task, Workers
 
 T = TypeVar("T")
 

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass, replace
 
-from mrdm.database import Database
+from mrdm.api.database import Database
 from mrdm.errors import MrdmError
 from mrdm.logic.language import DEFAULT_MAX_VARS, Language
-from mrdm.relations import Relations
+from mrdm.logic.relations import Relations
 
 
 @dataclass(frozen=True)

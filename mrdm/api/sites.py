@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from mrdm.errors import MrdmError
-from mrdm.files import PathLike
+from mrdm.runtime.files import PathLike
 
 
 class Sites:

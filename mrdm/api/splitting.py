@@ -9,18 +9,18 @@ from typing import overload
 
 import numpy as np
 
+from mrdm.api.database import Database
+from mrdm.api.loading import load
 from mrdm.api.shape import Shape
-from mrdm.database import Database
 from mrdm.errors import MrdmError, warn
-from mrdm.files import PathLike, check_not_input, replacing
 from mrdm.grounding.thresholds import read_definition
-from mrdm.loading import load
 from mrdm.logic.language import MAX_VARS, Bias, Language
 from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.relations import Relations
 from mrdm.partitions.partfile import facts_of, part_text
 from mrdm.partitions.splitting import Part, split_relations
-from mrdm.relations import Relations
-from mrdm.wording import counted
+from mrdm.runtime.files import PathLike, check_not_input, replacing
+from mrdm.runtime.wording import counted
 
 
 class Split(Sequence[Database]):

@@ -4,13 +4,13 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from mrdm.api.database import Database
+from mrdm.api.result import Query, Result, read_result
 from mrdm.api.shape import Shape
-from mrdm.database import Database
 from mrdm.engine.queries import Check
 from mrdm.errors import MrdmError
-from mrdm.files import PathLike
-from mrdm.kernel.threads import Progress
-from mrdm.result import Query, Result, read_result
+from mrdm.runtime.files import PathLike
+from mrdm.runtime.threads import Progress
 
 
 @dataclass(frozen=True)

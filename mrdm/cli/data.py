@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from mrdm.cli.messages import say
+from mrdm.logic.options import DEFAULT_BINS
 from mrdm.logic.rules import RULE_SECONDS
-from mrdm.options import DEFAULT_BINS
 
 if TYPE_CHECKING:
-    from mrdm.database import Database
+    from mrdm.api.database import Database
 
 _MOST_NAMED = 12
 
@@ -62,7 +62,7 @@ class Data(NamedTuple):
 
     def load(self) -> "Database":
         """Read the data, and say on standard error what was read."""
-        from mrdm.loading import load
+        from mrdm.api.loading import load
 
         database = load(*self.paths, **self.options)
         names = [str(path) for path in database.files[:_MOST_NAMED]]

@@ -8,8 +8,8 @@ from typing import Any, TypeAlias
 
 import click
 
-from mrdm.budget import MAX_QUERIES
-from mrdm.files import check_output, is_stdout
+from mrdm.runtime.budget import MAX_QUERIES
+from mrdm.runtime.files import check_output, is_stdout
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 

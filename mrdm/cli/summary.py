@@ -3,10 +3,10 @@
 from typing import TYPE_CHECKING
 
 from mrdm.cli.messages import say
-from mrdm.wording import counted
+from mrdm.runtime.wording import counted
 
 if TYPE_CHECKING:
-    from mrdm.result import Result
+    from mrdm.api.result import Result
 
 
 def finish(result: "Result", output: str | None, seconds: float, *, stats: bool) -> None:

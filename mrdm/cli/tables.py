@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, TextIO
 import click
 
 if TYPE_CHECKING:
-    from mrdm.result import Result, Selection
+    from mrdm.api.result import Result, Selection
     from mrdm.views.ranking import Measure
     from mrdm.views.rules import Rules
 

@@ -10,10 +10,10 @@ import numpy as np
 
 from mrdm.engine.swipl import PrologError, Workspace
 from mrdm.errors import LimitError
-from mrdm.facts import fact_lines, unique_rows
+from mrdm.logic.facts import fact_lines, unique_rows
 from mrdm.logic.literals import Argument, Literal, Predicate
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.relations import Relations, Table
+from mrdm.logic.relations import Relations, Table
 
 Typed: TypeAlias = tuple[Sequence[Literal], Sequence[str]]
 """A query's literals, the key atom first, and the type of each of its variables."""

@@ -10,11 +10,11 @@ from mrdm.engine.builtins import META
 from mrdm.engine.swipl import OUT_OF_TIME, PrologError, Workspace
 from mrdm.engine.translation import private_name
 from mrdm.errors import LimitError, MrdmError
-from mrdm.facts import fact_lines, first_rows
+from mrdm.logic.facts import fact_lines, first_rows
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
-from mrdm.program import Program
-from mrdm.relations import Table
+from mrdm.logic.program import Program
+from mrdm.logic.relations import Table
 from mrdm.syntax.parser import parse_constant
 
 _ROWS_AT_ONCE = 200_000
@@ -73,7 +73,7 @@ class RuleEngine:
     def _clauses(self, predicate: Predicate) -> Iterator[str]:
         name = private_name(predicate.name)
         yield f":- dynamic({name}/{predicate.arity}).\n"
-        if modes := self._program.tabled.get(predicate):
+        if modes := self._program.rules.tabled.get(predicate):
             yield f":- table({name}({','.join(modes)})).\n"
         elif modes is not None or self._rules.wants_tabling(predicate):
             yield f":- table({name}/{predicate.arity}).\n"

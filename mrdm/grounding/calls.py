@@ -7,14 +7,14 @@ import numpy as np
 
 from mrdm.engine.rules import UnboundError
 from mrdm.errors import LimitError
-from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.quantiles import choose_cut_points
 from mrdm.grounding.reach import MAX_ROWS, Reach
 from mrdm.grounding.slots import matching
 from mrdm.logic.constants import numeric_value
+from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.modes import Mode, Role
-from mrdm.relations import Table
+from mrdm.logic.relations import Table
 
 _SAMPLE = 8
 

@@ -13,8 +13,8 @@ from mrdm.grounding.thresholds import ThresholdRule, read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.program import Program
-from mrdm.relations import Table
+from mrdm.logic.program import Program
+from mrdm.logic.relations import Table
 
 
 class Definitions:
@@ -25,10 +25,10 @@ class Definitions:
         self._seconds = seconds
         self._cut_points = bias.cut_points
         self._listed: dict[Mode, Table] = {}
-        rules = {predicate: list(own) for predicate, own in program.rules.items()}
+        rules = {predicate: list(own) for predicate, own in program.rules.clauses.items()}
         # Old programs define `not` for themselves, by a call that cannot be checked.
         rules.pop(Predicate("not", 1), None)
-        may_be_empty = program.dynamic | {mode.predicate for mode in bias.modes} - BUILTINS
+        may_be_empty = program.rules.dynamic | {mode.predicate for mode in bias.modes} - BUILTINS
         self._thresholds: dict[Predicate, ThresholdRule] = {}
         for threshold, rule in map(read_definition, bias.definitions):
             self._thresholds[threshold.predicate] = threshold
@@ -81,7 +81,7 @@ class Definitions:
     def explain_empty(self, predicate: Predicate) -> str:
         """Why a predicate has no tuples, with the likely typing mistake."""
         known = self.known
-        if predicate in known or predicate in self.program.dynamic | BUILTINS:
+        if predicate in known or predicate in self.program.rules.dynamic | BUILTINS:
             return f"{predicate} has no facts that match"
         names = get_close_matches(predicate.name, {other.name for other in known}, 1, 0.75)
         similar = sorted(str(other) for other in known if other.name in names)

@@ -17,22 +17,30 @@ from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
-from mrdm.program import Program
-from mrdm.relations import Relations, Table
+from mrdm.logic.program import Program
+from mrdm.logic.relations import Relations, Table
 from mrdm.syntax.parser import parse_constant
 
 
 def declared_bias(head: Mode, program: Program) -> Bias:
-    if stray := program.cut_points.keys() - program.modes.keys():
+    if stray := program.declared.cut_points.keys() - program.declared.modes.keys():
         raise MrdmError(f"{min(map(str, stray))} has cut points, but is not declared with modeb")
-    allowed = program.allowed
-    modes = tuple(mode for mode in program.modes if allowed is None or mode.predicate in allowed)
-    cut_points = {mode: program.cut_points[mode] for mode in modes if mode in program.cut_points}
-    thresholds = {read_definition(text)[0].predicate for text in program.definitions}
-    derived = sorted(
-        map(str, {mode.predicate for mode in modes} & program.rules.keys() - thresholds)
+    allowed = program.declared.allowed
+    modes = tuple(
+        mode for mode in program.declared.modes if allowed is None or mode.predicate in allowed
     )
-    return Bias(key_of(head), modes, cut_points, tuple(program.definitions), tuple(derived))
+    cut_points = {
+        mode: program.declared.cut_points[mode]
+        for mode in modes
+        if mode in program.declared.cut_points
+    }
+    thresholds = {read_definition(text)[0].predicate for text in program.declared.definitions}
+    derived = sorted(
+        map(str, {mode.predicate for mode in modes} & program.rules.clauses.keys() - thresholds)
+    )
+    return Bias(
+        key_of(head), modes, cut_points, tuple(program.declared.definitions), tuple(derived)
+    )
 
 
 def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relations, bool]:
@@ -62,7 +70,9 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
             _warn_skipped(mode, definitions)
     bias = replace(bias, cut_points=cut_points)
     warn_of_other_arities(bias, definitions)
-    relations = Relations(bias, facts.constants(), *keys, tables, tuple(definitions.program.files))
+    relations = Relations(
+        bias, facts.constants(), *keys, tables, tuple(definitions.program.log.files)
+    )
     return relations, not called
 
 
@@ -85,12 +95,12 @@ def _pooled(tables: Mapping[Mode, Table]) -> dict[Mode, Table]:
 
 
 def _warn_skipped(mode: Mode, definitions: Definitions) -> None:
-    if mode.predicate in definitions.program.may_be_empty:
+    if mode.predicate in definitions.program.rules.may_be_empty:
         return
-    place = definitions.program.modes.get(mode)
+    place = definitions.program.declared.modes.get(mode)
     cause = definitions.explain_empty(mode.predicate)
     if not mode.positions(*VARIABLE):
         cause = "it has no + or - argument"
-    definitions.program.warn_once(
+    definitions.program.log.warn_once(
         f"{f'{place}: ' if place else ''}skipped the mode {mode}: {cause}"
     )

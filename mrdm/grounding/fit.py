@@ -8,13 +8,13 @@ from mrdm.grounding.keys import gives_class_away
 from mrdm.logic.labels import variable_types
 from mrdm.logic.language import Bias
 from mrdm.logic.modes import Mode, Role
-from mrdm.program import Program
-from mrdm.wording import counted
+from mrdm.logic.program import Program
+from mrdm.runtime.wording import counted
 
 
 def check_fit(bias: Bias, definitions: Definitions) -> None:
     program = definitions.program
-    defined = definitions.known | program.dynamic
+    defined = definitions.known | program.rules.dynamic
     tables = {kinds[0] for kinds in program.column_types.values() if len(kinds) == 1}
     outputs = {mode.slots[at].name for mode in bias.modes for at in mode.positions(Role.OUTPUT)}
     for mode in bias.modes:
@@ -39,12 +39,12 @@ def warn_of_other_arities(bias: Bias, definitions: Definitions) -> None:
     """A few facts that no mode uses, among many of the same name, are likely to be mistyped."""
     program = definitions.program
     direct = {mode.predicate for mode in bias.modes}
-    used = direct.union(*map(definitions.needs, direct), program.key_sources, [bias.key.predicate])
+    used = direct.union(*map(definitions.needs, direct), program.key.sources, [bias.key.predicate])
     commonest = {one.name: one for one in sorted(direct, key=program.facts.count)}
     for odd in sorted({*program.facts.predicates} - used):
         usual, count = commonest.get(odd.name), program.facts.count(odd)
         if usual and 0 < count <= 3 and count < program.facts.count(usual):
-            program.warn_once(
+            program.log.warn_once(
                 f"no mode uses {odd}, which has {counted(count, 'fact')}; is {usual} meant?"
             )
 
@@ -52,9 +52,9 @@ def warn_of_other_arities(bias: Bias, definitions: Definitions) -> None:
 def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
     """A result's modes may be from a run that had no class, or another one."""
     program = definitions.program
-    stated = {one for one in program.key_sources if one.arity > len(bias.key.slots)}
+    stated = {one for one in program.key.sources if one.arity > len(bias.key.slots)}
     for mode in bias.modes:
-        if mode not in program.modes and gives_class_away(mode, definitions, stated):
+        if mode not in program.declared.modes and gives_class_away(mode, definitions, stated):
             raise MrdmError(
                 f"the result has the mode {mode}, which would give the class away; "
                 "mine it again with the same --class"
@@ -64,8 +64,11 @@ def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
 def _warn_of_unsupplied_input(mode: Mode, supplied: set[str], program: Program) -> None:
     for slot in mode.slots:
         if slot.role is Role.INPUT and slot.name not in supplied:
-            place, similar = program.modes.get(mode), get_close_matches(slot.name, supplied, 1)
-            program.warn_once(
+            place, similar = (
+                program.declared.modes.get(mode),
+                get_close_matches(slot.name, supplied, 1),
+            )
+            program.log.warn_once(
                 f"{f'{place}: ' if place else ''}no query can use the mode {mode}, since neither "
                 f"the key nor any - argument has the type {slot.name}"
                 + (f" (did you mean {similar[0]}?)" if similar else ""),

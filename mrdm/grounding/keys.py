@@ -7,12 +7,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import LimitError, MrdmError, SourceError
-from mrdm.facts import first_rows, unique_rows
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.slots import VARIABLE, matching, open_mode
+from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.literals import Literal, Predicate
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.relations import Table
+from mrdm.logic.relations import Table
 
 MAX_CLASSES = 10_000
 
@@ -35,7 +35,7 @@ def gives_class_away(
 
     The key's predicate may be a body literal, but not with the column of the class.
     """
-    head, source = definitions.program.head, definitions.program.class_source
+    head, source = definitions.program.key.head, definitions.program.key.class_source
     if {source, *others} & {mode.predicate, *definitions.needs(mode.predicate)}:
         return True
     columns = head.positions(Role.CONSTANT) if head and mode.predicate == head.predicate else []
@@ -70,7 +70,7 @@ def find_keys(key: Mode, definitions: Definitions) -> Keys:
             f"there are {len(names):,} classes; the limit is {MAX_CLASSES:,}. {advice}"
         )
     if len(names) > max(20, len(rows) // 2):
-        definitions.program.warn_once(
+        definitions.program.log.warn_once(
             f"the {len(rows):,} keys have {len(names):,} different classes. {advice}"
         )
     ranks = np.argsort(np.argsort(names)).astype(np.int32)
@@ -79,22 +79,22 @@ def find_keys(key: Mode, definitions: Definitions) -> Keys:
 
 def _sources(key: Mode, definitions: Definitions) -> list[Table]:
     program = definitions.program
-    if program.examples or program.key_sources:
+    if program.key.examples or program.key.sources:
         return [
-            *program.examples,
-            *(definitions.tuples(open_mode(one)) for one in program.key_sources),
+            *program.key.examples,
+            *(definitions.tuples(open_mode(one)) for one in program.key.sources),
         ]
     head = _head(key, definitions)
     table = matching(head, definitions.tuples(head), program.facts)
-    if not len(table) and head.predicate not in program.dynamic:
+    if not len(table) and head.predicate not in program.rules.dynamic:
         message = f"there are no keys: {definitions.explain_empty(head.predicate)}"
-        raise SourceError(message, program.head_place) if program.head_place else MrdmError(message)
+        raise SourceError(message, program.key.place) if program.key.place else MrdmError(message)
     return [table[:, head.positions(*VARIABLE) + head.positions(Role.CONSTANT)]]
 
 
 def _head(key: Mode, definitions: Definitions) -> Mode:
     """Under another site's language, the data need not declare its key."""
-    head = definitions.program.head
+    head = definitions.program.key.head
     if head is not None and key_of(head).predicate == key.predicate:
         return head
     classed = Mode(key.name, (*key.slots, Slot(Role.CONSTANT, "class")))

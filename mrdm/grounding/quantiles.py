@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.facts import Facts
-from mrdm.options import DEFAULT_BINS
+from mrdm.logic.facts import Facts
+from mrdm.logic.options import DEFAULT_BINS
 
 
 def choose_cut_points(cells: NDArray[np.int32], facts: Facts, bins: int | None) -> tuple[str, ...]:

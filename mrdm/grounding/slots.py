@@ -1,9 +1,9 @@
 """The columns of a table, as a mode sees them."""
 
-from mrdm.facts import Facts
+from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.relations import Table
+from mrdm.logic.relations import Table
 
 VARIABLE = (Role.INPUT, Role.OUTPUT)
 

@@ -10,12 +10,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from mrdm.errors import MrdmError, Place
-from mrdm.facts import Facts
 from mrdm.logic.constants import numeric_value
+from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
+from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule, split_clause
 from mrdm.logic.terms import Compound, Variable, members
-from mrdm.relations import Table
 from mrdm.syntax.parser import parse_term
 
 _TESTS = {">=": operator.ge, ">": operator.gt, "=<": operator.le, "<": operator.lt}

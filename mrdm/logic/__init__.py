@@ -1,1 +1,1 @@
-"""Terms, literals, modes and languages: immutable values that import nothing above them."""
+"""Terms, literals, modes, programs and relations, as values."""

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from mrdm.errors import MrdmError, NeedsAnswers
 from mrdm.logic.language import Language
 from mrdm.logic.threshold import Threshold, percentage
-from mrdm.results.header import Header, Request
+from mrdm.storage.header import Header, Request
 
 
 class Named(NamedTuple):

@@ -1,8 +1,8 @@
 cimport cython
-from mrdm.kernel.buffers cimport Buffer
-from mrdm.kernel.shelf cimport Shelf
-from mrdm.miner.counters cimport Counter
-from mrdm.miner.stocks cimport stock_of
+from mrdm.runtime.buffers cimport Buffer
+from mrdm.queries.shelf cimport Shelf
+from mrdm.search.counters cimport Counter
+from mrdm.search.stocks cimport stock_of
 
 @cython.final
 cdef class SiteCounter(Counter):

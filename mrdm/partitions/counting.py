@@ -7,13 +7,13 @@ import numpy as np
 from cython import Py_ssize_t, cast, ulonglong
 from cython.cimports.libc.string import memcpy
 
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 
 if not cython.compiled:
-    from mrdm.kernel.buffers import Buffer
-    from mrdm.kernel.shelf import Shelf
-    from mrdm.miner.counters import Counter
-    from mrdm.miner.stocks import stock_of
+    from mrdm.queries.shelf import Shelf
+    from mrdm.runtime.buffers import Buffer
+    from mrdm.search.counters import Counter
+    from mrdm.search.stocks import stock_of
 
 
 class SiteCounter(Counter):

@@ -14,16 +14,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.kernel.alphabet import Alphabet
-from mrdm.kernel.batch import COUNT, FIRST_CLASS, KEY_SUM, Batch
 from mrdm.logic.labels import Label, sort_labels, variable_types
-from mrdm.miner.freezing import freeze
-from mrdm.miner.search import Effort, search
 from mrdm.partitions.counting import SiteCounter
+from mrdm.partitions.freezing import freeze
 from mrdm.partitions.union import Union
-from mrdm.results.header import Header
-from mrdm.results.queries import QuerySet
-from mrdm.results.stats import Pairs
+from mrdm.queries.alphabet import Alphabet
+from mrdm.queries.batch import COUNT, FIRST_CLASS, KEY_SUM, Batch
+from mrdm.search.run import Effort, search
+from mrdm.storage.header import Header
+from mrdm.storage.queries import QuerySet
+from mrdm.storage.stats import Pairs
 
 
 class Pool(NamedTuple):

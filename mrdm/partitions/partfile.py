@@ -5,13 +5,13 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from mrdm.facts import unique_rows
 from mrdm.logic.constants import atom, to_python
+from mrdm.logic.facts import unique_rows
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Role, Slot
+from mrdm.logic.relations import Relations, Table
 from mrdm.partitions.splitting import Part
-from mrdm.relations import Relations, Table
 
 
 def facts_of(relations: Relations) -> dict[Predicate, Table]:

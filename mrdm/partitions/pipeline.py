@@ -8,17 +8,17 @@ from operator import attrgetter, call
 from typing import NamedTuple, TypeAlias, TypeVar
 
 from mrdm.errors import NeedsAnswers, warn
-from mrdm.executors.interface import Task, Workers
 from mrdm.logic.language import Language
+from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import Threshold
-from mrdm.miner.search import Effort, mine_relations
 from mrdm.partitions.agreement import Named, combined, request_header, result_header
 from mrdm.partitions.intersect import intersect
 from mrdm.partitions.requests import answer_request, maximal_queries
-from mrdm.relations import Relations
-from mrdm.results.header import Header
-from mrdm.results.queries import QuerySet
-from mrdm.results.stats import MergeStats
+from mrdm.runtime.workers.interface import Task, Workers
+from mrdm.search.run import Effort, mine_relations
+from mrdm.storage.header import Header
+from mrdm.storage.queries import QuerySet
+from mrdm.storage.stats import MergeStats
 
 T = TypeVar("T")
 

@@ -11,16 +11,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from mrdm.kernel.batch import FIRST_CLASS
+from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import Threshold
-from mrdm.miner.counters import KeyCounter
-from mrdm.miner.encoding import Encoding, encode
-from mrdm.miner.freezing import freeze
-from mrdm.miner.search import Effort, search
+from mrdm.partitions.freezing import freeze
 from mrdm.partitions.intersect import pool
-from mrdm.relations import Relations
-from mrdm.results.header import Header
-from mrdm.results.queries import QuerySet
+from mrdm.queries.batch import FIRST_CLASS
+from mrdm.queries.encoding import Encoding, encode
+from mrdm.search.counters import KeyCounter
+from mrdm.search.run import Effort, search
+from mrdm.storage.header import Header
+from mrdm.storage.queries import QuerySet
 
 
 def maximal_queries(inputs: Sequence[QuerySet], header: Header, effort: Effort) -> QuerySet:

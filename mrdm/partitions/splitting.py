@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mrdm.logic.labels import variable_types
 from mrdm.logic.modes import Mode, Role
-from mrdm.relations import Relations, Table
+from mrdm.logic.relations import Relations, Table
 
 
 class Part(NamedTuple):

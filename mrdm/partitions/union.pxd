@@ -1,10 +1,10 @@
 cimport cython
-from mrdm.kernel.alphabet cimport Alphabet
-from mrdm.kernel.buffers cimport Buffer
-from mrdm.kernel.canonical cimport Canonizer
-from mrdm.kernel.collector cimport Collector
-from mrdm.kernel.sequences cimport Sequences
-from mrdm.kernel.shelf cimport Shelf
+from mrdm.queries.alphabet cimport Alphabet
+from mrdm.runtime.buffers cimport Buffer
+from mrdm.queries.canonical cimport Canonizer
+from mrdm.queries.collector cimport Collector
+from mrdm.runtime.sequences cimport Sequences
+from mrdm.queries.shelf cimport Shelf
 
 @cython.final
 cdef class Union:

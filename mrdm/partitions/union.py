@@ -4,15 +4,15 @@ from typing import Any
 
 import cython
 
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 
 if not cython.compiled:
-    from mrdm.kernel.alphabet import Alphabet
-    from mrdm.kernel.buffers import Buffer
-    from mrdm.kernel.canonical import Canonizer
-    from mrdm.kernel.collector import Collector
-    from mrdm.kernel.sequences import Sequences
-    from mrdm.kernel.shelf import Shelf
+    from mrdm.queries.alphabet import Alphabet
+    from mrdm.queries.canonical import Canonizer
+    from mrdm.queries.collector import Collector
+    from mrdm.queries.shelf import Shelf
+    from mrdm.runtime.buffers import Buffer
+    from mrdm.runtime.sequences import Sequences
 
 
 class Union:

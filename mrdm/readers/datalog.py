@@ -11,6 +11,7 @@ import numpy as np
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.constants import atom, is_atom, unquote
 from mrdm.logic.literals import Predicate
+from mrdm.logic.program import Program
 from mrdm.logic.rules import TRUE, Rule, capitalised_constant, split_clause
 from mrdm.logic.terms import (
     CONS,
@@ -23,9 +24,8 @@ from mrdm.logic.terms import (
     spell,
     variables,
 )
-from mrdm.program import Program
 from mrdm.readers.declarations import MODE_NAMES, declare
-from mrdm.readers.settings import did_you_mean
+from mrdm.readers.ilp.settings import did_you_mean
 from mrdm.syntax.operators import Operators
 from mrdm.syntax.source import Clause, Source, directive_of, parse_source, read_text
 
@@ -47,7 +47,7 @@ class DatalogReader:
 
     def read_file(self, path: Path) -> None:
         """A file is read once, however often it is named."""
-        if self.program.add_file(path):
+        if self.program.log.add_file(path):
             self._open.append(path)
             self.read_text(read_text(path), str(path))
             self._open.pop()
@@ -61,7 +61,7 @@ class DatalogReader:
         facts = self.program.facts
         source = parse_source(text, file, facts, self.operators, as_clauses=self.keeps_clauses)
         if source.digit_id:
-            self.program.warn_once(
+            self.program.log.warn_once(
                 f"{file}: ids such as {source.digit_id} are read as names, '{source.digit_id}'. "
                 "SWI-Prolog would read them as numbers, and confuse 1_11 with 11_1",
                 kind="digit id",
@@ -96,7 +96,7 @@ class DatalogReader:
                 f"{name} (line {line}){did_you_mean(name, _OFTEN_TYPED)}"
                 for name, line in lines.items()
             )
-            self.program.warn_once(f"{file}: directives are never run; skipped {names}")
+            self.program.log.warn_once(f"{file}: directives are never run; skipped {names}")
 
     def obey(self, goal: Term, place: Place) -> bool:
         """Take in one directive, or return False if it is unknown."""
@@ -134,7 +134,7 @@ class DatalogReader:
                 if predicate in source.blocks:
                     before += int(source.blocks[predicate].orders.searchsorted(order))
                 rule = Rule(head, body, place, before)
-                self.program.rules.setdefault(predicate, []).append(rule)
+                self.program.rules.clauses.setdefault(predicate, []).append(rule)
         for predicate, block in source.blocks.items():
             facts.add_table(predicate.name, block.table)
         for predicate, rows in odd_facts.items():
@@ -150,7 +150,7 @@ class DatalogReader:
             problem = f"there is no file {given}{'' if given.suffix else '.pl'} to include"
             if not self.tolerates_missing_files(place):
                 raise MrdmError(problem)
-            self.program.warn_once(f"{place}: {problem}, so it is skipped")
+            self.program.log.warn_once(f"{place}: {problem}, so it is skipped")
             return
         if any(map(path.samefile, self._open)):
             cycle = " includes ".join(file.name for file in [*self._open, path])

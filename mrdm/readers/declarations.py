@@ -4,9 +4,9 @@ from mrdm.errors import MrdmError, Place
 from mrdm.logic.constants import is_atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
+from mrdm.logic.program import Program
 from mrdm.logic.rules import split_clause
 from mrdm.logic.terms import CONS, Compound, Term, Variable, is_ground, members, spell
-from mrdm.program import Program
 from mrdm.syntax.limits import MAX_ARITY
 from mrdm.syntax.parser import mode_of
 
@@ -21,25 +21,27 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
     """Record a directive in the program, or return False if it is not a declaration."""
     match goal:
         case Compound("modeh", (_, head) | (head,)):
-            program.set_head(mode_at(head, place), place)
+            program.key.set_head(mode_at(head, place), place)
         case Compound("modeb", (_, mode) | (mode,)):
-            program.add_mode(mode_at(mode, place), place)
+            program.declared.add_mode(mode_at(mode, place), place)
         case Compound("modeh" | "modeb" as name, _):
             raise MrdmError(f"{name} takes a recall and a mode, as in {name}(1, p(+type))")
         case Compound("dynamic" | "discontiguous", (predicates, *_)):
-            program.dynamic.update(filter(None, map(_indicator, _listed(predicates))))
+            program.rules.dynamic.update(filter(None, map(_indicator, _listed(predicates))))
         case Compound("table", (specifications,)):
-            program.tabled.update(map(_tabling, _listed(specifications)))
+            program.rules.tabled.update(map(_tabling, _listed(specifications)))
         case Compound("may_be_empty", (predicate,)):
-            program.may_be_empty.add(indicator(predicate))
-            program.dynamic.add(indicator(predicate))
+            program.rules.may_be_empty.add(indicator(predicate))
+            program.rules.dynamic.add(indicator(predicate))
         case Compound("keys", (source,)):
             _add_key_source(program, source)
         case Compound("max_vars_served", (limit,)):
             if not isinstance(limit, str) or not limit.isdigit():
                 raise MrdmError("max_vars_served takes a whole number")
-            served = program.max_vars_served
-            program.max_vars_served = int(limit) if served is None else min(served, int(limit))
+            served = program.declared.max_vars_served
+            program.declared.max_vars_served = (
+                int(limit) if served is None else min(served, int(limit))
+            )
         case Compound("cut_points", (mode, values)):
             _add_cut_points(program, mode, values)
         case _:
@@ -56,7 +58,7 @@ def _add_key_source(program: Program, source: Term) -> None:
     predicate = _indicator(source)
     if predicate is None or not 0 < predicate.arity <= MAX_ARITY:
         raise MrdmError("keys takes a predicate, as in keys(owned/1)")
-    program.key_sources.append(predicate)
+    program.key.sources.append(predicate)
 
 
 def _add_cut_points(program: Program, declared: Term, values: Term) -> None:
@@ -64,7 +66,7 @@ def _add_cut_points(program: Program, declared: Term, values: Term) -> None:
     if sum(slot.role is Role.CONSTANT for slot in mode.slots) != 1 or not is_ground(values):
         raise MrdmError("cut_points takes a mode with one # argument, and a list of its constants")
     points = tuple(dict.fromkeys(map(spell, members(values, CONS))))
-    if program.cut_points.setdefault(mode, points) != points:
+    if program.declared.cut_points.setdefault(mode, points) != points:
         raise MrdmError(f"{mode} has other cut points already")
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
 from mrdm.errors import MrdmError
-from mrdm.program import Program
+from mrdm.logic.program import Program
 
 Claim: TypeAlias = Callable[[Sequence[Path]], list[Path]]
 
@@ -52,15 +52,15 @@ def _beside(files: Sequence[Path], suffix: str) -> list[Path]:
     return list(filter(Path.is_file, dict.fromkeys(path.with_suffix(suffix) for path in files)))
 
 
-ACE = Format("ace", _ace)
-ALEPH = Format("aleph", _aleph)
+ACE = Format("ilp.ace", _ace)
+ALEPH = Format("ilp.aleph", _aleph)
 # Aleph's dialect is Datalog with more declarations, which any Datalog file may use.
-DATALOG = Format("aleph", _ending_in(".pl", ".pro", ".prolog", ".dl", ".datalog"))
+DATALOG = Format("ilp.aleph", _ending_in(".pl", ".pro", ".prolog", ".dl", ".datalog"))
 TABLES = (
-    Format("csvfiles", _ending_in(".csv", ".tsv")),
-    Format("sqlite", _ending_in(".sqlite", ".sqlite3", ".db")),
+    Format("tables.csvfiles", _ending_in(".csv", ".tsv")),
+    Format("tables.sqlite", _ending_in(".sqlite", ".sqlite3", ".db")),
 )
-FORMATS = (ACE, Format("popper", _popper), ALEPH, DATALOG, *TABLES)
+FORMATS = (ACE, Format("ilp.popper", _popper), ALEPH, DATALOG, *TABLES)
 
 # The file that makes a task, and whose stem names it.
 _TASKS = {ALEPH: ".b", ACE: ".kb"}

@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom, from_python
-from mrdm.program import Program
+from mrdm.logic.program import Program
 from mrdm.syntax.limits import MAX_ARITY
 
 PythonFacts: TypeAlias = Mapping[str, Iterable[Any]] | Iterable[tuple[Any, ...]]

@@ -6,11 +6,11 @@ from itertools import count, islice, product
 from typing import NamedTuple
 
 from mrdm.errors import LimitError, MrdmError
-from mrdm.kernel.linking import link_order
 from mrdm.logic.language import MAX_VARS, Bias
 from mrdm.logic.literals import Argument, Literal, variable_name
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.terms import Compound, Term, Variable, is_ground, members, spell, variables
+from mrdm.queries.linking import link_order
 from mrdm.syntax.parser import parse_term
 
 _MOST_TYPINGS = 10_000

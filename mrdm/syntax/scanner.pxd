@@ -1,6 +1,6 @@
 cimport cython
 
-from mrdm.kernel.buffers cimport Buffer
+from mrdm.runtime.buffers cimport Buffer
 
 cdef bint _is_lower(unsigned char byte) noexcept
 cdef bint _is_digit(unsigned char byte) noexcept

@@ -15,7 +15,7 @@ from cython.cimports.libc.string import memcmp
 from numpy.typing import NDArray
 
 if not cython.compiled:
-    from mrdm.kernel.buffers import Buffer
+    from mrdm.runtime.buffers import Buffer
 
 
 class Scan(NamedTuple):

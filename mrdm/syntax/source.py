@@ -10,11 +10,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import Place, SourceError
-from mrdm.facts import Facts
 from mrdm.logic.constants import is_atom
+from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
+from mrdm.logic.relations import Table
 from mrdm.logic.terms import CONS, Compound, Term, members
-from mrdm.relations import Table
 from mrdm.syntax.grammar import parse_clauses
 from mrdm.syntax.limits import MAX_ARITY, Fault
 from mrdm.syntax.operators import MAX_PRIORITY, Operators

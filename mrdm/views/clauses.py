@@ -7,10 +7,10 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.kernel.linking import link_order
 from mrdm.logic.labels import input_masks
 from mrdm.logic.literals import Literal, variable_name
-from mrdm.results.queries import QuerySet
+from mrdm.queries.linking import link_order
+from mrdm.storage.queries import QuerySet
 from mrdm.views.display import is_trivial, only
 
 HEAD = "mrdm_query"

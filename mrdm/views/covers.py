@@ -7,10 +7,10 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.results.queries import QuerySet
-from mrdm.views.kernels.chunks import hire, in_chunks, parts
-from mrdm.views.kernels.library import Library
-from mrdm.views.kernels.neighbours import CoverFinder, Diagram
+from mrdm.matching.library import Library
+from mrdm.matching.neighbours import CoverFinder, Diagram
+from mrdm.runtime.chunks import hire, in_chunks, parts
+from mrdm.storage.queries import QuerySet
 
 
 def cover_edges(queries: QuerySet) -> NDArray[np.intp]:

@@ -15,8 +15,8 @@ from mrdm.logic.constants import numeric_value
 from mrdm.logic.labels import label_of, literal_of
 from mrdm.logic.literals import Literal
 from mrdm.logic.modes import Mode, Role
-from mrdm.results.queries import QuerySet
-from mrdm.results.segments import Joiner, gather_segments
+from mrdm.storage.queries import QuerySet
+from mrdm.storage.segments import Joiner, gather_segments
 
 _IMPLIED: "WeakKeyDictionary[QuerySet, tuple[NDArray[np.int32], NDArray[np.intp]]]" = (
     WeakKeyDictionary()

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from mrdm.logic.constants import is_atom, numeric_value, unquote
 from mrdm.logic.labels import variable_types
-from mrdm.results.segments import Joiner
+from mrdm.storage.segments import Joiner
 from mrdm.views.listing import csv_text
 
 if TYPE_CHECKING:

@@ -11,12 +11,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError, warn
-from mrdm.extras import needs_extra
-from mrdm.files import PathLike, check_not_input, replacing
 from mrdm.logic.constants import to_python
-from mrdm.relations import Relations
-from mrdm.results.queries import QuerySet
-from mrdm.views.coverage import Sparse, coverage
+from mrdm.logic.relations import Relations
+from mrdm.matching.coverage import Sparse, coverage
+from mrdm.runtime.extras import needs_extra
+from mrdm.runtime.files import PathLike, check_not_input, replacing
+from mrdm.storage.queries import QuerySet
 from mrdm.views.display import shown_texts
 from mrdm.views.feature_files import arff_lines, csv_lines
 from mrdm.views.ranking import check_choice

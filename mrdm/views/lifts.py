@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from mrdm.logic.labels import Label, label_of, variable_types
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 
 
 class Lifts(NamedTuple):

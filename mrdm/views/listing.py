@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.constants import numeric_value
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 from mrdm.views.display import shown_texts
 from mrdm.views.ranking import Measure, has_contrast, scores
 

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 from mrdm.views.selection import maximal, reduced
 
 Keep: TypeAlias = Literal["all", "reduced", "maximal"]

@@ -10,15 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
-from mrdm.kernel.buffers import Buffer
 from mrdm.logic.threshold import Share, parse_share
-from mrdm.results.queries import QuerySet
-from mrdm.results.segments import gather_segments
+from mrdm.matching.extensions import Extender
+from mrdm.matching.library import Library
+from mrdm.runtime.buffers import Buffer
+from mrdm.runtime.chunks import hire, in_chunks
+from mrdm.storage.queries import QuerySet
+from mrdm.storage.segments import gather_segments
 from mrdm.views.covers import cover_edges
 from mrdm.views.display import is_trivial, lines_of, only, shown_texts
-from mrdm.views.kernels.chunks import hire, in_chunks
-from mrdm.views.kernels.extensions import Extender
-from mrdm.views.kernels.library import Library
 from mrdm.views.listing import Columns
 from mrdm.views.notebook import ROWS, html_table
 from mrdm.views.ranking import check_choice, check_top, has_contrast

@@ -6,11 +6,11 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.results.queries import QuerySet
+from mrdm.matching.cores import Folder
+from mrdm.matching.library import Library
+from mrdm.runtime.chunks import hire, in_chunks
+from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
-from mrdm.views.kernels.chunks import hire, in_chunks
-from mrdm.views.kernels.cores import Folder
-from mrdm.views.kernels.library import Library
 from mrdm.views.lifts import lifts_of
 
 

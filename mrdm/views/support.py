@@ -6,15 +6,15 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.budget import Budget
 from mrdm.errors import MrdmError
-from mrdm.kernel.threads import run_threads
 from mrdm.logic.labels import label_of, labels_of, variable_types
 from mrdm.logic.language import Language
-from mrdm.results.queries import QuerySet
+from mrdm.matching.library import Library, Probe
+from mrdm.runtime.budget import Budget
+from mrdm.runtime.chunks import halt
+from mrdm.runtime.threads import run_threads
+from mrdm.storage.queries import QuerySet
 from mrdm.syntax.queries import TypedQuery, parse_query
-from mrdm.views.kernels.chunks import halt
-from mrdm.views.kernels.library import Library, Probe
 
 _ADVICE = "so only the data can count it; use mrdm query, or db.count"
 

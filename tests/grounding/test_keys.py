@@ -2,8 +2,8 @@ from dataclasses import replace
 
 import pytest
 
+from mrdm.api.loading import load
 from mrdm.errors import MrdmError, MrdmWarning
-from mrdm.loading import load
 from mrdm.syntax.parser import parse_mode
 
 

@@ -8,9 +8,9 @@ import time
 
 import pytest
 
+from mrdm.api.loading import load
 from mrdm.engine.builtins import BUILTINS
 from mrdm.errors import LimitError, MrdmError, MrdmWarning, SourceError
-from mrdm.loading import load
 from mrdm.logic.terms import spell
 from tests.constants import random_term
 
@@ -208,7 +208,7 @@ def _is_solving(scratch):
 
 def test_only_rules_and_queries_need_prolog(examples):
     script = f"""
-from mrdm.loading import load
+from mrdm.api.loading import load
 database = load({str(examples / "family")!r})
 print(len(database.relations(3).keys))
 database.count("customer(X)")

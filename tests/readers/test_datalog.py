@@ -3,8 +3,8 @@ import random
 import numpy as np
 import pytest
 
+from mrdm.api.loading import load
 from mrdm.errors import MrdmError, MrdmWarning, SourceError
-from mrdm.loading import load
 from mrdm.logic.terms import spell
 from mrdm.syntax.grammar import parse_clauses
 from mrdm.syntax.limits import Fault

@@ -8,8 +8,8 @@ import mrdm
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.options import effort_options, output_option
 from mrdm.cli.progress import show_progress
-from mrdm.files import check_json_name, check_not_input
-from mrdm.wording import counted
+from mrdm.runtime.files import check_json_name, check_not_input
+from mrdm.runtime.wording import counted
 
 
 @click.command(short_help="Answer the request of a merge from one site's data.")

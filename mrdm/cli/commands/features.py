@@ -6,8 +6,8 @@ import click
 
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.options import jobs_option, output_option
-from mrdm.files import check_not_input
-from mrdm.wording import counted
+from mrdm.runtime.files import check_not_input
+from mrdm.runtime.wording import counted
 
 if TYPE_CHECKING:
     from mrdm.views.features import KeepColumns
@@ -35,7 +35,7 @@ def command(
     it is named .csv, and sparse, for Weka, if .arff.
     """
     from mrdm.api.features import features
-    from mrdm.result import read_result
+    from mrdm.api.result import read_result
     from mrdm.views.features import check_suffix
 
     check_suffix(output)

@@ -6,7 +6,7 @@ import click
 
 import mrdm
 from mrdm.cli.options import output_option
-from mrdm.files import check_not_input
+from mrdm.runtime.files import check_not_input
 
 
 @click.command(short_help="Draw the lattice of a result, or write a page to browse it.")

@@ -11,7 +11,7 @@ from mrdm.cli.options import effort_options, output_option, stats_option, thresh
 from mrdm.cli.progress import show_progress
 from mrdm.cli.summary import finish
 from mrdm.errors import MrdmError, NeedsAnswers
-from mrdm.files import check_json_name, check_not_input
+from mrdm.runtime.files import check_json_name, check_not_input
 
 NEEDS_ANSWERS = 3
 

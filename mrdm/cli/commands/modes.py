@@ -4,7 +4,7 @@ import click
 
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.options import output_option
-from mrdm.files import check_not_input, replacing
+from mrdm.runtime.files import check_not_input, replacing
 
 
 @click.command(short_help="Print the modes of a database as a file to edit.")

@@ -3,7 +3,7 @@
 import click
 
 from mrdm.cli.data import Data, data_argument
-from mrdm.wording import counted
+from mrdm.runtime.wording import counted
 
 
 @click.command()

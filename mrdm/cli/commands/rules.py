@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 import click
 
 from mrdm.cli.tables import TOP, print_rules, top_option, utf8_stdout
-from mrdm.wording import counted
+from mrdm.runtime.wording import counted
 
 if TYPE_CHECKING:
     from mrdm.views.rules import Kind, Order
@@ -42,7 +42,7 @@ def command(
     An extension leads from a query to the next more specific one, as in WARMR. A class rule leads
     from a query to a class of the keys. --top counts each kind by itself.
     """
-    from mrdm.result import read_result
+    from mrdm.api.result import read_result
     from mrdm.views.listing import write_csv
 
     if top is None:

@@ -46,7 +46,7 @@ def command(
     Without --sort or --containing, a query that covers the same keys as a shorter one is the first
     to be left out of the top.
     """
-    from mrdm.result import read_result
+    from mrdm.api.result import read_result
 
     if top is None:
         top = TOP if style == "table" else 0

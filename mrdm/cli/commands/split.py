@@ -6,8 +6,8 @@ import click
 
 import mrdm
 from mrdm.cli.data import Data, data_argument
-from mrdm.files import check_folder, check_not_input, check_output
-from mrdm.wording import counted
+from mrdm.runtime.files import check_folder, check_not_input, check_output
+from mrdm.runtime.wording import counted
 
 
 @click.command(short_help="Cut a database into parts that can be mined alone.")

@@ -6,7 +6,7 @@ import mrdm
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.options import jobs_option
 from mrdm.cli.progress import show_progress
-from mrdm.wording import counted
+from mrdm.runtime.wording import counted
 
 _MOST_SHOWN = 50
 

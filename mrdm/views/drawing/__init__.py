@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 
 from mrdm.errors import LimitError, MrdmError
-from mrdm.files import PathLike, replacing
-from mrdm.results.queries import QuerySet
+from mrdm.runtime.files import PathLike, replacing
+from mrdm.storage.queries import QuerySet
 from mrdm.views.drawing.dot import dot_lines
 from mrdm.views.drawing.graphml import graphml_lines
 from mrdm.views.drawing.page import page_text

@@ -5,7 +5,7 @@ from html import escape
 
 import numpy as np
 
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
 from mrdm.views.drawing.markup import writable, xml_text
 from mrdm.views.listing import query_columns

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple, TypeAlias
 
-from mrdm.extras import needs_extra
+from mrdm.runtime.extras import needs_extra
 
 Point: TypeAlias = tuple[float, float]
 

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.literals import Literal, variable_name
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
 from mrdm.views.display import without_trivial
 from mrdm.views.drawing.markup import xml_text

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.results.queries import QuerySet
+from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
 from mrdm.views.display import shown_literals
 

@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 from pygraphviz import AGraph
 
-from mrdm.result import read_result
+from mrdm.api.result import read_result
 from mrdm.views.selection import reduced
 
 SVG = "{http://www.w3.org/2000/svg}"

@@ -5,7 +5,7 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from mrdm.result import read_result
+from mrdm.api.result import read_result
 
 
 @pytest.fixture(scope="module")

@@ -11,8 +11,8 @@ from mrdm.cli.commands.utility import options
 from mrdm.cli.commands.utility.display import Display, print_weights, save
 from mrdm.cli.options import output_option
 from mrdm.errors import MrdmError
-from mrdm.extras import needs_extra
-from mrdm.wording import counted
+from mrdm.runtime.extras import needs_extra
+from mrdm.runtime.wording import counted
 
 PLOT_FORMATS = ("png", "svg", "pdf")
 

@@ -9,7 +9,7 @@ import click
 import synthesis
 from mrdm.cli.tables import print_table
 from mrdm.errors import MrdmError
-from mrdm.files import replacing
+from mrdm.runtime.files import replacing
 
 
 class Display:

@@ -8,7 +8,7 @@ import click
 import synthesis
 from mrdm.cli.commands.utility import options
 from mrdm.cli.commands.utility.display import Display, is_csv, save
-from mrdm.wording import counted
+from mrdm.runtime.wording import counted
 
 
 @click.command(short_help="Find the itemsets that earn most, exactly.")
@@ -44,7 +44,7 @@ def mine(
     if cluster is None and len(job.files) == 1:
         itemsets = run()
     else:
-        from mrdm.executors import open_workers
+        from mrdm.runtime.workers import open_workers
 
         with open_workers(job.jobs, cluster) as workers:
             itemsets = run(executor=workers.pinned(len(job.files)))

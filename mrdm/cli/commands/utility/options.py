@@ -9,7 +9,7 @@ import click
 
 import synthesis
 from mrdm.cli.options import output_option
-from mrdm.files import check_not_input
+from mrdm.runtime.files import check_not_input
 from synthesis.budget import Budget
 
 F = TypeVar("F", bound=Callable[..., Any])

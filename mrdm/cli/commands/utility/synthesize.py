@@ -5,8 +5,8 @@ import click
 import synthesis
 from mrdm.cli.commands.utility import options
 from mrdm.cli.commands.utility.display import Display, is_csv, print_weights, save
-from mrdm.files import check_not_input
-from mrdm.wording import counted
+from mrdm.runtime.files import check_not_input
+from mrdm.runtime.wording import counted
 
 
 @click.command(short_help="Estimate global patterns from the sources' own.")

@@ -1,0 +1,226 @@
+"""A loaded data set, and the questions that can be put to it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from threading import RLock
+from typing import Any, Protocol, TypeAlias, runtime_checkable
+
+from mrdm.engine.queries import Check, QueryEngine, Typed
+from mrdm.errors import MrdmError
+from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.evaluation import declared_bias, evaluate
+from mrdm.grounding.inference.key import explain_no_key
+from mrdm.grounding.inference.modefile import mode_lines
+from mrdm.grounding.thresholds import read_definition
+from mrdm.logic.constants import to_python
+from mrdm.logic.language import DEFAULT_MAX_VARS, Bias, Language
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Role
+from mrdm.logic.program import Program
+from mrdm.logic.relations import Relations
+from mrdm.logic.rules import RULE_SECONDS
+from mrdm.runtime.budget import cores
+from mrdm.runtime.wording import counted
+from mrdm.syntax.queries import TypedQuery, parse_query
+
+_KEPT = 4
+
+
+@runtime_checkable
+class Mined(Protocol):
+    @property
+    def literals(self) -> Sequence[str]: ...
+    @property
+    def types(self) -> Sequence[str]: ...
+    @property
+    def distinct(self) -> bool: ...
+
+
+QueryLike: TypeAlias = str | Sequence[str] | Mined
+Value: TypeAlias = str | int | float
+
+
+class Database:
+    """Facts, rules and modes. It can be pickled, and shares nothing with any other database.
+
+    A query is text such as `"drug(D), atm(D, A, cl)"`, a list of literals, or a mined query. With
+    `distinct`, variables of one type take different values; a mined query brings that along.
+    Queries are answered by SWI-Prolog.
+    """
+
+    def __init__(self, program: Program, *, rule_seconds: float = RULE_SECONDS) -> None:
+        self.program = program
+        self.rule_seconds = rule_seconds
+        self._lock = RLock()
+        self._evaluated: list[tuple[Bias, int | None, Relations]] = []
+        self._engine: tuple[Relations, QueryEngine] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_lock": None, "_engine": None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, _lock=RLock())
+
+    def __repr__(self) -> str:
+        return f"<Database of {self.summary}>"
+
+    @property
+    def summary(self) -> str:
+        program = self.program
+        rules = sum(map(len, program.rules.clauses.values()))
+        counts = {"fact": len(program.facts), "rule": rules, "mode": len(program.declared.modes)}
+        return ", ".join(counted(n, noun) for noun, n in counts.items() if n) or "nothing"
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """Every file that was read, included ones too."""
+        return tuple(self.program.log.files.values())
+
+    @property
+    def bias(self) -> Bias:
+        """The key and the modes, as declared or inferred."""
+        if self.program.key.head is None:
+            raise MrdmError(explain_no_key(self.program))
+        return declared_bias(self.program.key.head, self.program)
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        """How the data was understood: the links that were used, the settings that were not."""
+        return tuple(self.program.log.notes)
+
+    def mode_file(self) -> str:
+        """The modes and the cut points as Prolog text, to edit and to load beside the data."""
+        bias = self.relations(max(DEFAULT_MAX_VARS, len(self.bias.key.slots))).bias
+        return "".join(f"{line}\n" for line in mode_lines(self.program, bias))
+
+    @property
+    def max_vars_served(self) -> int | None:
+        """For a part of a split database, the most variables that it was cut for."""
+        return self.program.declared.max_vars_served
+
+    @property
+    def key_count(self) -> int:
+        bias = self.bias
+        evaluated = (relations for asked, _, relations in self._evaluated if asked == bias)
+        return len((next(evaluated, None) or self.relations(len(bias.key.slots))).keys)
+
+    def relations(self, max_vars: int, bias: Bias | None = None) -> Relations:
+        """The keys and ground facts that queries of up to `max_vars` variables can use.
+
+        A `bias`, such as a stored result's, takes the place of the data's own.
+        """
+        bias = bias or self.bias
+        if self.max_vars_served is not None and max_vars > self.max_vars_served:
+            raise MrdmError(
+                f"this part was cut for {self.max_vars_served} variables, and lacks facts that "
+                f"{max_vars} can reach; split again with --max-vars {max_vars}"
+            )
+        with self._lock:
+            for asked, served, relations in self._evaluated:
+                if bias in (asked, relations.bias) and served in (None, max_vars):
+                    return relations
+            definitions = Definitions(self.program, bias, self.rule_seconds)
+            relations, serves_any = evaluate(definitions, bias, max_vars)
+            entry = bias, None if serves_any else max_vars, relations
+            self._evaluated = [entry, *self._evaluated[: _KEPT - 1]]
+            return relations
+
+    def count(self, query: QueryLike, *, distinct: bool | None = None) -> int:
+        """The number of keys for which the query has an answer."""
+        typed, relations, distinct = self._prepare(query, distinct)
+        with self._lock:
+            return self._prolog(relations).count(typed[:2], distinct=distinct)
+
+    def support(self, query: QueryLike, *, distinct: bool | None = None) -> float:
+        """The count as a share of all keys."""
+        return self.count(query, distinct=distinct) / max(1, self.key_count)
+
+    def answers(
+        self, query: QueryLike, *, distinct: bool | None = None, spelt: bool = False
+    ) -> list[dict[str, Value]]:
+        """The different bindings of the query's named variables.
+
+        An atom comes as a str and a number as a number or, with `spelt`, all as Prolog text.
+        """
+        typed, relations, distinct = self._prepare(query, distinct)
+        with self._lock:
+            rows = self._prolog(relations).answers(typed[:2], distinct=distinct)
+        named = [at for at in range(len(typed.names)) if at not in typed.anonymous]
+        names = [typed.names[at] for at in named]
+        unique = dict.fromkeys(tuple(row[at] for at in named) for row in rows)
+        return [dict(zip(names, row, strict=True)) for row in _values(unique, relations, spelt)]
+
+    def covered(self, query: QueryLike, *, distinct: bool | None = None) -> list[tuple[Value, ...]]:
+        """The keys for which the query has an answer, each as a tuple of its arguments."""
+        typed, relations, distinct = self._prepare(query, distinct)
+        with self._lock:
+            keys = self._prolog(relations).keys(typed[:2], distinct=distinct)
+        return _values(keys, relations, spelt=False)
+
+    def closure(self, query: QueryLike, *, distinct: bool | None = None) -> tuple[str, ...]:
+        """The query's literals, then all others on its variables that hold in all its answers."""
+        typed, relations, distinct = self._prepare(query, distinct)
+        with self._lock:
+            (check,) = self._prolog(relations).check([typed[:2]], distinct=distinct)
+        if not check.count:
+            raise MrdmError("the query has no answers, so every literal is in its closure")
+        return tuple(map(typed.spell, (*typed.literals, *check.added)))
+
+    def check(
+        self, language: Language, queries: Iterable[Typed], *, jobs: int | None = None
+    ) -> Iterator[Check]:
+        """For each query of the language, in order, Prolog's counts and what its closure adds.
+
+        A query is its literals, the key atom first, and the type of each variable.
+        """
+        engine = QueryEngine(self.relations(language.max_vars, language.bias))
+        return engine.check(queries, distinct=language.distinct, jobs=jobs or cores())
+
+    def _prepare(
+        self, query: QueryLike, distinct: bool | None
+    ) -> tuple[TypedQuery, Relations, bool]:
+        if isinstance(query, Mined):
+            distinct = query.distinct if distinct is None else distinct
+            typed = parse_query(", ".join(query.literals), self.bias, types=query.types)
+        else:
+            text = query if isinstance(query, str) else ", ".join(query)
+            typed = parse_query(text, self.bias, distinct=bool(distinct))
+        relations = self.relations(len(typed.types))
+        bias = _with_thresholds(relations.bias, typed, self.program)
+        return typed, self.relations(len(typed.types), bias), bool(distinct)
+
+    def _prolog(self, relations: Relations) -> QueryEngine:
+        if self._engine is None or self._engine[0] is not relations:
+            self._engine = relations, QueryEngine(relations)
+        return self._engine[1]
+
+
+def _with_thresholds(bias: Bias, query: TypedQuery, program: Program) -> Bias:
+    """A user may ask about a threshold that is not one of the cut points, if a rule can tell."""
+    cut_points = {}
+    for mode, points in bias.cut_points.items():
+        position = [slot.role for slot in mode.slots].index(Role.CONSTANT)
+        asked = [one.args[position] for one in query.literals if one.predicate == mode.predicate]
+        new = [arg for arg in asked if isinstance(arg, str)]
+        cut_points[mode] = tuple(dict.fromkeys([*points, *new]))
+        known = {point for own in bias.cut_points.values() for point in own}
+        if {*new} - known and _is_only_stated(mode.predicate, bias, program):
+            raise MrdmError(f"{mode} is stated only at its cut points, {', '.join(points)}")
+    return replace(bias, cut_points=cut_points)
+
+
+def _is_only_stated(predicate: Predicate, bias: Bias, program: Program) -> bool:
+    ruled = {
+        *program.rules.clauses,
+        *(read_definition(text)[0].predicate for text in bias.definitions),
+    }
+    return predicate in {*program.facts.predicates, *program.rules.may_be_empty} - ruled
+
+
+def _values(
+    rows: Iterable[Sequence[int]], relations: Relations, spelt: bool
+) -> list[tuple[Value, ...]]:
+    value = cache(lambda number: (str if spelt else to_python)(relations.constants[number]))
+    return [tuple(map(value, row)) for row in rows]

@@ -1,0 +1,41 @@
+cimport cython
+from mrdm.runtime.buffers cimport Buffer
+from mrdm.queries.shelf cimport Shelf
+from mrdm.matching.cutter cimport Cutter
+from mrdm.matching.hubs cimport Hubs
+from mrdm.matching.matcher cimport Matcher
+from mrdm.matching.pack cimport Pack
+
+@cython.final
+cdef class Pieces:
+    cdef readonly int size
+    cdef readonly Pack pack, wholes
+    cdef Shelf shelf
+    cdef Cutter cutter
+    cdef Buffer starts, numbers, tips
+    cdef bint distinct
+
+    cdef int _add_part(self) except -1 nogil
+
+@cython.final
+cdef class Prover:
+    cdef readonly tuple matchers
+    cdef Matcher matcher
+    cdef Buffer keys
+
+    cdef int prove(self, int key) except -1 nogil
+
+@cython.final
+cdef class Joiner:
+    cdef readonly tuple matchers
+    cdef Pieces pieces
+    cdef Buffer starts, keys, counts, kept, amounts
+
+    cdef int _join(self, int query) except -1 nogil
+    cdef void _meet(self, int piece, Py_ssize_t first) noexcept nogil
+
+@cython.final
+cdef class Untangler:
+    cdef readonly tuple matchers
+    cdef Prover prover
+    cdef Buffer tips, starts, queries, counts

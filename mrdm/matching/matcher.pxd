@@ -1,0 +1,32 @@
+cimport cython
+from mrdm.runtime.buffers cimport Buffer
+from mrdm.matching.hubs cimport Hubs
+from mrdm.matching.pack cimport Pack
+from mrdm.matching.structs cimport Span
+from mrdm.matching.target cimport Target
+
+@cython.final
+cdef class Matcher:
+    cdef public bint stopped
+    cdef Pack pack
+    cdef Target target
+    cdef Hubs hubs
+    cdef Buffer visits, uses, found, chosen, live
+    cdef bint injective, counting, is_choosy
+    cdef int binding[64]
+    cdef int first_fact, end_fact, longest
+    cdef unsigned long long signature
+    cdef long long runs, weight
+
+    cdef int run(self) except -1 nogil
+    cdef int want(self, int node) except -1 nogil
+    cdef long long answers(self, int node) noexcept nogil
+    cdef int _open(self, int number) except -1 nogil
+    cdef int _visit(self, int number, int depth) except -1 nogil
+    cdef int _try(self, int number, int place, int end, unsigned long long limit, int depth) except -1 nogil
+    cdef bint _has_groups(self, int number, int place) noexcept nogil
+    cdef int _try_groups(self, int number, int place, int depth) except -1 nogil
+    cdef bint _is_first_use(self, int variable) noexcept nogil
+    cdef bint _shorten(self, int* literal, int bound, Span* span) noexcept nogil
+    cdef bint _holds(self, int* literal) noexcept nogil
+    cdef bint _may_bind(self, int value) noexcept nogil

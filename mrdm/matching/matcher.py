@@ -1,0 +1,286 @@
+"""Find which queries of a pack have an answer in a target."""
+
+import cython
+from cython import Py_ssize_t, bint, cast, longlong, p_int, p_ulonglong, ulonglong
+from cython.cimports.mrdm.matching.structs import (
+    BOUND,
+    FEW,
+    LITERAL,
+    PARENT,
+    Span,
+    Visit,
+    p_Node,
+    p_Span,
+    p_Visit,
+)
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT
+
+if not cython.compiled:
+    from mrdm.matching.hubs import Hubs
+    from mrdm.matching.pack import Pack
+    from mrdm.matching.target import Target
+    from mrdm.runtime.buffers import Buffer
+
+
+class Matcher:
+    """`binding` starts with the key's objects: those of a frozen query, unless they are changed.
+
+    Of the facts with scoped labels, it sees those from `first_fact` to `end_fact`. Queries with
+    more than `longest` literals, or with bits that `signature` lacks, may be passed over.
+    A target with long lists needs `hubs`. The current binding stands for `weight` answers.
+    """
+
+    binding: p_int
+    first_fact: cython.int
+    end_fact: cython.int
+    longest: cython.int
+    signature: ulonglong
+    runs: longlong
+    weight: longlong
+    hubs: Hubs
+    stopped: bint
+    is_choosy: bint
+
+    def __init__(self, pack: Pack, target: Target, injective: bint, counting: bint = False) -> None:
+        self.pack, self.target = pack, target
+        self.injective, self.counting = injective, counting
+        self.visits = Buffer(cython.sizeof(Visit))
+        self.uses = Buffer()
+        self.found = Buffer()
+        self.chosen = Buffer()
+        self.live = Buffer(8)
+        self.end_fact = self.longest = (1 << 31) - 1
+        self.signature, self.weight = EVERY_BIT, 1
+        for variable in range(64):
+            self.binding[variable] = variable
+
+    def run(self) -> cython.int:
+        """Fill `found` with the nodes at which a query has an answer, and return how many.
+
+        If the pack is one query and it is found, `chosen` has the fact for each of its steps.
+        """
+        self.runs += 1
+        self.found.size = self.live.size = 0
+        self.live.reserve(self.pack.nodes.size)
+        self.visits.pad(self.pack.nodes.size, 0)
+        self.chosen.pad(self.pack.nodes.size, 0)
+        self.uses.pad(self.target.objects, 0)
+        uses = self.uses.ints
+        for variable in range(self.pack.alphabet.key_arity):
+            uses[self.binding[variable]] += 1
+        self._visit(0, 0)
+        for variable in range(self.pack.alphabet.key_arity):
+            uses[self.binding[variable]] -= 1
+        return self.found.size
+
+    def answers(self, node: cython.int) -> longlong:
+        """How many answers a query had in the last run: all of them, if that was `counting`."""
+        visit = cast(p_Visit, self.visits.ints) + node
+        answers: longlong = visit.answers if visit.run == self.runs else 0
+        return answers
+
+    def want(self, node: cython.int) -> cython.int:
+        """From now on, a run goes only to the nodes that were wanted since the run before."""
+        self.is_choosy = True
+        self.visits.pad(self.pack.nodes.size, 0)
+        visits = cast(p_Visit, self.visits.ints)
+        while node > 0 and visits[node].wanted <= self.runs:
+            visits[node].wanted = self.runs + 1
+            node = self.pack.steps.at(node)[PARENT]
+        return 0
+
+    def _open(self, number: cython.int) -> cython.int:
+        """The first visit of a run to this node."""
+        nodes, visit = cast(p_Node, self.pack.nodes.ints), cast(p_Visit, self.visits.ints) + number
+        children = self.pack.children.words + nodes[number].first
+        visit.children, visit.size = children, nodes[number].end - nodes[number].first
+        if ~self.signature:
+            visit.children = self.live.words + self.live.size
+            size: cython.int = 0
+            for index in range(visit.size):
+                child = nodes + cast(cython.int, children[index])
+                visit.children[size] = children[index]
+                size += not child.needs & ~self.signature and child.shortest <= self.longest
+            visit.size = size
+            self.live.size += size
+        elif self.is_choosy:
+            visit.children = self.live.words + self.live.size
+            for index in range(visit.size):
+                below = cast(p_Visit, self.visits.ints) + cast(cython.int, children[index])
+                self.live.words[self.live.size] = children[index]
+                self.live.size += below.wanted == self.runs
+            visit.size = self.live.words + self.live.size - visit.children
+        visit.run, visit.answers, visit.open = self.runs, 0, visit.size
+        if nodes[number].query >= 0:
+            self.found.push(number)
+            visit.open += self.counting
+        return 0
+
+    def _visit(self, number: cython.int, depth: cython.int) -> cython.int:
+        """Go on from an answer of this node. Returns whether nothing is left to learn below it."""
+        visit = cast(p_Visit, self.visits.ints) + number
+        if visit.run != self.runs:
+            self._open(number)
+        visit.answers += self.weight
+        children, entries = visit.children, self.target.entries.words
+        place: Py_ssize_t = 0
+        while place < visit.size and visit.open and not self.stopped:
+            word: ulonglong = children[place]
+            place += 1
+            role: ulonglong = word << 6 >> 38 << 32
+            low: ulonglong = role
+            high: ulonglong = role | EVERY_BIT >> 32
+            if self.target.scoped.ints[role >> 32]:
+                low, high = role | self.first_fact, role | self.end_fact
+            starts = self.target.starts.ints + self.binding[word >> 58]
+            entry = _lower_bound(entries, starts[0], starts[1], low)
+            if entry < starts[1] and entries[entry] < high:
+                below = cast(p_Visit, self.visits.ints) + cast(cython.int, word)
+                if below.run != self.runs or below.open:
+                    visit.open -= self._try(cast(cython.int, word), entry, starts[1], high, depth)
+            else:
+                # Leap over the children whose roles this object does not have.
+                role = entries[entry] >> 32 << 32 if entry < starts[1] else EVERY_BIT >> 6
+                place = _lower_bound(children, place, visit.size, word >> 58 << 58 | role)
+        settled: bint = visit.open == 0
+        return settled
+
+    def _try(
+        self,
+        number: cython.int,
+        place: cython.int,
+        end: cython.int,
+        limit: ulonglong,
+        depth: cython.int,
+    ) -> cython.int:
+        """Match a node's literal with each entry below `limit`. Returns as `_visit` does."""
+        step, entries = self.pack.steps.at(number), self.target.entries.words
+        literal = step + LITERAL
+        walked = literal
+        if place + FEW < end and entries[place + FEW] < limit and self.hubs is not None:
+            if self._has_groups(number, place):
+                return self._try_groups(number, place, depth)
+            span = cython.declare(Span)
+            span.first, span.end = place, _lower_bound(entries, place, end, limit)
+            self._shorten(literal, step[BOUND], cython.address(span))
+            partner = literal + 1 + self.pack.alphabet.arities.ints[literal[0]]
+            has_partner: bint = partner < step + self.pack.steps.length(number)
+            if has_partner and self._shorten(partner, step[BOUND], cython.address(span)):
+                walked = partner
+            place, end, limit = span.first, span.end, EVERY_BIT
+        arity, uses = self.pack.alphabet.arities.ints[walked[0]], self.uses.ints
+        stride: Py_ssize_t = self.pack.alphabet.stride
+        settled: cython.int = 0
+        while place < end and entries[place] < limit and not settled:
+            fact = self.target.facts.ints + cast(cython.int, entries[place]) * stride
+            bound: cython.int = step[BOUND]
+            for slot in range(1, arity + 1):
+                if walked[slot] < bound:
+                    if self.binding[walked[slot]] != fact[slot]:
+                        break
+                elif self._may_bind(fact[slot]):
+                    self.binding[bound] = fact[slot]
+                    uses[fact[slot]] += 1
+                    bound += 1
+                else:
+                    break
+            else:
+                if walked == literal or self._holds(literal):
+                    self.chosen.ints[depth] = cast(cython.int, entries[place])
+                    settled = self._visit(number, depth + 1)
+            for variable in range(step[BOUND], bound):
+                uses[self.binding[variable]] -= 1
+            place += 1
+        return settled
+
+    def _has_groups(self, number: cython.int, place: cython.int) -> bint:
+        """Whether the node binds a last variable, to the other ends of this list."""
+        step, nodes = self.pack.steps.at(number), cast(p_Node, self.pack.nodes.ints)
+        if not nodes[number].is_last or self.hubs.places.ints[place] < 0:
+            return False
+        binds: bint = max(step[LITERAL + 1], step[LITERAL + 2]) == step[BOUND]
+        return binds
+
+    def _try_groups(self, number: cython.int, place: cython.int, depth: cython.int) -> cython.int:
+        """A last variable shows only its kind, so one object stands for all of that kind."""
+        step, kinds = self.pack.steps.at(number), self.hubs.kinds.ints
+        group, last = self.hubs.groups.words + self.hubs.places.ints[place], step[BOUND]
+        settled: cython.int = 0
+        while group[0] and not settled:
+            member = cast(cython.int, group[0])
+            self.weight = group[0] >> 32
+            for variable in range(last if self.injective else 0):
+                self.binding[last] = self.binding[variable]
+                if kinds[self.binding[last]] == kinds[member] and self._is_first_use(variable):
+                    self.weight -= self._holds(step + LITERAL)
+            self.binding[last] = member
+            if self.weight:
+                settled = self._visit(number, depth + 1)
+            group += 1
+        self.weight = 1
+        return settled
+
+    def _is_first_use(self, variable: cython.int) -> bint:
+        """Even under `injective`, a key may have one object twice."""
+        earlier: cython.int = 0
+        while self.binding[earlier] != self.binding[variable]:
+            earlier += 1
+        return earlier == variable
+
+    def _shorten(self, literal: p_int, bound: cython.int, span: p_Span) -> bint:
+        """Move `span` to the shortest list of the literal's bound variables, if that is shorter."""
+        entries = self.target.entries.words
+        moved: bint = False
+        for slot in range(self.pack.alphabet.arities.ints[literal[0]], 0, -1):
+            if literal[slot] < bound and span.end - span.first > FEW:
+                role: ulonglong = literal[0] * self.pack.alphabet.stride + slot
+                low: ulonglong = role << 32
+                high: ulonglong = low | EVERY_BIT >> 32
+                if self.target.scoped.ints[role]:
+                    low, high = low | self.first_fact, low | self.end_fact
+                starts = self.target.starts.ints + self.binding[literal[slot]]
+                first = _lower_bound(entries, starts[0], starts[1], low)
+                end = _lower_bound(entries, first, starts[1], high)
+                if end - first < span.end - span.first:
+                    span.first, span.end, moved = first, end, True
+        return moved
+
+    def _holds(self, literal: p_int) -> bint:
+        """All its variables are bound."""
+        span = cython.declare(Span)
+        span.first, span.end = 0, (1 << 31) - 1
+        self._shorten(literal, 64, cython.address(span))
+        for place in range(span.first, span.end):
+            fact = self.target.fact(place)
+            for slot in range(1, self.pack.alphabet.arities.ints[literal[0]] + 1):
+                if self.binding[literal[slot]] != fact[slot]:
+                    break
+            else:
+                return True
+        return False
+
+    def _may_bind(self, value: cython.int) -> bint:
+        """Of unused twins, only the first is tried."""
+        if self.uses.ints[value]:
+            return not self.injective
+        twin = self.target.twins.ints[value]
+        return twin < 0 or self.uses.ints[twin] > 0
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _lower_bound(
+    words: p_ulonglong, first: Py_ssize_t, end: Py_ssize_t, word: ulonglong
+) -> Py_ssize_t:
+    """The first place from `first` to `end` whose word is not less than `word`."""
+    while end - first > 8:
+        middle: Py_ssize_t = (first + end) >> 1
+        if words[middle] < word:
+            first = middle + 1
+        else:
+            end = middle
+    while first < end and words[first] < word:
+        first += 1
+    return first

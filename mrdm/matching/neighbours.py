@@ -1,0 +1,173 @@
+"""The queries just below each closed query Q in the iceberg lattice.
+
+One that has all of Q's variables is a peer, and a pack of the peers finds it. Any other lies in a
+cut: Q without the literals of some variables. Cuts of closed queries are closed, and are looked up.
+"""
+
+from typing import Any
+
+import cython
+from cython import Py_ssize_t, cast, ulonglong
+from cython.cimports.mrdm.matching.structs import p_Node
+from cython.cimports.mrdm.runtime.bits import ONE, lowest_bit
+
+if not cython.compiled:
+    from mrdm.matching.cutter import Cutter
+    from mrdm.matching.library import Library, Probe
+    from mrdm.matching.matcher import Matcher
+    from mrdm.matching.pack import Pack
+    from mrdm.matching.target import Target
+    from mrdm.runtime.buffers import Buffer, sort_words
+    from mrdm.runtime.sequences import Sequences
+
+
+class Diagram:
+    """The lattice so far: query i is just above `lower[starts[i]:starts[i + 1]]`.
+
+    The library is sorted by variables and then by size, and queries are settled in that order.
+    Without `uses_cuts`, every smaller query must be among the peers.
+    """
+
+    lacks_cut: cython.bint
+
+    def __init__(self, library: Library, uses_cuts: cython.bint) -> None:
+        self.library, self.uses_cuts = library, uses_cuts
+        self.peers = Pack(library.alphabet, library.frequencies)
+        self.cutter = Cutter(library.alphabet)
+        self.codes = Sequences()
+        self.owners = Buffer()
+        self.starts = Buffer.of([0])
+        self.lower = Buffer()
+
+    def add_peers(self, first: cython.int, end: cython.int) -> None:
+        shelf, signatures = self.library.shelf, self.library.signatures.words
+        for query in range(first, end):
+            self.peers.add(shelf.at(query), shelf.count(query), query, signatures[query])
+
+    def seal_peers(self) -> None:
+        self.peers.seal()
+
+    def clear_peers(self) -> None:
+        self.peers.clear()
+
+    def add_codes(self, first: cython.int, end: cython.int) -> None:
+        """Make these queries known as cuts."""
+        shelf, canonizer = self.library.shelf, self.cutter.canonizer
+        for query in range(first, end):
+            canonizer.canonize(shelf.at(query), shelf.count(query), shelf.variables.ints[query])
+            if self.codes.intern(canonizer.code.ints, canonizer.code.size) == self.owners.size:
+                self.owners.push(query)
+
+    def settle(self, lower: Buffer, sizes: Buffer) -> None:
+        self.lower.extend(lower.ints, lower.size)
+        for index in range(sizes.size):
+            self.starts.push(self.starts.ints[self.starts.size - 1] + sizes.ints[index])
+
+
+class CoverFinder:
+    def __init__(self, diagram: Diagram) -> None:
+        self.diagram, self.shelf = diagram, diagram.library.shelf
+        self.matcher = Matcher(diagram.peers, Target(diagram.library.alphabet), True)
+        self.probe = Probe(diagram.library)
+        self.matchers = self.matcher, self.probe.matcher
+        self.cutter = Cutter(diagram.library.alphabet)
+        self.beaten = Buffer()
+        self.beaten.pad(self.shelf.size, -1)
+        self.subsets = Buffer(8)
+        self.cuts = Buffer(8)
+
+    def run(self, first: cython.int, end: cython.int) -> Any:
+        """What `Diagram.settle` takes for these queries. All smaller ones must be settled."""
+        self.lower, self.sizes = Buffer(), Buffer()
+        with cython.nogil:
+            for query in range(first, end):
+                start = self.lower.size
+                self._add_peers(query)
+                if self.diagram.uses_cuts:
+                    self._add_cuts(query, start)
+                self.sizes.push(self.lower.size - start)
+        return self.lower, self.sizes
+
+    def _add_peers(self, query: cython.int) -> cython.int:
+        """Of the peers inside the query, those that are not just below another."""
+        count = self.shelf.count(query)
+        self.matcher.target.freeze(self.shelf.at(query), count, self.shelf.variables.ints[query])
+        self.matcher.signature = self.diagram.library.signatures.words[query]
+        self.matcher.longest = count - 1
+        self.matcher.run()
+        nodes, found = cast(p_Node, self.diagram.peers.nodes.ints), self.matcher.found.ints
+        starts, lower = self.diagram.starts.ints, self.diagram.lower.ints
+        peers: cython.int = 0
+        for index in range(self.matcher.found.size):
+            peer: cython.int = nodes[found[index]].query
+            if self.shelf.count(peer) < count:
+                found[peers] = peer
+                peers += 1
+                for edge in range(starts[peer], starts[peer + 1]):
+                    self.beaten.ints[lower[edge]] = query
+        for index in range(peers):
+            if self.beaten.ints[found[index]] != query:
+                self.lower.push(found[index])
+        return 0
+
+    def _add_cuts(self, query: cython.int, first: Py_ssize_t) -> cython.int:
+        """The cuts that lie in no peer and no other cut, largest first."""
+        self.cutter.load(self.shelf.at(query), self.shelf.count(query))
+        self._list_subsets()
+        self.cuts.size = 0
+        for index in range(self.subsets.size):
+            self.cutter.cut(self.subsets.words[index])
+            self.cutter.canonize(self.subsets.words[index])
+            number = self.diagram.codes.find(
+                self.cutter.canonizer.code.ints, self.cutter.canonizer.code.size
+            )
+            if number >= 0:
+                self.cuts.push_word(self.diagram.owners.ints[number])
+            else:
+                self.diagram.lacks_cut = True
+        sort_words(self.cuts.words, self.cuts.size)
+        for index in range(self.cuts.size - 1, -1, -1):
+            cut: cython.int = self.cuts.words[index]
+            if self.beaten.ints[cut] != query and not self._is_below(cut, first):
+                self.lower.push(cut)
+            self.beaten.ints[cut] = query
+        return 0
+
+    def _list_subsets(self) -> cython.int:
+        """The largest proper subsets of the variables whose cuts are in the language."""
+        key, every = self.cutter.key, self.cutter.every
+        self.subsets.size = 0
+        others: ulonglong = every & ~key
+        while others:
+            linked = self.cutter.linked(every & ~(ONE << lowest_bit(others)))
+            others &= others - 1
+            if not self.diagram.library.connected or linked == key:
+                self._add_subset(linked)
+                continue
+            left: ulonglong = linked & ~key
+            while left:
+                piece = self.cutter.piece(lowest_bit(left), linked)
+                self._add_subset(key | piece)
+                left &= ~piece
+        return 0
+
+    def _add_subset(self, variables: ulonglong) -> cython.int:
+        subsets = self.subsets.words
+        for index in range(self.subsets.size - 1, -1, -1):
+            if not variables & ~subsets[index]:
+                return 0
+            if not subsets[index] & ~variables:
+                self.subsets.size -= 1
+                subsets[index] = subsets[self.subsets.size]
+        return self.subsets.push_word(variables)
+
+    def _is_below(self, cut: cython.int, first: Py_ssize_t) -> cython.int:
+        held: cython.bint = False
+        for index in range(self.lower.size - 1, first - 1, -1):
+            if self.shelf.count(cut) < self.shelf.count(self.lower.ints[index]):
+                if not held:
+                    self.probe.hold(self.shelf.at(cut), self.shelf.count(cut))
+                    held = True
+                if self.probe.is_in(self.lower.ints[index]):
+                    return True
+        return False

@@ -1,0 +1,199 @@
+"""Queries as a tree of shared prefixes.
+
+Blockeel et al., "Improving the Efficiency of Inductive Logic Programming Through the Use of Query
+Packs", 2002.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import cast, p_int, ulonglong
+from cython.cimports.libc.string import memset
+from cython.cimports.mrdm.matching.structs import BOUND, FEW, LITERAL, PARENT, Node, p_Node
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT
+
+if not cython.compiled:
+    from mrdm.queries.alphabet import Alphabet
+    from mrdm.runtime.buffers import Buffer, sort_words
+    from mrdm.runtime.sequences import Sequences
+
+
+class Pack:
+    """Node 0 is the key atom. Variables are renumbered in the order in which steps bind them.
+
+    After `seal`, a child is the bound variable whose facts it scans (6 bits), its role there as in
+    a target's entries (26 bits), and its node. The children of a node are sorted.
+    """
+
+    names: p_int
+    bound: cython.int
+    tip: cython.int
+
+    def __init__(self, alphabet: Alphabet, frequencies: Any, fans: Any = ()) -> None:
+        """Roles with low `fans`, as `Hubs` has them, come first, then labels that are rare."""
+        self.fans = Buffer.of(2 ** np.ceil(np.log2(np.clip(fans, FEW, 2**30))))
+        self.alphabet = alphabet
+        self.ranks = Buffer.of(np.argsort(np.argsort(frequencies, kind="stable")))
+        self.steps = Sequences()
+        self.nodes = Buffer(cython.sizeof(Node))
+        self.children = Buffer(8)
+        self.waiting = Buffer()
+        self.tests = Buffer(8)
+        self.clear()
+
+    def clear(self) -> cython.int:
+        no_parent: cython.int = -1
+        self.steps.clear()
+        self.nodes.size = 0
+        return self._enter(cython.address(no_parent), 1)
+
+    def add(
+        self, literals: p_int, count: cython.int, query: cython.int, signature: ulonglong
+    ) -> cython.int:
+        """Returns `query`, or the number under which the same steps were added before."""
+        stride = self.alphabet.stride
+        known: ulonglong = EVERY_BIT >> (64 - self.alphabet.key_arity)
+        key: ulonglong = known
+        memset(self.names, -1, 64 * 4)
+        self.tip, self.bound = 0, self.alphabet.key_arity
+        for variable in range(self.bound):
+            self.names[variable] = variable
+        self.waiting.size = 0
+        waiting = self.waiting.add(count)
+        for index in range(count):
+            waiting[index] = index
+        left: cython.int = count
+        while left:
+            # First every test, then the rarest literal that goes on with the current piece.
+            # Going back to the key is better than a much longer list, though.
+            best: ulonglong = EVERY_BIT
+            least: ulonglong = EVERY_BIT
+            kept: cython.int = 0
+            self.tests.size = 0
+            for index in range(left):
+                literal = literals + waiting[index] * stride
+                variables = self.alphabet.variables(literal)
+                if not variables & ~known:
+                    self.tests.push_word(self._priority(literal, waiting[index]))
+                    continue
+                if variables & known:
+                    cost: ulonglong = self._fan(literal) * (1 if variables & known & ~key else 3)
+                    priority = self._priority(literal, kept)
+                    if cost < least or (cost == least and priority < best):
+                        least, best = cost, priority
+                waiting[kept] = waiting[index]
+                kept += 1
+            sort_words(self.tests.words, self.tests.size)
+            for index in range(self.tests.size):
+                self._descend(literals + (self.tests.words[index] & 0xFFFFF) * stride, cython.NULL)
+            if best == EVERY_BIT:
+                break
+            literal = literals + waiting[best & 0xFFFFF] * stride
+            left = kept - 1
+            waiting[best & 0xFFFFF] = waiting[left]
+            self._descend(literal, self._partner(literals, left, literal, known))
+            known |= self.alphabet.variables(literal)
+        nodes = cast(p_Node, self.nodes.ints)
+        node: cython.int = self.tip
+        while node >= 0:
+            nodes[node].needs &= signature
+            nodes[node].shortest = min(nodes[node].shortest, count)
+            node = self.steps.at(node)[PARENT]
+        if nodes[self.tip].query < 0:
+            nodes[self.tip].query = query
+        number: cython.int = nodes[self.tip].query
+        return number
+
+    def seal(self) -> cython.int:
+        nodes = cast(p_Node, self.nodes.ints)
+        for node in range(self.nodes.size):
+            nodes[node].end, nodes[node].is_last = 0, True
+        for node in range(self.nodes.size - 1, 0, -1):
+            step = self.steps.at(node)
+            nodes[step[PARENT]].end += 1
+            if self.alphabet.arities.ints[step[LITERAL]] > 1 or not nodes[node].is_last:
+                nodes[step[PARENT]].is_last = False
+        place: cython.int = 0
+        for node in range(self.nodes.size):
+            nodes[node].first = place
+            place += nodes[node].end
+            nodes[node].end = nodes[node].first
+        self.children.size = 0
+        self.children.add(place)
+        for node in range(1, self.nodes.size):
+            step = self.steps.at(node)
+            literal = step + LITERAL
+            anchor: cython.int = -1
+            role: ulonglong = 0
+            for slot in range(1, self.alphabet.arities.ints[literal[0]] + 1):
+                if anchor < literal[slot] < step[BOUND]:
+                    anchor, role = literal[slot], literal[0] * self.alphabet.stride + slot
+            parent = nodes + step[PARENT]
+            self.children.words[parent.end] = cast(ulonglong, anchor) << 58 | role << 32 | node
+            parent.end += 1
+        for node in range(self.nodes.size):
+            sort_words(self.children.words + nodes[node].first, nodes[node].end - nodes[node].first)
+        return 0
+
+    def hold(self, literals: p_int, count: cython.int) -> cython.int:
+        """Be the pack of this one query."""
+        self.clear()
+        self.add(literals, count, 0, 0)
+        return self.seal()
+
+    def _priority(self, literal: p_int, index: cython.int) -> ulonglong:
+        """Depends little on how variables are numbered, so that like queries share a prefix."""
+        names: ulonglong = 0
+        for slot in range(1, self.alphabet.arities.ints[literal[0]] + 1):
+            names = names << 6 | self.names[literal[slot]] & 63
+        return cast(ulonglong, self.ranks.ints[literal[0]]) << 38 | (names & 0x3FFFF) << 20 | index
+
+    def _fan(self, literal: p_int) -> ulonglong:
+        """About how many facts must be tried to match this literal next."""
+        fan: cython.int = 1 << 30 if self.fans.size else FEW
+        for slot in range(1, self.alphabet.arities.ints[literal[0]] + 1):
+            if self.fans.size and self.names[literal[slot]] >= 0:
+                fan = min(fan, self.fans.ints[literal[0] * self.alphabet.stride + slot])
+        return fan
+
+    def _partner(
+        self, literals: p_int, left: cython.int, literal: p_int, known: ulonglong
+    ) -> p_int:
+        """A waiting literal that could bind the one new variable of `literal` instead, or NULL."""
+        partner: p_int = cython.NULL
+        new: ulonglong = self.alphabet.variables(literal) & ~known
+        if self._fan(literal) <= FEW or new & (new - 1):
+            return partner
+        for index in range(left):
+            other = literals + self.waiting.ints[index] * self.alphabet.stride
+            variables = self.alphabet.variables(other)
+            fits: cython.bint = variables & ~known == new and variables != new
+            if fits and (not partner or self._fan(other) < self._fan(partner)):
+                partner = other
+        return partner
+
+    def _descend(self, literal: p_int, partner: p_int) -> cython.int:
+        step = cython.declare("int[134]")
+        arity = self.alphabet.arities.ints[literal[0]]
+        step[PARENT], step[BOUND], step[LITERAL] = self.tip, self.bound, literal[0]
+        for slot in range(1, arity + 1):
+            if self.names[literal[slot]] < 0:
+                self.names[literal[slot]] = self.bound
+                self.bound += 1
+            step[LITERAL + slot] = self.names[literal[slot]]
+        length: cython.int = LITERAL + 1 + arity
+        if partner:
+            step[length] = partner[0]
+            for slot in range(1, self.alphabet.arities.ints[partner[0]] + 1):
+                step[length + slot] = self.names[partner[slot]]
+            length += 1 + self.alphabet.arities.ints[partner[0]]
+        return self._enter(step, length)
+
+    def _enter(self, step: p_int, length: cython.int) -> cython.int:
+        self.tip = self.steps.intern(step, length)
+        if self.tip == self.nodes.size:
+            node = cast(p_Node, self.nodes.add(1))
+            node.first = node.end = 0
+            node.query, node.shortest, node.needs = -1, 1 << 30, EVERY_BIT
+        return 0

@@ -1,0 +1,71 @@
+"""Where queries go when they are found."""
+
+import cython
+import numpy as np
+from cython import p_int, p_longlong, ulonglong
+from cython.cimports.libc.string import memset
+from cython.cimports.mrdm.runtime.bits import SPREAD
+
+from mrdm.queries.batch import Batch
+
+if not cython.compiled:
+    from mrdm.queries.alphabet import Alphabet
+    from mrdm.queries.linking import Linker
+    from mrdm.runtime.buffers import Buffer
+    from mrdm.runtime.sequences import Sequences
+
+
+class Collector:
+    """Keeps queries as users see them: in Prolog's order, variables numbered as they appear."""
+
+    def __init__(self, alphabet: Alphabet, tally_width: cython.int) -> None:
+        self.alphabet = alphabet
+        self.linker = Linker(alphabet.key_arity)
+        self.literals = Sequences()
+        self.members = Buffer()
+        self.sizes = Buffer()
+        self.variables = Buffer()
+        self.digests = Buffer(8)
+        self.tallies = Buffer(8 * tally_width)
+        self.renamed = Buffer()
+        self.renamed.pad(alphabet.stride, 0)
+
+    def __len__(self) -> int:
+        return self.sizes.size
+
+    def add(self, code: p_int, count: cython.int, tally: p_longlong) -> cython.int:
+        """Take a linked query in canonical form."""
+        names = cython.declare("int[64]")
+        memset(names, -1, cython.sizeof(names))
+        stride, variables = self.alphabet.stride, self.alphabet.key_arity
+        for variable in range(variables):
+            names[variable] = variable
+        self.linker.load(self.alphabet, code, count)
+        self.linker.sort()
+        members, renamed = self.members.add(count), self.renamed.ints
+        digest: ulonglong = 0
+        for index in range(count):
+            literal = code + self.linker.order.ints[index] * stride
+            renamed[0] = literal[0]
+            digest = (digest ^ (digest >> 31) ^ self.alphabet.hashes.words[literal[0]]) * SPREAD
+            for slot in range(1, stride):
+                if names[literal[slot]] < 0:
+                    names[literal[slot]] = variables
+                    variables += 1
+                renamed[slot] = names[literal[slot]]
+                digest = (digest + renamed[slot]) * SPREAD
+            members[index] = self.literals.intern(renamed, stride)
+        self.sizes.push(count)
+        self.variables.push(variables)
+        self.digests.push_word(digest)
+        return self.tallies.extend(tally, 1)
+
+    def batch(self) -> Batch:
+        return Batch(
+            self.literals.pool.to_array().reshape(-1, self.alphabet.stride),
+            self.members.to_array(),
+            self.sizes.to_array(),
+            self.variables.to_array(),
+            self.digests.to_array(np.uint64),
+            self.tallies.to_array(np.int64).reshape(-1, self.tallies.item_size // 8),
+        )

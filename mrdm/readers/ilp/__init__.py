@@ -1,0 +1,1 @@
+"""The tasks of ILP systems: Aleph, Progol, Popper and ACE."""

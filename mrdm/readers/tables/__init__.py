@@ -1,0 +1,1 @@
+"""Tables from CSV files, SQLite and data frames, and their rows as objects."""

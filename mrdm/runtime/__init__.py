@@ -1,0 +1,1 @@
+"""What any part may need to run: buffers, interning, threads, budgets, workers and output files."""

@@ -1,0 +1,46 @@
+cimport cython
+from mrdm.runtime.buffers cimport Buffer, contains
+from mrdm.search.cells cimport Cells
+from mrdm.search.frames cimport Stem
+from mrdm.search.heritage cimport Heritage
+from mrdm.search.job cimport Job
+from mrdm.search.network cimport Network
+from mrdm.search.repeats cimport Repeats
+from mrdm.search.structs cimport Recent, p_Entry, p_Link, p_Span
+
+@cython.final
+cdef class Scanner:
+    cdef Network network
+    cdef Cells cells
+    cdef Heritage heritage
+    cdef Buffer holder_store
+    cdef Repeats repeats
+    cdef bint distinct, wants_new, merges, is_held
+    cdef int old, variables, row, way_back, origin, plain_from
+    cdef int* answer
+    cdef unsigned long long* holders
+    cdef p_Span spans
+    cdef p_Link links
+    cdef void* entries
+    cdef p_Entry limit
+    cdef Recent recent[1024]
+
+    cdef void begin(self, int old, int variables, Buffer entries) noexcept nogil
+    cdef int skip_way_back(self, Stem parent, int cell, Stem stem) except -1 nogil
+    cdef int fill(self, Stem parent, int* sources, Py_ssize_t count, Stem stem) except -1 nogil
+    cdef int describe(self, int* answer, int variables, Buffer entries) except -1 nogil
+    cdef inline p_Entry _scan_new(self, unsigned long long sketch, p_Entry out) except NULL nogil
+    cdef inline void _hold(self) noexcept nogil
+    cdef inline void _release(self) noexcept nogil
+    cdef p_Entry _grow(self, p_Entry out, Py_ssize_t count) except NULL nogil
+    cdef inline p_Entry _inherit(self, Stem parent, p_Entry entry, p_Entry end, p_Entry out) except NULL nogil
+    cdef bint _takes_new_object(self, int payload) noexcept nogil
+    cdef inline bint _is_plain(self, p_Span span) noexcept nogil
+    cdef inline p_Entry _scan_onward(self, p_Span span, unsigned long long sketch, p_Entry out) except NULL nogil
+    cdef inline int _write(self, p_Link link, unsigned long long own, unsigned long long mask, p_Entry out) except -1 nogil
+    cdef inline p_Entry _scan(self, int variable, p_Entry out) except NULL nogil
+    cdef inline p_Entry _scan_pairs(self, int variable, p_Link link, Py_ssize_t count, p_Entry out) except NULL nogil
+    cdef p_Entry _scan_any(self, int variable, p_Entry out) except NULL nogil
+    cdef p_Entry _scan_run(self, int variable, p_Link link, p_Entry out) except NULL nogil
+    cdef p_Entry _scan_crowd(self, int variable, p_Link link, p_Entry out) except NULL nogil
+    cdef p_Entry _emit(self, int variable, p_Link link, unsigned long long* masks, p_Entry out) except NULL nogil

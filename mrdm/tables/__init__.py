@@ -1,0 +1,1 @@
+"""The cells, columns and links of tables, whatever they were read from."""
