@@ -12,7 +12,6 @@ from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import to_python
-from mrdm.logic.language import DEFAULT_MAX_VARS
 from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Share, Threshold
 from mrdm.runtime.budget import MAX_QUERIES
@@ -46,9 +45,9 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         *,
         min_support: Share | None = None,
         min_count: int | None = None,
-        max_vars: int = DEFAULT_MAX_VARS,
-        distinct: bool = False,
-        connected: bool = False,
+        max_vars: int | None = None,
+        distinct: bool | None = None,
+        connected: bool | None = None,
         keep: KeepColumns = "unique",
         counts: bool = False,
         max_queries: int = MAX_QUERIES,

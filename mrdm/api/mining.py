@@ -25,8 +25,8 @@ def mine(
     min_support: Share | None = None,
     min_count: int | None = None,
     max_vars: int | None = None,
-    distinct: bool = False,
-    connected: bool = False,
+    distinct: bool | None = None,
+    connected: bool | None = None,
     language: Result | PathLike | None = None,
     partitions: int | None = None,
     executor: "Cluster" = None,
@@ -36,7 +36,8 @@ def mine(
 
     The defaults are 10% and `max_vars=4`, which counts the key's variables too. With `distinct`,
     variables of one type take different values; with `connected`, the non-key variables hang
-    together. `language` takes the modes and those three options from another result.
+    together. Some formats, such as graphs, bring their own defaults for those three options.
+    `language` takes them, and the modes, from another result.
 
     With `partitions`, or with `Sites`, each part is mined alone and the results are merged, on
     `executor` if given: a Dask client, a scheduler's address, or any `Executor`. The queries are

@@ -10,18 +10,18 @@ from mrdm.logic.relations import Relations
 
 @dataclass(frozen=True)
 class Shape:
-    """The options that shape the language. Those left unset come from `language`, if given."""
+    """The options that shape the language. Those left unset come from it, or from the data."""
 
     max_vars: int | None = None
-    distinct: bool = False
-    connected: bool = False
+    distinct: bool | None = None
+    connected: bool | None = None
     language: Language | None = None
 
     def __post_init__(self) -> None:
         if self.language and (
             self.max_vars not in (None, self.language.max_vars)
-            or self.distinct > self.language.distinct
-            or self.connected > self.language.connected
+            or self.distinct not in (None, self.language.distinct)
+            or self.connected not in (None, self.language.connected)
         ):
             raise MrdmError(
                 "--language brings its own --max-vars, --distinct and --connected, and these "
@@ -29,7 +29,15 @@ class Shape:
             )
 
     def prepare(self, database: Database) -> tuple[Relations, Language]:
-        max_vars = DEFAULT_MAX_VARS if self.max_vars is None else self.max_vars
-        language = self.language or Language(database.bias, max_vars, self.distinct, self.connected)
+        language = self.language or self.language_for(database)
         relations = database.relations(language.max_vars, language.bias if self.language else None)
         return relations, replace(language, bias=relations.bias)
+
+    def language_for(self, database: Database) -> Language:
+        declared = database.program.declared
+        return Language(
+            database.bias,
+            (declared.max_vars or DEFAULT_MAX_VARS) if self.max_vars is None else self.max_vars,
+            declared.distinct if self.distinct is None else self.distinct,
+            declared.connected if self.connected is None else self.connected,
+        )

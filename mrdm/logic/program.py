@@ -72,6 +72,10 @@ class Declarations:
     """The clauses that stand for the user's options in a mode file."""
     min_support: str | None = None
     """The threshold that the files ask for, as `--min-support` takes it."""
+    max_vars: int | None = None
+    """Like `distinct` and `connected`, what suits the files. The user's options go first."""
+    distinct: bool = False
+    connected: bool = False
     max_vars_served: int | None = None
 
     def add_mode(self, mode: Mode, place: Place | None = None) -> None:

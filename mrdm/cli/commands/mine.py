@@ -19,8 +19,16 @@ from mrdm.runtime.files import check_json_name, check_not_input
 @click.option(
     "--max-vars", type=int, metavar="N", help="The most variables, the key's too. [default: 4]"
 )
-@click.option("--distinct", is_flag=True, help="Variables of one type take different values.")
-@click.option("--connected", is_flag=True, help="The non-key variables hang together.")
+@click.option(
+    "--distinct/--no-distinct",
+    default=None,
+    help="Variables of one type take different values. [default: for graphs]",
+)
+@click.option(
+    "--connected/--no-connected",
+    default=None,
+    help="The non-key variables hang together. [default: for graphs]",
+)
 @output_option("Write all the queries, as JSON Lines.")
 @click.option("--language", metavar="RESULT", help="Take the modes and options from a result.")
 @click.option("--partitions", type=int, metavar="N", help="Split, mine each part, and merge.")
