@@ -20,12 +20,16 @@ from mrdm.runtime.files import PathLike
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mrdm.readers.graphs.networks import Graphs
+
 
 def load(
     *paths: PathLike,
     text: str | None = None,
     facts: PythonFacts | None = None,
     tables: "Mapping[str, pd.DataFrame] | None" = None,
+    graphs: "Graphs | None" = None,
+    read_as: str | None = None,
     key: str | None = None,
     class_column: str | None = None,
     links: str | Iterable[str] = (),
@@ -40,6 +44,9 @@ def load(
     Without modes, they are inferred, and numbers are cut into `bins`, 4 by default. Each of `links`
     reads `"loan.account_id=account.id"`. `pos` and `neg` are files of examples.
 
+    `graphs` are networkx graphs, in a list or by their names. `read_as` names the format of files
+    whose names do not tell it, such as `"baskets"`.
+
     A rule may run for `rule_seconds`. Rules are evaluated when they are first needed.
 
     >>> db = load(text=":- modeh(1, p(+t)). :- modeb(1, q(+t)).", facts={"p": [1, 2], "q": [2]})
@@ -48,11 +55,13 @@ def load(
     """
     if any(not isinstance(path, str | os.PathLike) for path in paths):
         raise TypeError("load takes paths, one by one; other data goes in text=, facts= or tables=")
-    if not paths and text is None and facts is None and (tables is None or not len(tables)):
+    has_tables = tables is not None and len(tables)
+    if not paths and text is None and facts is None and graphs is None and not has_tables:
         raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
     if not rule_seconds > 0:
         raise MrdmError(f"--rule-seconds must be above 0, not {rule_seconds}")
     options = ReadOptions(
+        read_as=read_as,
         pos=tuple(map(Path, several(pos))),
         neg=tuple(map(Path, several(neg))),
         key=key,
@@ -67,6 +76,10 @@ def load(
         raise MrdmError(f"cannot read {str(error.filename)[:200]}: {error.strerror}") from error
     if facts is not None:
         read_tuples(facts, program)
+    if graphs is not None:
+        from mrdm.readers.graphs.networks import read_networks
+
+        read_networks(graphs, program)
     if tables is not None:
         from mrdm.readers.tables.frames import read_frames
 

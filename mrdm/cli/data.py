@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 import click
 
 from mrdm.cli.messages import say
-from mrdm.logic.options import DEFAULT_BINS
+from mrdm.logic.options import DEFAULT_BINS, FORMAT_NAMES
 from mrdm.logic.rules import RULE_SECONDS
 
 if TYPE_CHECKING:
@@ -17,6 +17,11 @@ _MOST_NAMED = 12
 
 # Each option goes to `mrdm.load` as the keyword of its name.
 _OPTIONS = {
+    "read_as": click.option(
+        "--read-as",
+        type=click.Choice(FORMAT_NAMES),
+        help="The format of the files, where their names do not tell.",
+    ),
     "key": click.option("--key", metavar="NAME", help="The table or the predicate to count."),
     "class_column": click.option(
         "--class",

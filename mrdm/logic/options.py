@@ -7,10 +7,13 @@ from mrdm.errors import MrdmError
 
 DEFAULT_BINS = 4
 MAX_BINS = 1000
+FORMAT_NAMES = ("prolog", "graphs", "baskets")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ReadOptions:
+    read_as: str | None = None
+    """One of FORMAT_NAMES, for the files whose names do not say that they are Prolog."""
     pos: tuple[Path, ...] = ()
     neg: tuple[Path, ...] = ()
     key: str | None = None
@@ -22,5 +25,7 @@ class ReadOptions:
     bins: int | None = None
 
     def __post_init__(self) -> None:
+        if self.read_as not in (None, *FORMAT_NAMES):
+            raise MrdmError(f"--read-as is one of {', '.join(FORMAT_NAMES)}, not {self.read_as}")
         if self.bins is not None and self.bins not in range(2, MAX_BINS + 1):
             raise MrdmError(f"--bins is a whole number from 2 to {MAX_BINS:,}, not {self.bins}")

@@ -12,6 +12,8 @@ from mrdm.logic.program import Program
 
 Claim: TypeAlias = Callable[[Sequence[Path]], list[Path]]
 
+_TU_FILE = re.compile(r"(.+?)_(A|graph_indicator|(graph|node|edge)_(labels|attributes))\.txt")
+
 
 class Format(NamedTuple):
     """`module` has `read(files, program)`.
@@ -33,6 +35,15 @@ def _popper(files: Sequence[Path]) -> list[Path]:
         if bias.name == "bias.pl" and re.search(rb"(head|body)_pred *\(", bias.read_bytes()):
             return [bias, bias.with_name("bk.pl"), bias.with_name("exs.pl")]
     return []
+
+
+def _graphs(files: Sequence[Path]) -> list[Path]:
+    """Any file of a TU Dortmund data set stands for the set, which its edges name."""
+    matches = ((path, _TU_FILE.fullmatch(path.name)) for path in files)
+    own = [
+        path for path, match in matches if match and path.with_name(f"{match[1]}_A.txt").exists()
+    ]
+    return own + _ending_in(".lg", ".gspan")(files)
 
 
 def _aleph(files: Sequence[Path]) -> list[Path]:
@@ -60,7 +71,13 @@ TABLES = (
     Format("tables.csvfiles", _ending_in(".csv", ".tsv")),
     Format("tables.sqlite", _ending_in(".sqlite", ".sqlite3", ".db")),
 )
-FORMATS = (ACE, Format("ilp.popper", _popper), ALEPH, DATALOG, *TABLES)
+NAMED = {
+    "prolog": DATALOG,
+    "graphs": Format("graphs.files", _graphs),
+    "baskets": Format("baskets", _ending_in(".basket", ".baskets")),
+}
+"""What `--read-as` takes."""
+FORMATS = (ACE, Format("ilp.popper", _popper), ALEPH, *NAMED.values(), *TABLES)
 
 # The file that makes a task, and whose stem names it.
 _TASKS = {ALEPH: ".b", ACE: ".kb"}
@@ -73,11 +90,12 @@ def read_paths(paths: Iterable[Path], program: Program, text: str | None = None)
     """
     files = [file for path in paths for file in _files_of(path, program)]
     claimed: dict[str, list[Path]] = defaultdict(list)
-    for entry in FORMATS:
+    chosen = NAMED.get(program.options.read_as or "")
+    for entry in (DATALOG,) if chosen else FORMATS:
         claimed[entry.module] += entry.claim(files)
         taken = set(claimed[entry.module])
         files = [path for path in files if path not in taken]
-    claimed[DATALOG.module] += files
+    claimed[(chosen or DATALOG).module] += files
     has_examples = program.options.pos or program.options.neg
     for module, own in claimed.items():
         if module == DATALOG.module and (own or has_examples or text is not None):

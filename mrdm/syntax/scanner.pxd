@@ -1,30 +1,22 @@
 cimport cython
 
 from mrdm.runtime.buffers cimport Buffer
+from mrdm.syntax.lexicon cimport Lexicon
 
 cdef bint _is_lower(unsigned char byte) noexcept
 cdef bint _is_digit(unsigned char byte) noexcept
 cdef bint _is_word(unsigned char byte) noexcept
 cdef bint _is_symbol(unsigned char byte) noexcept
 cdef bint _is_space(unsigned char byte) noexcept
-cdef str _decode(unsigned char* start, Py_ssize_t length)
-
-@cython.final
-cdef class _Pieces:
-    cdef unsigned char* text
-    cdef Buffer starts, lengths, slots
-
-    cdef int number(self, Py_ssize_t start, Py_ssize_t length) except -1
-    cdef int grow(self) except -1
-    cdef bint is_usual(self, Py_ssize_t piece) noexcept
 
 @cython.final
 cdef class _Scanner:
     cdef unsigned char* text
     cdef Py_ssize_t size, digit_id
-    cdef _Pieces pieces
+    cdef Lexicon pieces
     cdef Buffer cells
 
+    cdef bint is_usual(self, Py_ssize_t piece) noexcept
     cdef Py_ssize_t read_fact(self, Py_ssize_t start) except -2
     cdef Py_ssize_t read_argument(self, Py_ssize_t start) except -2
     cdef Py_ssize_t skip_clause(self, Py_ssize_t at) noexcept

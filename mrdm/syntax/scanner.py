@@ -8,14 +8,13 @@ from typing import Any, NamedTuple
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, bint, cast, p_uchar, uchar
+from cython import Py_ssize_t, bint, p_uchar, uchar
 from cython.cimports.cpython.exc import PyErr_CheckSignals
-from cython.cimports.cpython.unicode import PyUnicode_DecodeUTF8
-from cython.cimports.libc.string import memcmp
 from numpy.typing import NDArray
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
+    from mrdm.syntax.lexicon import Lexicon
 
 
 class Scan(NamedTuple):
@@ -61,72 +60,6 @@ def _is_space(byte: uchar) -> bint:
     return byte == ord(" ") or 9 <= byte <= 13
 
 
-def _decode(start: p_uchar, length: Py_ssize_t) -> str:
-    text: str = PyUnicode_DecodeUTF8(cast(cython.p_char, start), length, cython.NULL)
-    return text
-
-
-class _Pieces:
-    """Numbers the different byte strings of a text. The hash table is at most half full.
-
-    A slot is 0, or a piece's hash in the high half and its number plus one in the low half.
-    """
-
-    text: p_uchar
-
-    def __init__(self, data: Any) -> None:
-        self.text = data
-        self.starts = Buffer(8)
-        self.lengths = Buffer(8)
-        self.slots = Buffer(8)
-        self.slots.pad(1024, 0)
-
-    def number(self, start: Py_ssize_t, length: Py_ssize_t) -> cython.int:
-        code: cython.uint = 5381
-        for at in range(start, start + length):
-            code = (code ^ self.text[at]) * 16777619
-        code ^= code >> 15
-        slot: Py_ssize_t = code & (self.slots.size - 1)
-        while self.slots.words[slot]:
-            piece: cython.int = cast(cython.int, self.slots.words[slot]) - 1
-            if (
-                self.slots.words[slot] >> 32 == code
-                and cast(Py_ssize_t, self.lengths.words[piece]) == length
-                and memcmp(self.text + self.starts.words[piece], self.text + start, length) == 0
-            ):
-                return piece
-            slot = (slot + 1) & (self.slots.size - 1)
-        self.starts.push_word(start)
-        self.lengths.push_word(length)
-        self.slots.words[slot] = cast(cython.ulonglong, code) << 32 | self.starts.size
-        if 2 * self.starts.size > self.slots.size:
-            self.grow()
-        return self.starts.size - 1
-
-    def grow(self) -> cython.int:
-        old: Buffer = self.slots
-        self.slots = Buffer(8)
-        self.slots.pad(2 * old.size, 0)
-        for index in range(old.size):
-            if old.words[index]:
-                slot: Py_ssize_t = (old.words[index] >> 32) & (self.slots.size - 1)
-                while self.slots.words[slot]:
-                    slot = (slot + 1) & (self.slots.size - 1)
-                self.slots.words[slot] = old.words[index]
-        return 0
-
-    def is_usual(self, piece: Py_ssize_t) -> bint:
-        text: p_uchar = self.text + self.starts.words[piece]
-        length: Py_ssize_t = self.lengths.words[piece]
-        word: bint = _is_lower(text[0])
-        if length > 200 or (text[0] == ord("0") and length > 1):
-            return False
-        for at in range(length):
-            if text[at] >= 128 or not (_is_word(text[at]) if word else _is_digit(text[at])):
-                return False
-        return True
-
-
 class _Scanner:
     """Reading one byte past any position below `size` is safe, since bytes end in a NUL."""
 
@@ -135,7 +68,7 @@ class _Scanner:
     def __init__(self, data: Any) -> None:
         self.text = data
         self.size = len(data)
-        self.pieces = _Pieces(data)
+        self.pieces = Lexicon(data)
         self.cells = Buffer()
         self.digit_id = -1
 
@@ -157,21 +90,27 @@ class _Scanner:
             ends.push_word(end)
             at = self.skip_layout(end)
         firsts.push_word(self.cells.size)
-        pieces: _Pieces = self.pieces
-        count: Py_ssize_t = pieces.starts.size
         first = self.digit_id
         return Scan(
-            [
-                _decode(self.text + pieces.starts.words[n], pieces.lengths.words[n])
-                for n in range(count)
-            ],
-            [n for n in range(count) if not pieces.is_usual(n)],
+            self.pieces.texts(),
+            [n for n in range(self.pieces.starts.size) if not self.is_usual(n)],
             self.cells.to_array(),
             firsts.to_array(np.int64),
             starts.to_array(np.int64),
             ends.to_array(np.int64),
-            _decode(self.text + first, self.skip_token(first) - first) if first >= 0 else None,
+            self.text[first : self.skip_token(first)].decode() if first >= 0 else None,
         )
+
+    def is_usual(self, piece: Py_ssize_t) -> bint:
+        text: p_uchar = self.text + self.pieces.starts.words[piece]
+        length: Py_ssize_t = self.pieces.lengths.words[piece]
+        word: bint = _is_lower(text[0])
+        if length > 200 or (text[0] == ord("0") and length > 1):
+            return False
+        for at in range(length):
+            if text[at] >= 128 or not (_is_word(text[at]) if word else _is_digit(text[at])):
+                return False
+        return True
 
     def read_fact(self, start: Py_ssize_t) -> Py_ssize_t:
         """Record `name(piece, ...).` and return its end, or return -1."""

@@ -1,0 +1,85 @@
+"""One basket a line, as `basket(B)` and `item(B, Item)`. Closed queries are closed itemsets."""
+
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+
+from mrdm.errors import MrdmError
+from mrdm.logic.program import Program
+from mrdm.logic.relations import Table
+from mrdm.readers.defaults import mode, offer_language
+from mrdm.readers.lines import BLANKS, Lines, lines_of
+from mrdm.runtime.wording import counted
+from mrdm.syntax.source import read_text
+
+# SPMF's files hold numbers, between lines that open with one of these marks.
+_SPMF = re.compile(r"(?:[ \t]*(?:[#%@].*)?\n)*+[\d \t]+(:[-\d.]+:[-\d. \t]+)?(?:\n|$)")
+_SPMF_NAME = re.compile(r"^@ITEM=(\d+)=(.*\S)", re.MULTILINE)
+_QUOTED = r'"(?:[^"]|"")*"'
+
+
+def read(files: Sequence[Path], program: Program) -> None:
+    parts = [_read_file(path, program) for path in files if program.log.add_file(path)]
+    sizes, items = (np.concatenate(own) for own in zip(*parts, strict=True))
+    baskets = program.facts.number(map(str, range(1, len(sizes) + 1)))
+    add_baskets(baskets, np.column_stack([baskets.repeat(sizes), items]), program)
+
+
+def add_baskets(baskets: Table, contents: Table, program: Program) -> None:
+    """A row of `contents` is a basket and an item."""
+    program.facts.add_table("basket", baskets[:, None])
+    program.facts.add_table("item", contents)
+    items = int(np.count_nonzero(np.bincount(contents[:, 1])))
+    program.log.note(f"Found {counted(len(baskets), 'basket')} of {counted(items, 'item')}")
+    offer_language(program, mode("basket", "+basket"), [mode("item", "+basket", "#item")])
+
+
+def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
+    """The size of each basket, and the items of one after the other."""
+    text = read_text(path)
+    separator, names = _separator(text, path), {}
+    if (spmf := _SPMF.match(text)) and path.suffix.lower() != ".csv":
+        names = dict(_SPMF_NAME.findall(text)) if "@ITEM" in text else {}
+        if spmf[1]:
+            program.log.note(f"The utilities in {path} are not used; `mrdm utility` mines those")
+            text = re.sub(r":.*", "", text)
+        lines = lines_of(text, str(path), BLANKS)
+        lines = lines.only(~lines.opens_with("[#%@].*"))
+    else:
+        lines = lines_of(text, str(path), separator, quotes=True)
+    fields = lines.fields()
+    _check(lines, fields)
+    texts = [names.get(one) or _unquoted(one) for one in lines.texts]
+    sizes = lines.sizes
+    if "" in texts:  # a spreadsheet fills each row up with empty cells
+        is_item = np.array(list(map(bool, texts)))[fields]
+        fields, sizes = fields[is_item], np.add.reduceat(is_item, sizes.cumsum() - sizes, dtype=int)
+        sizes = sizes[sizes > 0]
+    if not len(fields):
+        raise MrdmError(f"{path} has no baskets")
+    constants = lines._replace(texts=texts).constants(fields, program.facts)
+    return sizes.astype(np.int32), constants
+
+
+def _separator(text: str, path: Path) -> str:
+    """The commonest one outside quotes. In a CSV file, blanks belong to the names."""
+    bare = re.sub(_QUOTED, "", text) if '"' in text else text
+    default = {".csv": ",", ".tsv": "\t"}.get(path.suffix.lower(), BLANKS)
+    return max([*filter(bare.__contains__, ",;\t")] or [default], key=bare.count)
+
+
+def _check(lines: Lines, fields: Table) -> None:
+    def refuse(pattern: str, problem: str) -> None:
+        if any(map(re.compile(pattern).fullmatch, lines.texts)):
+            starts = lines.sizes.cumsum() - lines.sizes
+            lines.refuse(np.logical_or.reduceat(lines.matches(fields, pattern), starts), problem)
+
+    refuse(rf'(?!{_QUOTED}$)".*', "a quote must close at the end of its item")
+    refuse("-2", "-2 ends a sequence of itemsets, and mrdm reads only baskets")
+    refuse(r"(?i)item ?_?1", "this is a header; a file of baskets has only items, so remove it")
+
+
+def _unquoted(text: str) -> str:
+    return text[1:-1].replace('""', '"').strip() if text.startswith('"') else text

@@ -1,0 +1,95 @@
+"""Files that are lines of fields, as arrays."""
+
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.errors import Place, SourceError
+from mrdm.logic.constants import PLAIN, atom
+from mrdm.logic.facts import Facts
+from mrdm.syntax.source import read_text
+from mrdm.syntax.splitter import split_lines
+
+Codes: TypeAlias = NDArray[np.int32]
+Mask: TypeAlias = NDArray[np.bool_]
+
+BLANKS = " "
+WHOLE_LINE = "\n"
+
+
+class Lines(NamedTuple):
+    """Line `i` has `sizes[i]` fields from `cells[firsts[i]]` on. Each is a position in `texts`.
+
+    There are no empty lines; `numbers` says where in the file each of the others stands.
+    """
+
+    file: str
+    texts: list[str]
+    cells: Codes
+    firsts: NDArray[np.int64]
+    sizes: NDArray[np.int64]
+    numbers: NDArray[np.intp]
+
+    def only(self, kept: Mask) -> "Lines":
+        firsts, sizes, numbers = self.firsts[kept], self.sizes[kept], self.numbers[kept]
+        return self._replace(firsts=firsts, sizes=sizes, numbers=numbers)
+
+    def column(self, position: int) -> Codes:
+        """That field of each line, which all must have."""
+        return self.cells[self.firsts + position]
+
+    def fields(self) -> Codes:
+        """All the fields, line after line."""
+        if (total := self.sizes.sum()) == len(self.cells):
+            return self.cells
+        shifts = self.firsts - (self.sizes.cumsum() - self.sizes)
+        return self.cells[np.arange(total) + shifts.repeat(self.sizes)]
+
+    def convert(self, codes: Codes, function: Callable[[list[str]], object]) -> Codes:
+        """Map the fields through a function that takes the list of the different ones."""
+        is_used = np.zeros(len(self.texts), bool)
+        is_used[codes] = True
+        values = np.asarray(function([self.texts[at] for at in np.flatnonzero(is_used).tolist()]))
+        table = np.zeros(len(self.texts), values.dtype)
+        table[is_used] = values
+        return table[codes]
+
+    def matches(self, codes: Codes, pattern: str) -> Mask:
+        match = re.compile(pattern).fullmatch
+        return self.convert(codes, lambda texts: [bool(match(one)) for one in texts]).astype(bool)
+
+    def opens_with(self, pattern: str) -> Mask:
+        """For each line, whether its first field matches."""
+        return self.matches(self.column(0), pattern)
+
+    def constants(self, codes: Codes, facts: Facts) -> Codes:
+        return self.convert(codes, lambda texts: facts.number(map(as_written, texts)))
+
+    def refuse(self, wrong: Mask, problem: str) -> None:
+        """Raise for the first line that is wrong, if there is one."""
+        if wrong.any():
+            raise SourceError(problem, Place(self.file, int(self.numbers[wrong.argmax()])))
+
+
+def read_lines(path: Path, separator: str = BLANKS, *, quotes: bool = False) -> Lines:
+    return lines_of(read_text(path), str(path), separator, quotes=quotes)
+
+
+def lines_of(text: str, file: str, separator: str, *, quotes: bool = False) -> Lines:
+    texts, cells, firsts = split_lines(text.encode(), ord(separator), quotes)
+    sizes = np.diff(firsts)
+    filled = np.flatnonzero(sizes)
+    return Lines(file, texts, cells, firsts[filled], sizes[filled], filled + 1)
+
+
+def as_written(text: str) -> str:
+    """A name or a label as a constant. Only a plain whole number is a number.
+
+    >>> print(*map(as_written, ["7", "007", "3.10", "Cl"]))
+    7 '007' '3.10' 'Cl'
+    """
+    return text if PLAIN.fullmatch(text) else atom(text)
