@@ -1,11 +1,11 @@
 """How far a search may go before it is stopped."""
 
 import os
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from functools import cached_property
 from pathlib import Path
 
-from mrdm.errors import LimitError
+from mrdm.errors import LimitError, MrdmError
 
 MAX_QUERIES = 10_000_000
 ADVICE = "Raise the threshold, lower --max-vars, or use --connected or fewer modes"
@@ -18,19 +18,20 @@ class Budget:
 
     queries: int = MAX_QUERIES
     gigabytes: float | None = None
+    advice: str = ADVICE  # how to make this kind of search smaller
 
     def check_queries(self, found: int) -> None:
         if found > self.queries:
             raise LimitError(
                 f"stopped: there are more than {self.queries:,} queries. "
-                f"{ADVICE}; or raise --max-queries"
+                f"{self.advice}; or raise --max-queries"
             )
 
     def check_memory(self) -> None:
         if _resident() > self._bytes:
             raise LimitError(
                 f"stopped: the search needs more than {self._bytes / 2**30:.2g} GiB of memory. "
-                f"{ADVICE}; or raise --max-memory"
+                f"{self.advice}; or raise --max-memory"
             )
 
     @cached_property
@@ -43,12 +44,19 @@ class Budget:
         limits = [int(text) for text in texts if text.strip().isdigit()]
         return 0.75 * min([psutil.virtual_memory().available + _resident(), *limits])
 
-    def __reduce__(self) -> tuple[type["Budget"], tuple[int, float | None]]:
-        return Budget, (self.queries, self.gigabytes)  # another machine has other memory
+    def __reduce__(self) -> tuple[type["Budget"], tuple[object, ...]]:
+        return Budget, astuple(self)  # another machine has other memory
 
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def job_count(jobs: int | None) -> int:
+    """`jobs`, or by default one for each core."""
+    if jobs is not None and jobs < 1:
+        raise MrdmError(f"--jobs must be at least 1, not {jobs}")
+    return jobs or cores()
 
 
 def _resident() -> int:

@@ -5,7 +5,7 @@ from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import TypeAlias
 
 from mrdm.errors import LimitError
-from mrdm.runtime.budget import ADVICE, Budget
+from mrdm.runtime.budget import Budget
 
 Progress: TypeAlias = Callable[[int], None]
 """Called a few times a second with the number of queries found so far."""
@@ -36,4 +36,4 @@ def run_threads(
             finally:
                 stop()
     except MemoryError:
-        raise LimitError(f"stopped: out of memory. {ADVICE}") from None
+        raise LimitError(f"stopped: out of memory. {budget.advice}") from None

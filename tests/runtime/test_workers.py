@@ -133,16 +133,32 @@ def test_leaving_the_block_cancels_what_waits_on_the_callers_executor():
     assert ran == []
 
 
-HALF_A_RESULT = """
-import gc, os, time, multiprocessing.queues as queues
-(results,) = [each for each in gc.get_objects() if isinstance(each, queues.SimpleQueue)]
-os.write(results._writer.fileno(), (1000).to_bytes(4) + b"half")
-time.sleep(0.1)
-os._exit(1)
-"""
+DIES_WHILE_SENDING = """[
+    __import__("threading").Timer(0.1, __import__("os")._exit, [1]).start(),
+    bytes(2**28),
+]"""
 
 
 def test_a_worker_that_dies_while_it_sends_a_result_is_one_error():
     with pytest.raises(MrdmError, match="worker process died"), open_workers(2) as workers:
-        workers.submit(time.sleep, 600)
-        workers.submit(exec, HALF_A_RESULT, {}).result()
+        workers.submit(eval, DIES_WHILE_SENDING, {})
+        workers.submit(time.sleep, 600).result()
+
+
+IN_A_POOL = """
+import multiprocessing
+from mrdm.runtime.workers import open_workers
+
+def work(number):
+    with open_workers(2) as workers:
+        return workers.pinned(2)[1].submit(abs, workers.submit(int, number)).result()
+
+with multiprocessing.get_context("fork").Pool(1) as pool:
+    print(pool.apply(work, ["-1"]), work("-2"))
+"""
+
+
+def test_workers_in_a_pool_and_in_a_script_without_a_main_guard(tmp_path):
+    (tmp_path / "script.py").write_text(IN_A_POOL)
+    done = subprocess.run([sys.executable, tmp_path / "script.py"], capture_output=True, text=True)
+    assert (done.stdout, done.stderr) == ("1 2\n", "")

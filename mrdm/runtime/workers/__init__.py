@@ -1,15 +1,15 @@
 """Where tasks run: in local processes, on Dask, or on an executor that the caller owns."""
 
 from collections.abc import Iterator
-from concurrent.futures import BrokenExecutor, Executor
+from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TypeAlias
 
 from mrdm.errors import MrdmError
-from mrdm.runtime.budget import cores
+from mrdm.runtime.budget import job_count
+from mrdm.runtime.workers.chained import Chained
 from mrdm.runtime.workers.cluster import Dask, connect, dask_errors
 from mrdm.runtime.workers.interface import Workers
-from mrdm.runtime.workers.local import Chained, Local
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -24,23 +24,28 @@ def open_workers(jobs: int | None = None, cluster: Cluster = None) -> Iterator[W
     `cluster` is the address of a Dask scheduler, a Dask client or an `Executor`; the last two are
     left open. Leaving the block cancels unfinished tasks and kills local processes.
     """
-    if jobs is not None and jobs < 1:
-        raise MrdmError(f"jobs must be at least 1, not {jobs}")
     try:
         with ExitStack() as stack:
-            yield _open(jobs or cores(), cluster, stack)
+            yield _open(job_count(jobs), cluster, stack)
     except BrokenExecutor as error:
-        raise MrdmError(
-            "a worker process died. If it ran out of memory, lower --jobs. A script that starts "
-            'workers needs its code under `if __name__ == "__main__":`'
-        ) from error
+        raise MrdmError("a worker process died. If it ran out of memory, lower --jobs") from error
 
 
 def _open(jobs: int, cluster: Cluster, stack: ExitStack) -> Workers:
     if cluster is None:
-        return Local(jobs, stack)
+        return _local(jobs, stack)
     if isinstance(cluster, Executor):
         return Chained(cluster, jobs, stack)
     client = stack.enter_context(connect(cluster)) if isinstance(cluster, str) else cluster
     stack.enter_context(dask_errors())
     return Dask(client, stack)
+
+
+def _local(jobs: int, stack: ExitStack) -> Workers:
+    from multiprocessing import current_process
+
+    if current_process().daemon:  # as in a `multiprocessing.Pool`: it may not start processes
+        return Chained(stack.enter_context(ThreadPoolExecutor(jobs)), jobs, stack)
+    from mrdm.runtime.workers.local import Local
+
+    return Local(jobs, stack)
