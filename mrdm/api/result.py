@@ -21,6 +21,7 @@ from mrdm.views.covers import cover_edges
 from mrdm.views.listing import Columns, query_columns, write_csv
 from mrdm.views.notebook import ROWS, html_table
 from mrdm.views.ranking import Keep, Measure, select
+from mrdm.views.subgraphs import lg_lines
 
 if TYPE_CHECKING:
     from networkx import DiGraph
@@ -270,6 +271,10 @@ class Selection(Sequence[Query]):
         from mrdm.views.clauses import clause_lines
 
         stream.writelines(clause_lines(self.result.queries, self.indexes))
+
+    def write_lg(self, stream: TextIO) -> None:
+        """Write the subgraphs of a result on graphs, in gSpan's format."""
+        stream.writelines(lg_lines(self.result.queries, self.indexes))
 
     def __len__(self) -> int:
         return len(self.indexes)

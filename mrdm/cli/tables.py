@@ -59,7 +59,7 @@ def print_queries(selection: "Selection", sort: "Measure | None" = None) -> None
         table[title] = _cells(columns[class_column(name)], "d")
     if measure in _STYLES:
         table[measure] = _cells(columns[measure], _STYLES[measure])
-    print_table(table | {"query": columns["query"]})
+    print_table(table | {name: columns[name] for name in ("smarts", "query") if name in columns})
 
 
 def print_rules(rules: "Rules") -> None:

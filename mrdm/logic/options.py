@@ -7,7 +7,7 @@ from mrdm.errors import MrdmError
 
 DEFAULT_BINS = 4
 MAX_BINS = 1000
-FORMAT_NAMES = ("prolog", "graphs", "baskets")
+FORMAT_NAMES = ("prolog", "boostsrl", "souffle", "graphs", "molecules", "baskets", "triples")
 
 
 @dataclass(frozen=True, kw_only=True)

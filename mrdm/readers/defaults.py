@@ -4,10 +4,13 @@ from collections.abc import Iterable
 
 import numpy as np
 
+from mrdm.errors import Place
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
+from mrdm.readers.datalog import DatalogReader
+from mrdm.readers.ilp.examples import NEG, POS, Examples
 
 CLASS = Predicate("class", 2)
 
@@ -30,6 +33,15 @@ def offer_language(program: Program, head: Mode, modes: Iterable[Mode]) -> bool:
     if not program.declared.modes:
         program.declared.modes.update(dict.fromkeys(modes))
     return True
+
+
+def add_examples(program: Program, name: str, positives: Table, negatives: Table) -> None:
+    """Make these tuples of the key's predicate the keys, with the classes `pos` and `neg`."""
+    examples = Examples(DatalogReader(program))
+    place = program.key.place or Place(str(next(iter(program.log.files.values()), "<text>")), 1)
+    for label, table in (POS, positives), (NEG, negatives):
+        examples.add_table(Predicate(name, table.shape[1]), table, label, place)
+    examples.make_keys()
 
 
 def offer_classes(program: Program, keys: Table, classes: Table) -> None:

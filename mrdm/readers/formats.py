@@ -1,32 +1,40 @@
 """Which reader takes which files. A new format is one module and one entry in FORMATS."""
 
 import re
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
 
-from mrdm.errors import MrdmError
+from mrdm.errors import MrdmError, SourceError
 from mrdm.logic.program import Program
+from mrdm.readers.foreign import opening, refuse_by_name, refuse_by_text
 
 Claim: TypeAlias = Callable[[Sequence[Path]], list[Path]]
-
-_TU_FILE = re.compile(r"(.+?)_(A|graph_indicator|(graph|node|edge)_(labels|attributes))\.txt")
 
 
 class Format(NamedTuple):
     """`module` has `read(files, program)`.
 
-    `claim` picks its files from those still unclaimed, and adds any that belong with them.
+    `claim` picks its files from those still unclaimed, and adds any that belong with them. A file
+    that none claims is of this format if it opens with `mark`, which no Prolog text does.
     """
 
     module: str
     claim: Claim
+    mark: bytes | None = None
+
+    def shows_in(self, path: Path) -> bool:
+        return bool(self.mark and re.match(self.mark, opening(path)))
 
 
 def _ending_in(*extensions: str) -> Claim:
     return lambda files: [path for path in files if path.suffix.lower() in extensions]
+
+
+def _called(pattern: str, files: Iterable[Path]) -> list[Path]:
+    return [path for path in files if re.fullmatch(pattern, path.name, re.IGNORECASE)]
 
 
 def _popper(files: Sequence[Path]) -> list[Path]:
@@ -35,15 +43,6 @@ def _popper(files: Sequence[Path]) -> list[Path]:
         if bias.name == "bias.pl" and re.search(rb"(head|body)_pred *\(", bias.read_bytes()):
             return [bias, bias.with_name("bk.pl"), bias.with_name("exs.pl")]
     return []
-
-
-def _graphs(files: Sequence[Path]) -> list[Path]:
-    """Any file of a TU Dortmund data set stands for the set, which its edges name."""
-    matches = ((path, _TU_FILE.fullmatch(path.name)) for path in files)
-    own = [
-        path for path, match in matches if match and path.with_name(f"{match[1]}_A.txt").exists()
-    ]
-    return own + _ending_in(".lg", ".gspan")(files)
 
 
 def _aleph(files: Sequence[Path]) -> list[Path]:
@@ -59,6 +58,39 @@ def _ace(files: Sequence[Path]) -> list[Path]:
     return own + [path for suffix in missing for path in _beside(own, suffix)]
 
 
+def _graphs(files: Sequence[Path]) -> list[Path]:
+    parts = r"(.+?)_(A|graph_indicator|(graph|node|edge)_(labels|attributes))\.txt"
+    dortmund = [
+        path
+        for path in _called(parts, files)
+        if path.with_name(re.sub(parts, r"\1_graph_indicator.txt", path.name)).exists()
+    ]
+    return dortmund + _ending_in(".lg", ".gspan")(files)
+
+
+def _boostsrl(files: Sequence[Path]) -> list[Path]:
+    """Facts and positives by BoostSRL's names, with the nearest background."""
+    facts = _called(r"(.*_)?facts\.txt", files)
+    if not facts or not _called(r"(.*_)?pos\.txt", files):
+        return []
+    own = _called(r"(.*_)?(facts|pos|neg|bk|background)\.txt", files)
+    for folder in (facts[0].parent, facts[0].parent / "..", facts[0].parent / "../.."):
+        if not any(map(BOOSTSRL.shows_in, own)):
+            near = _called(r"(.*_)?(bk|background)\.txt", _visible(folder))
+            own += filter(BOOSTSRL.shows_in, near)
+    return own
+
+
+def _souffle(files: Sequence[Path]) -> list[Path]:
+    """Prolog's facts may be called `.facts` too."""
+    prolog = rb"\s*(%|:-|/\*|[a-z][^\t\n]*(\)\s*\.|:-))"
+    own = [path for path in _ending_in(".facts")(files) if not re.match(prolog, opening(path))]
+    if not any(map(opening, own)):
+        return []
+    programs = [path for path in _ending_in(".dl")(files) if b".decl" in opening(path, 2**20)]
+    return own + _ending_in(".expected")(files) + programs
+
+
 def _beside(files: Sequence[Path], suffix: str) -> list[Path]:
     return list(filter(Path.is_file, dict.fromkeys(path.with_suffix(suffix) for path in files)))
 
@@ -67,17 +99,38 @@ ACE = Format("ilp.ace", _ace)
 ALEPH = Format("ilp.aleph", _aleph)
 # Aleph's dialect is Datalog with more declarations, which any Datalog file may use.
 DATALOG = Format("ilp.aleph", _ending_in(".pl", ".pro", ".prolog", ".dl", ".datalog"))
+SOUFFLE = Format("ilp.souffle", _souffle)
+BOOSTSRL = Format(
+    "ilp.boostsrl",
+    _boostsrl,
+    rb"(?:\s*(?://|%).*)*+\s*(?:\w+\((?: *[-+#][a-zA-Z_]\w*,?)+\)\.\s*){2}"
+    rb"|(?s:.*)(?m:^(?:mode|setParam|import|use\w+Variables) *: *[\w\"])",
+)
+TRIPLES = Format(
+    "triples",
+    _ending_in(".nt", ".triples"),
+    rb"(?:\s*#.*\n)*+\s*(?:(?:[^\t\n%]+\t[^\t\n]+\t[^\t\n]*[^\s.,](?:\s*\Z| *\r?\n)){2}"
+    rb"|<\w+:\S+> <\S+> )",
+)
 TABLES = (
     Format("tables.csvfiles", _ending_in(".csv", ".tsv")),
     Format("tables.sqlite", _ending_in(".sqlite", ".sqlite3", ".db")),
 )
 NAMED = {
     "prolog": DATALOG,
-    "graphs": Format("graphs.files", _graphs),
-    "baskets": Format("baskets", _ending_in(".basket", ".baskets")),
+    "boostsrl": BOOSTSRL,
+    "souffle": SOUFFLE,
+    "graphs": Format("graphs.files", _graphs, rb"(?:\s*#.*\n)*+\s*t[ \t]+#?[ \t]*\w.*\n\s*v\s"),
+    "molecules": Format("graphs.molecules", _ending_in(".smi", ".smiles", ".sdf", ".sd", ".mol")),
+    "baskets": Format(
+        "baskets",
+        _ending_in(".basket", ".baskets"),
+        rb"(?:\s*[#%@].*\n)*+\s*(?:\d[\d ]*(?:\r?\n\s*|\Z))++\Z",
+    ),
+    "triples": TRIPLES,
 }
 """What `--read-as` takes."""
-FORMATS = (ACE, Format("ilp.popper", _popper), ALEPH, *NAMED.values(), *TABLES)
+FORMATS = (ACE, Format("ilp.popper", _popper), ALEPH, SOUFFLE, *NAMED.values(), *TABLES)
 
 # The file that makes a task, and whose stem names it.
 _TASKS = {ALEPH: ".b", ACE: ".kb"}
@@ -86,22 +139,47 @@ _TASKS = {ALEPH: ".b", ACE: ".kb"}
 def read_paths(paths: Iterable[Path], program: Program, text: str | None = None) -> None:
     """Read files, the data files that stand directly in folders, and the examples in the options.
 
-    A file that is given by name, and that no format claims, is Datalog. So is `text`.
+    A file that is given by name, and that is of no other format, is Datalog. So is `text`.
     """
+    options = program.options
     files = [file for path in paths for file in _files_of(path, program)]
-    claimed: dict[str, list[Path]] = defaultdict(list)
-    chosen = NAMED.get(program.options.read_as or "")
-    for entry in (DATALOG,) if chosen else FORMATS:
+    claimed = _claims(files, NAMED.get(options.read_as or ""))
+    if claimed[BOOSTSRL.module] or claimed[TRIPLES.module]:  # these read their own examples
+        program.options = replace(options, pos=(), neg=())
+    for module, own in claimed.items():
+        if module == DATALOG.module:
+            _read_datalog(own, program, text)
+            program.options = options
+        elif own:
+            import_module(f"mrdm.readers.{module}").read(own, program)
+
+
+def _claims(files: list[Path], chosen: Format | None) -> dict[str, list[Path]]:
+    """The files of each reader, in the order in which those run."""
+    claimed: dict[str, list[Path]] = {entry.module: [] for entry in FORMATS}
+    for entry in FORMATS if chosen is None else [DATALOG] * (chosen is not SOUFFLE):
         claimed[entry.module] += entry.claim(files)
         taken = set(claimed[entry.module])
         files = [path for path in files if path not in taken]
-    claimed[(chosen or DATALOG).module] += files
-    has_examples = program.options.pos or program.options.neg
-    for module, own in claimed.items():
-        if module == DATALOG.module and (own or has_examples or text is not None):
-            import_module(f"mrdm.readers.{module}").read(own, program, text)
-        elif own:
-            import_module(f"mrdm.readers.{module}").read(own, program)
+    shown = {path: next((one for one in FORMATS if one.shows_in(path)), None) for path in files}
+    default = BOOSTSRL if BOOSTSRL in shown.values() else DATALOG
+    for path in files:
+        claimed[(chosen or shown[path] or default).module].append(path)
+    return claimed
+
+
+def _read_datalog(files: list[Path], program: Program, text: str | None) -> None:
+    if not (files or program.options.pos or program.options.neg or text is not None):
+        return
+    from mrdm.readers.ilp import aleph, gilps
+
+    try:
+        aleph.read(files, program, text)
+    except SourceError as error:
+        if program.options.read_as != "prolog":
+            refuse_by_text(Path(error.place.file), f".\nAs Prolog, {error}")
+        raise
+    gilps.take_examples(program)
 
 
 def example_files(paths: Iterable[Path], suffix: str) -> list[Path]:
@@ -122,6 +200,8 @@ def example_files(paths: Iterable[Path], suffix: str) -> list[Path]:
 def _files_of(path: Path, program: Program) -> list[Path]:
     if path.is_dir():
         return _data_in(path, program)
+    if program.options.read_as != "prolog":
+        refuse_by_name(path)
     if path.exists():
         return [path]
     for suffix in _TASKS.values():
@@ -133,14 +213,37 @@ def _files_of(path: Path, program: Program) -> list[Path]:
 def _data_in(folder: Path, program: Program) -> list[Path]:
     """The first format that a folder holds is its data. The rest may be scripts or output."""
     visible = _visible(folder)
+    if (folder / "facts").is_dir():
+        visible += SOUFFLE.claim(_visible(folder / "facts"))
     tables = [path for entry in TABLES for path in entry.claim(visible)]
-    for entry in FORMATS:
+    chosen = NAMED.get(program.options.read_as or "")
+    for entry in [chosen] if chosen else FORMATS:
         own = _task_in(folder, entry) if entry in _TASKS else entry.claim(visible)
         if own and entry in TABLES:
             return tables
+        if own and entry is DATALOG:
+            return own + tables if program.options.key and not chosen else own
         if own:
-            return own + tables if entry is DATALOG and program.options.key else own
-    raise MrdmError(f"the folder {folder} has no data file, such as a .pl file, directly in it")
+            return own
+    return _training_data(folder, program)
+
+
+def _training_data(folder: Path, program: Program) -> list[Path]:
+    """A data set that comes split is never read together with its test part."""
+    entries = sorted(path for path in folder.iterdir() if path.name[0] not in "._")
+    inner = _called(r"train(_\w+)?|train\.\w+|raw", entries)
+    if len(inner) == 1 and (inner[0].is_dir() or TRIPLES.shows_in(inner[0])):
+        if others := ", ".join(path.name for path in _called(r"(test|valid|dev).*", entries)):
+            program.log.note(f"Of {folder}, only {inner[0].name} is read, and not {others}")
+        return _files_of(inner[0], program)
+    for path in entries:
+        if path.is_file() and path.suffix.lower() not in (".json", ".jsonl"):
+            refuse_by_name(path)
+    names = ", ".join(path.name for path in entries[:5])
+    raise MrdmError(
+        f"the folder {folder} has no data file, such as a .pl file, directly in it"
+        + (f"; name what to read in it ({names}{', ...' * (len(entries) > 5)})" if names else "")
+    )
 
 
 def _task_in(folder: Path, entry: Format) -> list[Path]:

@@ -47,7 +47,7 @@ class Lines(NamedTuple):
         if (total := self.sizes.sum()) == len(self.cells):
             return self.cells
         shifts = self.firsts - (self.sizes.cumsum() - self.sizes)
-        return self.cells[np.arange(total) + shifts.repeat(self.sizes)]
+        return self.cells.take(np.arange(total, dtype=np.intp) + shifts.repeat(self.sizes))
 
     def convert(self, codes: Codes, function: Callable[[list[str]], object]) -> Codes:
         """Map the fields through a function that takes the list of the different ones."""

@@ -11,6 +11,7 @@ cdef bint _is_space(unsigned char byte) noexcept
 
 @cython.final
 cdef class _Scanner:
+    cdef object data
     cdef unsigned char* text
     cdef Py_ssize_t size, digit_id
     cdef Lexicon pieces

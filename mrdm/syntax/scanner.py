@@ -66,6 +66,7 @@ class _Scanner:
     text: p_uchar
 
     def __init__(self, data: Any) -> None:
+        self.data = data
         self.text = data
         self.size = len(data)
         self.pieces = Lexicon(data)
@@ -98,7 +99,7 @@ class _Scanner:
             firsts.to_array(np.int64),
             starts.to_array(np.int64),
             ends.to_array(np.int64),
-            self.text[first : self.skip_token(first)].decode() if first >= 0 else None,
+            self.data[first : self.skip_token(first)].decode() if first >= 0 else None,
         )
 
     def is_usual(self, piece: Py_ssize_t) -> bint:

@@ -12,7 +12,7 @@ if not cython.compiled:
     from mrdm.syntax.lexicon import Lexicon
 
 
-def split_lines(data: bytes, separator: uchar, quotes: bint) -> tuple[list[str], Any, Any]:
+def split_lines(data: Any, separator: uchar, quotes: bint) -> tuple[list[str], Any, Any]:
     """The different fields, the number of each field, and where in those each line begins.
 
     Fields lose the blanks around them. A space as `separator` stands for any blanks. With `quotes`,

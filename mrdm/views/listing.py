@@ -11,6 +11,7 @@ from mrdm.logic.constants import numeric_value
 from mrdm.storage.queries import QuerySet
 from mrdm.views.display import shown_texts
 from mrdm.views.ranking import Measure, has_contrast, scores
+from mrdm.views.subgraphs import has_smarts, smarts
 
 Columns: TypeAlias = dict[str, list[Any]]
 _LINES_AT_ONCE = 4096
@@ -29,6 +30,7 @@ def query_columns(queries: QuerySet, indexes: NDArray[np.intp]) -> Columns:
     return {
         "id": indexes.tolist(),
         "query": shown_texts(queries, indexes),
+        **({"smarts": smarts(queries, indexes)} if has_smarts(queries.header.language) else {}),
         "count": counts.tolist(),
         "support": (counts / queries.header.keys).tolist(),
         **{class_column(name): column for name, column in classes},

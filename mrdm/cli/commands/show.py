@@ -29,7 +29,7 @@ if TYPE_CHECKING:
 @click.option(
     "--format",
     "style",
-    type=click.Choice(["table", "prolog", "csv"]),
+    type=click.Choice(["table", "prolog", "csv", "lg"]),
     default="table",
     show_default=True,
 )
@@ -55,6 +55,8 @@ def command(
         print_queries(selection, sort)
     elif style == "csv":
         selection.write_csv(utf8_stdout())
+    elif style == "lg":
+        selection.write_lg(utf8_stdout())
     else:
         selection.write_prolog(utf8_stdout())
     advice = "; --top 0 lifts the limit" if len(selection) == top < len(selection.result) else ""

@@ -11,6 +11,7 @@ import numpy as np
 
 from mrdm.errors import MrdmError
 from mrdm.logic.facts import unique_rows
+from mrdm.logic.graphs import GRAPHS, Vocabulary
 from mrdm.logic.language import MAX_VARS
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
@@ -32,11 +33,11 @@ class GraphSet(NamedTuple):
     is_directed: bool = False
 
 
-def add_graphs(sets: Sequence[GraphSet], program: Program) -> None:
+def add_graphs(sets: Sequence[GraphSet], program: Program, words: Vocabulary = GRAPHS) -> None:
     graphs, facts = _joined(sets), program.facts
     names = graphs.names
     if len(unique_rows(names[:, None])) < len(names):
-        program.log.note("Some graphs have the same id, so all are numbered from 1, in order")
+        program.log.note(f"Some {words.graph}s share a name, so all are numbered from 1, in order")
         names = facts.number(map(str, range(1, len(names) + 1)))
     edges, kinds = graphs.edges, graphs.edge_labels
     if not graphs.is_directed:
@@ -47,21 +48,21 @@ def add_graphs(sets: Sequence[GraphSet], program: Program) -> None:
 
     vertices = facts.number([f"v{number}" for number in range(1, len(graphs.owners) + 1)])
     columns = [names[graphs.owners[edges[:, 0]]], vertices[edges]]
-    slots = ["+graph", "-vertex", "-vertex"]
+    slots = [f"+{words.graph}", f"-{words.vertex}", f"-{words.vertex}"]
     if graphs.vertex_labels is not None:
         columns.append(graphs.vertex_labels[edges])
-        slots += ["#label", "#label"]
+        slots += [f"#{words.label}"] * 2
     if kinds is not None:
         columns.append(rows[:, 2])
-        slots.append("#edge_label")
-    facts.add_table("graph", names[:, None])
-    facts.add_table("edge", np.column_stack(columns).astype(np.int32, copy=False))
+        slots.append(f"#{words.edge_label}")
+    facts.add_table(words.graph, names[:, None])
+    facts.add_table(words.edge, np.column_stack(columns).astype(np.int32, copy=False))
 
-    summary = f"Found {counted(len(names), 'graph')}"
+    summary = f"Found {counted(len(names), words.graph)}"
     if alone := np.count_nonzero(np.bincount(edges.ravel(), minlength=len(vertices)) == 0):
         summary += f"; vertices without an edge are in no subgraph ({alone:,})"
     program.log.note(summary)
-    if offer_language(program, mode("graph", "+graph"), [mode("edge", *slots)]):
+    if offer_language(program, mode(words.graph, slots[0]), [mode(words.edge, *slots)]):
         declared = program.declared
         declared.distinct = declared.connected = True
         declared.max_vars = declared.max_vars or MAX_VARS

@@ -1,0 +1,84 @@
+"""Formats that mrdm knows and does not read. Each is refused by its name."""
+
+import re
+from pathlib import Path
+
+from mrdm.errors import MrdmError
+
+_READ = (
+    "mrdm reads Prolog and Datalog; tasks of Aleph, Popper, ACE, GILPS, BoostSRL and Soufflé; CSV "
+    "and SQLite; graphs (.lg, TU Dortmund); molecules (SMILES, SDF); baskets; and triples "
+    "(with tabs, or N-Triples)"
+)
+_ALCHEMY = "Alchemy's Markov logic"
+_CPLINT = "a cplint program"
+_CSV = "; save each table as CSV"
+_BY_SUFFIX = {
+    ".xlsx .xlsm .xls": f"an Excel workbook{_CSV}",
+    ".ods": f"an OpenDocument spreadsheet{_CSV}",
+    ".parquet .pq": f"Parquet{_CSV}",
+    ".feather .arrow": f"Arrow{_CSV}",
+    ".duckdb .ddb": f"a DuckDB database{_CSV}",
+    ".mdb .accdb": f"an Access database{_CSV}",
+    ".arff": f"Weka's ARFF{_CSV}",
+    ".gz .bz2 .xz .zst .zip .7z .tgz .tar": "compressed, or an archive; unpack it first",
+    ".sql": "a SQL dump; run it in sqlite3, and give the database",
+    ".mln": _ALCHEMY,
+    ".psl": "Probabilistic Soft Logic",
+    ".problog": "ProbLog",
+    ".cpl .lpad": _CPLINT,
+    ".las": "an ILASP task",
+    ".ttl .n3 .trig": "Turtle; convert it to N-Triples",
+    ".rdf .owl": "RDF/XML or OWL; convert it to N-Triples",
+    ".nq": "N-Quads; convert it to N-Triples",
+    ".graphml .gml .gexf": "a graph in GraphML, GML or GEXF; pass it from networkx as graphs=",
+    ".mol2 .pdb": "a molecule in Mol2 or PDB; convert it to SDF",
+    ".json .jsonl .jsonld": "JSON",
+    ".xml": "XML",
+    ".pkl .pickle .npy .npz .pt .mat .rds .rda .rdata": "data saved by Python, R or MATLAB",
+}
+_BY_TEXT = {
+    rb"(?m)^ *(\d*\.?\d+|\d+/\d+|t\(\S+\)|[A-Z]\w*) *:: *[a-z]": "ProbLog",
+    rb"(?m)^:- *(begin_(lp|pl)\w+|pita|sc|mc)\.|^modeb\(.*-#\w|^[a-z][^%\n]*\) *: *0?\.\d": _CPLINT,
+    rb"(?m)^\.(decl|type|input) ": "a Soufflé program; give the folder with its .facts files",
+    rb"(?m)^#(modeh|modeb|pos|neg|maxv)\(": "an ILASP task",
+    rb"(?m)^@(prefix|base) ": "Turtle; convert it to N-Triples",
+    rb"(?mi)^@relation ": f"Weka's ARFF{_CSV}",
+    rb"(?mi)^(create table|insert into) ": _BY_SUFFIX[".sql"],
+    rb"\A(\s*//.*)*+\s*(!?[A-Z]\w*\(.*\)[ \t\r]*(\n\s*|\Z)){2}": _ALCHEMY,
+    rb"\A([#%@].*\n)*+[\d ]+:[-\d.]+:[-\d. ]": (
+        "SPMF's utility format; use `mrdm utility mine`, or --read-as baskets for its items alone"
+    ),
+    rb"\A.{8}DUCK": _BY_SUFFIX[".duckdb .ddb"],
+    rb"\A(\x1f\x8b|PK\x03\x04)": "compressed; unpack it first",
+}
+
+
+def opening(path: Path, size: int = 2**14) -> bytes:
+    """The first bytes of a file. A pipe can be read only once, so it shows none."""
+    if not path.is_file():
+        return b""
+    with path.open("rb") as file:
+        return file.read(size).removeprefix(b"\xef\xbb\xbf")
+
+
+def refuse_by_name(path: Path) -> None:
+    if url := re.match(r"(\w[\w+]+):/", str(path)):  # the rest may hold a password
+        if not path.exists():
+            raise MrdmError(f"{url[1]}:// is a URL, and not a file. {_READ}")
+    elif path.suffix.lower() == ".db" and not opening(path, 16).startswith(b"SQLite"):
+        refuse_by_text(path)
+        if re.match(rb"(\s*//.*)*+\s*!?\w+\(.*\)\s*\n", opening(path)):
+            raise MrdmError(f"{path} looks like {_ALCHEMY}. {_READ}")
+    elif path.is_file():
+        for suffixes, name in _BY_SUFFIX.items():
+            if path.suffix.lower() in suffixes.split():
+                raise MrdmError(f"{path} is {name}. {_READ}")
+
+
+def refuse_by_text(path: Path, cause: str = "") -> None:
+    """For a file that could not be read as what its name says."""
+    text = opening(path, 2**20)
+    for pattern, name in _BY_TEXT.items():
+        if re.search(pattern, text):
+            raise MrdmError(f"{path} looks like {name}. {_READ}{cause}") from None
