@@ -4,31 +4,45 @@ import json
 import random
 import re
 import subprocess
-from collections import defaultdict
+from collections import Counter, defaultdict
 from pathlib import Path
 
 from benchmarks.cases import Case
-from benchmarks.measure import Timing, best_of
+from benchmarks.measure import MRDM, Timing, best_of
 
 PROLOG_SAMPLE = 300
 
 _EDGE = re.compile(r"edge\((.*)\)\.")
 
 
-def gaston(binary: str, facts: Path, count: int, queries: int, scratch: Path) -> Timing:
-    """Mine the graphs of `edge(Graph, From, To, FromLabel, ToLabel[, Kind])` facts."""
-    graphs, output = scratch / "graphs.lg", scratch / "subgraphs.lg"
-    _write_graphs(facts, graphs)
+def gaston(binary: str, graphs: Path, count: int, result: Path, scratch: Path) -> Timing:
+    """Mine the file that gave mrdm's `result`, and check the counts against that."""
+    output = scratch / "subgraphs.lg"
     timing = best_of(2, [binary, count, graphs, output])
-    with output.open() as file:
-        subgraphs = sum(line.startswith("t") for line in file)
-    # Gaston lists the subgraphs that are not closed too, but not the bare key atom.
-    if not queries - 1 <= subgraphs < 1.1 * queries:
-        raise RuntimeError(f"Gaston found {subgraphs} subgraphs, for {queries} closed queries")
+    theirs = _shapes(output.read_text(), r"# (\d+)\nt \d+\n")
+    shown = [MRDM, "show", result, "--keep", "all", "--format", "lg"]
+    text = subprocess.run(shown, capture_output=True, check=True, text=True).stdout
+    ours = _shapes(text, r"t # \d+ \* (\d+)\n")
+    # Gaston lists the subgraphs that are not closed too.
+    if ours - theirs or theirs.total() > 1.1 * ours.total():
+        raise RuntimeError(f"Gaston's {theirs.total()} subgraphs differ from our {ours.total()}")
     return timing
 
 
-def _write_graphs(facts: Path, output: Path) -> None:
+def _shapes(text: str, title: str) -> Counter[tuple[object, ...]]:
+    """Each subgraph as its count and its labelled edges, however its vertices are numbered."""
+    shapes: Counter[tuple[object, ...]] = Counter()
+    _, *parts = re.split(title, text)
+    for count, body in zip(parts[::2], parts[1::2], strict=True):
+        labels = dict(re.findall(r"v (\d+) (\d+)", body))
+        edges = re.findall(r"e (\d+) (\d+) (\d+)", body)
+        kinds = sorted((*sorted((labels[one], labels[two])), kind) for one, two, kind in edges)
+        shapes[count, len(labels), *kinds] += 1
+    return shapes
+
+
+def write_graphs(facts: Path, output: Path) -> None:
+    """Write the graphs of `edge(Graph, From, To, FromLabel, ToLabel[, Kind])` facts as .lg."""
     edges = defaultdict(list)
     with facts.open() as file:
         for match in filter(None, map(_EDGE.match, file)):

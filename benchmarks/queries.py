@@ -68,18 +68,20 @@ def _subgraphs(shared: Path, scratch: Path) -> Iterator[Row]:
     binary = os.environ.get("MRDM_GASTON")
     by_rules = reference(shared, "graphs-all")
     run([MRDM, "split", *by_rules.files, "--parts", 1, "-o", scratch / "edges"])
-    cases = {
-        "nci1": reference(shared, "nci1"),
-        "graphs-all": by_rules._replace(files=[scratch / "edges" / "part-1.pl"]),
+    sources = {
+        "nci1": reference(shared, "nci1").files[0],
+        "graphs-all": scratch / "edges" / "part-1.pl",
     }
-    for name, case in cases.items():
+    for name, facts in sources.items():
+        peers.write_graphs(facts, graphs := scratch / f"{name}.lg")
+        case = reference(shared, name)._replace(files=[graphs])
         ours, queries = mine(case, scratch), case.figures["queries"]
         row = Row(SECTION, _title(name, queries), ours)
         if binary:
             count = _header(scratch)["min_count"]
-            theirs = peers.gaston(binary, case.files[0], count, queries, scratch)
-            met = 2 * ours.seconds <= theirs.seconds
-            row = row._replace(target="2× as fast", peer="Gaston 1.1", theirs=theirs, met=met)
+            theirs = peers.gaston(binary, graphs, count, scratch / "result.jsonl", scratch)
+            met = 5 * ours.seconds <= theirs.seconds
+            row = row._replace(target="5× as fast", peer="Gaston 1.1", theirs=theirs, met=met)
         yield row
         if name == "nci1":
             yield two_threads(name, ours, mine(case, scratch, "--jobs", 1, repeats=2))

@@ -26,7 +26,10 @@ from mrdm.runtime.wording import counted
 class Split(Sequence[Database]):
     """The parts of a database. Each owns some keys, and has every fact that those can use."""
 
-    def __init__(self, whole: Relations, parts: Sequence[Part], language: Language) -> None:
+    def __init__(
+        self, whole: Relations, parts: Sequence[Part], language: Language, defaults: Sequence[str]
+    ) -> None:
+        self._defaults = defaults
         self._whole, self._parts = whole, parts
         self._bias, self.max_vars = language.bias, language.max_vars
 
@@ -76,7 +79,9 @@ class Split(Sequence[Database]):
 
     def _text(self, index: int) -> Iterator[str]:
         title = f"Part {index + 1} of {len(self)}"
-        return part_text(self._parts[index], self._bias, title, self.max_vars)
+        yield from part_text(self._parts[index], self._bias, title, self.max_vars)
+        if self._defaults:
+            yield f"\n:- defaults([{', '.join(self._defaults)}]).\n"
 
 
 def split(database: Database, parts: int, *, max_vars: int | None = None) -> Split:
@@ -95,7 +100,10 @@ def split(database: Database, parts: int, *, max_vars: int | None = None) -> Spl
         cut = [part._replace(is_whole=False) for part in cut]
     if len(cut) < parts:
         warn(f"the data has only {counted(len(relations.keys), 'key')}, and so fewer parts")
-    return Split(relations, cut, language)
+    defaults = [name for name in ("distinct", "connected") if getattr(language, name)]
+    if database.program.declared.max_vars:
+        defaults.append(f"max_vars({language.max_vars})")
+    return Split(relations, cut, language, defaults)
 
 
 def _with_columns(bias: Bias) -> Bias:

@@ -48,7 +48,7 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
         lines = lines_of(text, str(path), BLANKS)
         lines = lines.only(~lines.opens_with("[#%@].*"))
     else:
-        lines = lines_of(text, str(path), separator, quotes=True)
+        lines = _below_header(lines_of(text, str(path), separator, quotes=True), program)
     fields = lines.fields()
     _check(lines, fields)
     texts = [names.get(one) or _unquoted(one) for one in lines.texts]
@@ -70,6 +70,22 @@ def _separator(text: str, path: Path) -> str:
     return max([*filter(bare.__contains__, ",;\t")] or [default], key=bare.count)
 
 
+def _below_header(lines: Lines, program: Program) -> Lines:
+    """A table of baskets may open with `Item 1,Item 2,...`, after columns that hold no items."""
+    is_first = np.arange(len(lines.sizes)) == 0
+    first = lines.only(is_first).fields()
+    titles = [re.sub(r'[ _."]', "", lines.texts[at]).lower() for at in first]
+    others = titles.index("item1") if "item1" in titles else 0
+    numbered = [f"item{at}" for at in range(1, len(titles) - others + 1)]
+    if not titles or titles[others:] != numbered or first[others] in lines.cells[len(first) :]:
+        return lines
+    program.log.note(
+        f"{lines.file}: skipped the header" + " and the columns before item 1" * (others > 0)
+    )
+    lines = lines.only(~is_first & (lines.sizes > others))
+    return lines._replace(firsts=lines.firsts + others, sizes=lines.sizes - others)
+
+
 def _check(lines: Lines, fields: Table) -> None:
     def refuse(pattern: str, problem: str) -> None:
         if any(map(re.compile(pattern).fullmatch, lines.texts)):
@@ -78,7 +94,6 @@ def _check(lines: Lines, fields: Table) -> None:
 
     refuse(rf'(?!{_QUOTED}$)".*', "a quote must close at the end of its item")
     refuse("-2", "-2 ends a sequence of itemsets, and mrdm reads only baskets")
-    refuse(r"(?i)item ?_?1", "this is a header; a file of baskets has only items, so remove it")
 
 
 def _unquoted(text: str) -> str:

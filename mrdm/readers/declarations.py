@@ -42,6 +42,8 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
             program.declared.max_vars_served = (
                 int(limit) if served is None else min(served, int(limit))
             )
+        case Compound("defaults", (options,)):
+            _add_defaults(program, options)
         case Compound("cut_points", (mode, values)):
             _add_cut_points(program, mode, values)
         case _:
@@ -59,6 +61,17 @@ def _add_key_source(program: Program, source: Term) -> None:
     if predicate is None or not 0 < predicate.arity <= MAX_ARITY:
         raise MrdmError("keys takes a predicate, as in keys(owned/1)")
     program.key.sources.append(predicate)
+
+
+def _add_defaults(program: Program, options: Term) -> None:
+    for option in members(options, CONS):
+        match option:
+            case "distinct" | "connected":
+                setattr(program.declared, option, True)
+            case Compound("max_vars", (str(limit),)) if limit.isdigit():
+                program.declared.max_vars = int(limit)
+            case _:
+                raise MrdmError("defaults takes a list such as [max_vars(5), distinct, connected]")
 
 
 def _add_cut_points(program: Program, declared: Term, values: Term) -> None:

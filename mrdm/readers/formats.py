@@ -83,7 +83,7 @@ def _boostsrl(files: Sequence[Path]) -> list[Path]:
 
 def _souffle(files: Sequence[Path]) -> list[Path]:
     """Prolog's facts may be called `.facts` too."""
-    prolog = rb"\s*(%|:-|/\*|[a-z][^\t\n]*(\)\s*\.|:-))"
+    prolog = rb"\s*(%|:-|/\*|[a-z]\w*(\(.*\) *)?(\.\s|\.$| *:-)|[a-z]\w*\((.*,)?\s*\n)"
     own = [path for path in _ending_in(".facts")(files) if not re.match(prolog, opening(path))]
     if not any(map(opening, own)):
         return []

@@ -92,7 +92,7 @@ def _count_pairs(name: str, relation: int, known: Table, entities: Table, progra
 def _corrupted(positives: Table, known: Table, entities: Table, facts: Facts) -> Table:
     """Pairs that are not `known`: the subject of each positive, with the object of another.
 
-    So no finding rests on which entities are popular. A subject that has nearly all of those
+    That keeps popular entities as common among these. A subject that has nearly all of those
     objects takes any entity. The draws are seeded, and do not depend on the order of the file.
     """
     ranks = np.argsort(np.argsort(np.array(facts.constants(), object)))

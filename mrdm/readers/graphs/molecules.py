@@ -24,6 +24,7 @@ with needs_extra("molecules"):
 
 _SMILES_COLUMN = re.compile(r"(.*[_ ])?(iso)?smiles|mol", re.IGNORECASE)
 _NAME_COLUMN = re.compile(r"(.*[_ ])?(id|name)", re.IGNORECASE)
+_UNREAD, _UNCLASSED = "that RDKit cannot read", "without a class"
 _NO_CLASS = ("", "NA", "N/A", "NaN", "nan", "NULL", "?")
 
 
@@ -56,10 +57,10 @@ def read(files: Sequence[Path], program: Program) -> None:
 
 def _graphs(path: Path, records: Iterator[Record], program: Program) -> GraphSet:
     names, labels, sizes, elements, ends, kinds = [], [], [], list[str](), list[int](), []
-    skipped: dict[str, list[str]] = {"that RDKit cannot read": [], "without a class": []}
+    skipped: dict[str, list[str]] = {_UNREAD: [], _UNCLASSED: []}
     for position, (place, molecule, name, label) in enumerate(records, 1):
         if molecule is None or label in _NO_CLASS:
-            skipped["without a class" if molecule else "that RDKit cannot read"].append(place)
+            skipped[_UNCLASSED if molecule else _UNREAD].append(place)
             continue
         if molecule.GetNumHeavyAtoms() < molecule.GetNumAtoms():
             molecule = Chem.RemoveAllHs(molecule, sanitize=False)
@@ -72,7 +73,8 @@ def _graphs(path: Path, records: Iterator[Record], program: Program) -> GraphSet
         labels += [] if label is None else [label]
         sizes.append(size)
     if not names:
-        raise MrdmError(f"{path} has no molecule that RDKit can read, and that has any class asked")
+        wanted = "with a class" if skipped[_UNCLASSED] else "that RDKit can read"
+        raise MrdmError(f"{path} has no molecule {wanted}")
     for cause, places in skipped.items():
         if places:
             program.log.warn_once(
@@ -112,36 +114,16 @@ def _sdf(path: Path, label: str | None) -> Iterator[Record]:
 
 def _smiles(path: Path, key: str | None, label: str | None) -> Iterator[Record]:
     """Lines of `SMILES NAME`, or a table whose header names the column."""
-    text = read_text(path)
-    first = text.lstrip().partition("\n")[0]
-    separator = max("\t,;", key=first.count)
-    if separator in first and (
-        separator == "\t"
-        or " " not in first.partition(separator)[0]
-        or path.suffix.lower() == ".csv"
-    ):
-        reader = csv.reader(io.StringIO(text), delimiter=separator)
-        rows = [(reader.line_num, [cell.strip() for cell in row]) for row in reader]
-        is_split = True
-    else:
-        rows = list(enumerate(map(str.split, text.split("\n")), 1))
-        is_split = False
-    rows = [(line, row) for line, row in rows if any(row) and not row[0].startswith("#")]
+    rows = _rows(path)
     header = rows[0][1] if rows else []
-    columns = [one for one in header if one == key or (not key and _SMILES_COLUMN.fullmatch(one))]
+    columns = [one for one in header if (one == key if key else _SMILES_COLUMN.fullmatch(one))]
+    if not columns and (key or label):
+        raise MrdmError(
+            f"{path} has no header with a column {key or 'smiles'}; --key names the column of the "
+            "SMILES, and --class that of the classes"
+        )
     if not columns:
-        if (
-            key
-            or label
-            or (path.suffix.lower() == ".csv" and Chem.MolFromSmiles(header[0]) is None)
-        ):
-            raise MrdmError(
-                f"{path} has no header with a column {key or 'smiles'}; name the column that holds "
-                "the SMILES with --key"
-            )
-        for line, (smiles, *rest) in rows:
-            name = " ".join(rest[:1] if is_split else rest)
-            yield Record(f"line {line}", Chem.MolFromSmiles(smiles) if smiles else None, name, None)
+        yield from _without_header(rows)
         return
     if len(columns) > 1:
         raise MrdmError(f"{path} has several columns of SMILES; give --key {' or '.join(columns)}")
@@ -149,8 +131,39 @@ def _smiles(path: Path, key: str | None, label: str | None) -> Iterator[Record]:
         raise MrdmError(f"--class: {path} has no column {label}; it has {', '.join(header)}")
     name = next((one for one in header if _NAME_COLUMN.fullmatch(one) and one != label), "")
     for line, row in rows[1:]:
-        if len(row) > len(header) and (is_split or label):
+        if label and any(row[len(header) :]):
             raise SourceError(f"the header has only {len(header)} columns", Place(str(path), line))
         cells = dict(zip(header, row, strict=False))
-        molecule = Chem.MolFromSmiles(cells[columns[0]]) if cells.get(columns[0]) else None
+        molecule = _parsed(cells.get(columns[0], ""))
         yield Record(f"line {line}", molecule, cells.get(name, ""), label and cells.get(label, ""))
+
+
+def _rows(path: Path) -> list[tuple[int, list[str]]]:
+    """Each with the number of its line. Blanks divide the cells only if nothing else does."""
+    lines = [
+        (number, line)
+        for number, line in enumerate(read_text(path).split("\n"), 1)
+        if line.strip(" \t,;") and not line.startswith("#")
+    ]
+    first = lines[0][1].rstrip() if lines else ""
+    separator = "\t" if "\t" in first else max(",;", key=first.count)
+    if separator == "\t" or path.suffix.lower() == ".csv" or separator in first.split(" ")[0]:
+        return [
+            (number, [cell.strip() for cell in next(csv.reader([line], delimiter=separator))])
+            for number, line in lines
+        ]
+    return [(number, line.split()) for number, line in lines]
+
+
+def _without_header(rows: list[tuple[int, list[str]]]) -> Iterator[Record]:
+    """The SMILES stand before or after the name."""
+    at = max(
+        (0, 1), key=lambda at: sum(bool(_parsed("".join(r[at : at + 1]))) for _, r in rows[:9])
+    )
+    for line, row in rows:
+        name = row[0] if at else " ".join(row[1:])
+        yield Record(f"line {line}", _parsed("".join(row[at : at + 1])), name, None)
+
+
+def _parsed(smiles: str) -> Any:
+    return Chem.MolFromSmiles(smiles) if smiles else None

@@ -45,8 +45,7 @@ def read(files: Sequence[Path], program: Program) -> None:
         slot if is_classed and slot.role is Role.CONSTANT else Slot(Role.INPUT, slot.name)
         for slot in head.slots
     ]
-    recursive = f"recursive_{target.name}"
-    modes = [one for one in dialect.modes if one.predicate != target and one.name != recursive]
+    modes = [one for one in dialect.modes if one.predicate != target]
     offer_language(program, head._replace(slots=tuple(slots)), modes)
     none = np.empty((0, target.arity), np.int32)
     if is_regression:
@@ -61,7 +60,7 @@ def _target(exemplified: list[Predicate], dialect: Dialect, program: Program) ->
     known = exemplified or [one.predicate for one in dialect.modes if name]
     chosen = list(dict.fromkeys(one for one in known if name in (None, one.name, str(one))))
     if len(chosen) != 1 and exemplified:
-        raise MrdmError(f"the examples are of {' and '.join(map(str, known))}; give one as --key")
+        raise MrdmError(f"the examples are of {', '.join(map(str, known))}; give one as --key")
     if not chosen:
         program.declared.modes = program.declared.modes or dict.fromkeys(dialect.modes)
     return chosen[0] if chosen else None

@@ -104,7 +104,10 @@ class Dialect:
                 else Slot(Role.FIXED, _constant(arg[1:]))
                 for arg in map(str.strip, match[2].rstrip(",").split(","))
             ]
-            self.modes.append(Mode(atom(match[1].lower()), tuple(slots)))
+            if match[1].startswith("recursive_"):  # these look the examples up
+                self._settings.add(match[1], place)
+            else:
+                self.modes.append(Mode(atom(match[1].lower()), tuple(slots)))
 
     def _facts(self, data: bytes, file: str) -> Iterable[tuple[Predicate, Table]]:
         cut = scan(data)

@@ -1,0 +1,69 @@
+import random
+from itertools import combinations
+
+import pytest
+
+import mrdm
+
+LINES = "tea,whole milk,egg\nbun\nwhole milk,tea,tea\negg,bun,tea\n"
+WANTED = {(): 4, ("tea",): 3, ("bun",): 2, ("'whole milk'", "tea"): 2, ("egg", "tea"): 2}
+
+
+def itemsets(path, count=2, **options):
+    result = mrdm.mine(mrdm.load(path, **options), min_count=count)
+    return {
+        tuple(sorted(one[len("item(A,") : -1] for one in query.literals[1:])): query.count
+        for query in result
+    }
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        LINES,
+        "\ufeff" + LINES.replace("\n", ",,\r\n") + ",,\r\n\r\n",
+        LINES.replace(",", " ; ").rstrip(),
+        LINES.replace(",", "\t"),
+        LINES.replace("whole milk,e", '"whole milk",e'),
+        "Item 1,Item 2,Item 3\n" + LINES,
+        "Item(s),Item 1,Item 2,Item 3\n" + "".join(f"9,{one}" for one in LINES.splitlines(True)),
+    ],
+)
+def test_a_basket_a_line(text, tmp_path):
+    (path := tmp_path / "b.csv").write_bytes(text.encode())
+    assert itemsets(path, read_as="baskets") == WANTED
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_fimi_files_give_the_closed_itemsets(seed, tmp_path):
+    rng = random.Random(seed)
+    baskets = [set(rng.sample("123456", rng.randint(1, 5))) for _ in range(12)]
+    (path := tmp_path / "b.dat").write_text("".join(f"{' '.join(one)} \n" for one in baskets))
+    wanted = {}
+    for items in (items for size in range(7) for items in combinations("123456", size)):
+        holders = [one for one in baskets if one >= set(items)]
+        if len(holders) >= 2 and set.intersection(*holders) == set(items):
+            wanted[items] = len(holders)
+    assert itemsets(path) == wanted
+
+
+def test_items_stay_as_written(tmp_path):
+    (path := tmp_path / "b.basket").write_text('7,007,"a, ""b""",3.10\n')
+    assert itemsets(path, 1) == {("'007'", "'3.10'", "'a, \"b\"'", "7"): 1}
+
+
+def test_spmf_files(tmp_path):
+    (path := tmp_path / "b.txt").write_text("@ITEM=1=tea\n# shop\n1 2:5:3 2\n1:3:3\n")
+    assert itemsets(path, 1, read_as="baskets") == {("tea",): 2, ("2", "tea"): 1}
+    with pytest.raises(mrdm.MrdmError, match="mrdm utility mine"):
+        mrdm.load(path)
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [('a,b\nc,"d\n', ":2: a quote"), ("1 -1 2 -1 -2\n", ":1: -2 ends"), ("\n", "no baskets")],
+)
+def test_faults(text, message, tmp_path):
+    (path := tmp_path / "b.basket").write_text(text)
+    with pytest.raises(mrdm.MrdmError, match=message):
+        mrdm.load(path)
