@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from synthesis.errors import SynthesisError
+from mrdm.errors import MrdmError
 
 Amount: TypeAlias = int | Decimal
 Number: TypeAlias = int | float | str | Decimal | Fraction
@@ -47,13 +47,13 @@ def exact(value: Number, what: str) -> Fraction:
     text = as_text(value)
     if isinstance(value, Fraction) or _DECIMAL.fullmatch(text) or _RATIO.fullmatch(text):
         return Fraction(text)
-    raise SynthesisError(f"{what} must be a number such as 20000 or 0.5, not {text!r}")
+    raise MrdmError(f"{what} must be a number such as 20000 or 0.5, not {text!r}")
 
 
 def positive(value: Number, what: str) -> Fraction:
     number = exact(value, what)
     if number <= 0:
-        raise SynthesisError(f"{what} must be above 0, not {value}")
+        raise MrdmError(f"{what} must be above 0, not {value}")
     return number
 
 
@@ -68,7 +68,7 @@ def amounts(units: Int64s, scale: int) -> NDArray[Any]:
 def check_sums(magnitude: int, scale: int, where: str) -> None:
     """Refuse utilities whose absolute values add up to `magnitude` units, if that is too many."""
     if magnitude >= MAX_UNITS or scale > MAX_DECIMALS:
-        raise SynthesisError(
+        raise MrdmError(
             f"{where}: at {scale} decimal places, sums of these utilities would overflow; "
             "round them, or use a larger unit"
         )

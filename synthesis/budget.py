@@ -8,4 +8,4 @@ class Budget(NamedTuple):
 
     itemsets: int = 10_000_000
     candidates: int = 200_000_000  # prefixes searched, which bounds the time
-    gigabytes: float = 2  # GiB for itemsets and projections, besides the transactions themselves
+    gigabytes: float | None = None  # of the whole process, as in `mrdm.runtime.budget`

@@ -8,9 +8,9 @@ from typing import IO, TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.errors import LimitError, MrdmError
 from synthesis.amounts import Int64s, Number, positive
 from synthesis.budget import Budget
-from synthesis.errors import BudgetError, SynthesisError
 from synthesis.items import Item, positions
 from synthesis.itemsets import Itemsets, concatenate, identify
 from synthesis.kernels.totals import utility_in
@@ -86,29 +86,29 @@ def compare(
     truth = search(whole, min_utility=threshold * len(parts))
     best = truth[:1] if len(truth) else search(whole, top_k=1)[:1]
     if not len(best):
-        raise SynthesisError("no itemset has a positive utility, so there is nothing to compare")
+        raise MrdmError("no itemset has a positive utility, so there is nothing to compare")
     reports = []
     for number, part in enumerate(parts, 1):
         try:
             reports.append(search(part, min_utility=threshold))
-        except BudgetError as error:
-            raise BudgetError(f"in source {number}, {error}") from error
+        except LimitError as error:
+            raise LimitError(f"in source {number}, {error}") from error
     profit = next(iter(best))[1]
     synthesis = synthesize(reports, min_vote=share, min_utility=threshold, max_profit=profit)
     numbers, firsts = identify(concatenate([truth, synthesis.patterns]))
     places = firsts[numbers[len(truth) :]]  # in `truth`, if below its length
     true = places < len(truth)
-    units = np.empty(len(synthesis), np.int64)
-    units[true] = truth.units[places[true]]
-    units[~true] = _utilities(whole, synthesis.patterns[~true])
-    pooled = replace(synthesis.patterns, units=units, scale=whole.scale)
+    figures = np.empty((2, len(synthesis)), np.int64)
+    figures[:, true] = np.array([truth.units, truth.counts])[:, places[true]]
+    figures[:, ~true] = _utilities(whole, synthesis.patterns[~true]).T
+    pooled = replace(synthesis.patterns, units=figures[0], counts=figures[1], scale=whole.scale)
     missed = truth[np.delete(np.arange(len(truth)), places[true])]
     return Comparison(synthesis, pooled, missed, pooled[~true])
 
 
 def _utilities(source: Transactions, itemsets: Itemsets) -> Int64s:
-    """Count each itemset in the transactions that hold its rarest item."""
-    units = np.zeros(len(itemsets), np.int64)
+    """The utility and count of each itemset, from the transactions that hold its rarest item."""
+    units = np.zeros((len(itemsets), 2), np.int64)
     if not len(itemsets):
         return units
     owners = np.repeat(np.arange(len(source)), np.diff(source.starts))

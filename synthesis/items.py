@@ -8,8 +8,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from mrdm.errors import MrdmError
 from synthesis.amounts import Int32s
-from synthesis.errors import SynthesisError
 
 Item: TypeAlias = int | str
 
@@ -59,7 +59,7 @@ def united_names(sources: Iterable[Mapping[Item, str]]) -> dict[Item, str]:
     for source in sources:
         for item, name in source.items():
             if names.setdefault(item, name).casefold() != name.casefold():
-                raise SynthesisError(
+                raise MrdmError(
                     f"item {word(item)} is {names[item]!r} in one source and {name!r} in another; "
                     "sources must number their items alike"
                 )

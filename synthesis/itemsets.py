@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 from typing import TYPE_CHECKING, Any, Self
 
@@ -29,11 +30,12 @@ class Itemsets:
 
     starts: Int64s
     sizes: Int32s
-    items: Int32s
+    items: NDArray[np.int32 | np.uint8]
     units: Int64s
     labels: Sequence[Item]
     scale: int
     names: Mapping[Item, str] = field(default_factory=dict)
+    counts: Int64s | None = None  # of transactions; not known for patterns from a file
 
     def __len__(self) -> int:
         return len(self.sizes)
@@ -42,11 +44,13 @@ class Itemsets:
         return f"<{len(self):,} itemsets>"
 
     def __getitem__(self, which: slice | NDArray[Any]) -> Self:
-        arrays: dict[str, Any] = {"starts": self.starts, "sizes": self.sizes, "units": self.units}
-        taken: dict[str, Any] = {
-            name: np.ascontiguousarray(array[which]) for name, array in arrays.items()
-        }
-        return replace(self, **taken)
+        return replace(self, **{name: self._taken(which, name) for name in self._columns()})
+
+    def _columns(self) -> list[str]:
+        return ["starts", "sizes", "units", *([] if self.counts is None else ["counts"])]
+
+    def _taken(self, which: slice | NDArray[Any], name: str) -> Any:
+        return np.ascontiguousarray(getattr(self, name)[which])
 
     def __iter__(self) -> Iterator[tuple[tuple[Item, ...], Amount]]:
         utilities = (amount(units, self.scale) for units in self.units.tolist())
@@ -66,8 +70,7 @@ class Itemsets:
     def codes(self) -> Int32s:
         """The codes of all itemsets, one after another."""
         shift = np.repeat(self.starts - starts_of(self.sizes), self.sizes)
-        codes: Int32s = self.items[shift + np.arange(len(shift))]
-        return codes
+        return self.items[shift + np.arange(len(shift))].astype(np.int32, copy=False)
 
     def with_names(self, names: Mapping[Item, str]) -> Self:
         """The same itemsets, shown and exported with these names for their items."""
@@ -77,8 +80,9 @@ class Itemsets:
         return [self.names.get(item) or item for item in self.labels]
 
     def to_frame(self) -> "pd.DataFrame":
-        """The columns `itemset`, `utility` (int or Decimal), and `names` if items have any."""
-        return self.frame_with({"utility": amounts(self.units, self.scale)})
+        """The columns `itemset`, `utility` (int or Decimal), `names` if any, and `count`."""
+        frame = self.frame_with({"utility": amounts(self.units, self.scale)})
+        return frame if self.counts is None else frame.assign(count=self.counts)
 
     def frame_with(self, columns: Mapping[str, Any]) -> "pd.DataFrame":
         import pandas as pd
@@ -88,15 +92,26 @@ class Itemsets:
             table["names"] = list(self.spelled(self.shown_labels()))
         return pd.DataFrame(table)
 
+    def ranked(self, threads: int) -> Self:
+        order, names = self.ranking(self.units, threads), self._columns()
+        with ThreadPoolExecutor(threads) as pool:
+            columns = pool.map(partial(self._taken, order), names)
+        return replace(self, **dict(zip(names, columns, strict=True)))
+
     def ranking(self, scores: Int64s, threads: int = 1) -> Int64s:
         """The indexes of the itemsets by falling score, then by size, then by items."""
-        order = np.argsort(-scores)
-        keys = -scores[order]
-        cuts = np.searchsorted(keys, keys[BLOCK :: 4 * BLOCK]).tolist()
-        runs = [slice(*ends) for ends in pairwise([0, *cuts, len(keys)])]
+
+        def between(high: int, low: int) -> Int64s:
+            indexes = np.flatnonzero((scores <= high) & (scores > low))
+            order = indexes[np.argsort(-scores[indexes])]
+            sort_ties(self, scores[order], order)
+            return order
+
+        sample = np.sort(scores[::256])[::-1]
+        step = max(BLOCK // 256, len(sample) // min(threads, 8) + 1)
+        cuts = [2**63 - 1, *sample[step::step].tolist(), -(2**63)]
         with ThreadPoolExecutor(threads) as pool:
-            list(pool.map(lambda run: sort_ties(self, keys[run], order[run]), runs))
-        return order
+            return np.concatenate(list(pool.map(between, cuts, cuts[1:])))
 
 
 def starts_of(sizes: Int32s) -> Int64s:

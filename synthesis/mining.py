@@ -1,20 +1,24 @@
 """High-utility itemsets of one source or of several, exactly."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+from mrdm.runtime.budget import job_count
 from synthesis.amounts import Number
 from synthesis.budget import Budget
-from synthesis.centre import Executor, mine_sources
-from synthesis.errors import SynthesisError
+from synthesis.goal import Goal, Items
+from synthesis.items import Item
 from synthesis.itemsets import Itemsets
-from synthesis.plan import Goal
 from synthesis.pooled import mine_pooled
 from synthesis.readers import Layout, Source, listed, read_transactions, warn_of_empty
+
+if TYPE_CHECKING:
+    from mrdm.runtime.workers import Cluster
 
 
 def mine(
@@ -22,10 +26,16 @@ def mine(
     *,
     min_utility: Number | None = None,
     top_k: int | None = None,
+    min_count: int = 1,
+    min_size: int = 1,
     max_size: int | None = None,
+    closed: bool = False,
+    exclude: Items = (),
+    containing: Items = (),
+    names: Mapping[Item, str] | None = None,
     layout: Layout | None = None,
     jobs: int | None = None,
-    executor: Executor | Sequence[Executor] | None = None,
+    executor: "Cluster | Sequence[Cluster]" = None,
     budget: Budget | None = None,
 ) -> Itemsets:
     """The itemsets whose utility is at least `min_utility`, or the `top_k` best, best first.
@@ -34,31 +44,48 @@ def mine(
     it. `min_utility` is an amount, or a share of all positive utility such as "2%". `top_k` keeps
     every tie, and only itemsets of positive utility.
 
+    Only itemsets count that are in `min_count` transactions, are within the sizes, hold all of
+    `containing` and, if `closed`, are in more transactions than any larger itemset. The items of
+    `exclude` are taken out of the data. Items may be given by their `names`.
+
     A source is a file or a data frame (see `read_transactions`). Several give the result of their
     pooled transactions, although only sums leave each. They run on `jobs` threads (default: all
     cores) or on `executor`. Given a list of executors, source i runs on executor i, wrapping round.
     """
-    goal = Goal.parse(min_utility, top_k, max_size)
+    goal = Goal(
+        min_utility=min_utility,
+        top_k=top_k,
+        min_count=min_count,
+        min_size=min_size,
+        max_size=max_size,
+        closed=closed,
+        exclude=exclude,
+        containing=containing,
+        names=names or {},
+    )
     several, layout, budget = listed(sources), layout or Layout(), budget or Budget()
-    threads = _threads(jobs)
-    if executor is not None:
-        executors = executor if isinstance(executor, Sequence) else [executor] * len(several)
-        layout = replace(layout, profits=_absolute(layout.profits))
-        return mine_sources(list(map(_absolute, several)), layout, goal, executors, budget)
-    if len(several) == 1:
+    threads = job_count(jobs)
+    if executor is None and len(several) == 1:
         source = read_transactions(several[0], layout)
         warn_of_empty(several, [len(source.labels)], "transactions")
         return mine_pooled(source, goal, threads, budget)
-    with ThreadPoolExecutor(threads) as pool:
-        return mine_sources(several, layout, goal, [pool] * threads, budget)
 
+    from mrdm.runtime.workers import open_workers
+    from synthesis.centre import mine_sources
 
-def _threads(jobs: int | None) -> int:
-    if jobs is not None and jobs < 1:
-        raise SynthesisError(f"jobs must be at least 1, not {jobs}")
-    if hasattr(os, "sched_getaffinity"):
-        return jobs or len(os.sched_getaffinity(0))
-    return jobs or os.cpu_count() or 1
+    with ExitStack() as stack:
+        if executor is None:
+            executor = [stack.enter_context(ThreadPoolExecutor(threads))] * threads
+        else:
+            layout = replace(layout, profits=_absolute(layout.profits))
+            several = list(map(_absolute, several))
+        if isinstance(executor, Sequence) and not isinstance(executor, str):
+            workers = [stack.enter_context(open_workers(1, each)) for each in executor]
+        else:
+            workers = [
+                *stack.enter_context(open_workers(len(several), executor)).pinned(len(several))
+            ]
+        return mine_sources(several, layout, goal, workers, budget)
 
 
 def _absolute(source: Any) -> Any:

@@ -13,8 +13,8 @@ from typing import IO, TYPE_CHECKING, Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.errors import MrdmError
 from synthesis.amounts import Int64s, Number, as_text, exact, positive
-from synthesis.errors import SynthesisError
 from synthesis.items import Item
 from synthesis.itemsets import Itemsets, concatenate, identify
 from synthesis.readers import Patterns, listed, read_patterns, warn_of_empty
@@ -127,7 +127,7 @@ def vote_share(min_vote: Number) -> Fraction:
     text = as_text(min_vote)
     share = exact(text.removesuffix("%"), "the minimum vote") / (100 if text.endswith("%") else 1)
     if not 0 <= share <= 1:
-        raise SynthesisError(f"the minimum vote is a share from 0 to 1, not {min_vote}")
+        raise MrdmError(f"the minimum vote is a share from 0 to 1, not {min_vote}")
     return share
 
 

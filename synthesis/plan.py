@@ -1,120 +1,94 @@
-"""What to search for, and the item order and threshold that follow from the sources' totals."""
+"""The item order and the threshold that follow from the goal and the sources' totals."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from fractions import Fraction
-from math import ceil
 from typing import NamedTuple
 
 import numpy as np
 
-from synthesis.amounts import MAX_UNITS, Int32s, Int64s, Number, check_sums, positive
-from synthesis.errors import SynthesisError
+from synthesis.amounts import MAX_UNITS, Int32s, Int64s, check_sums
+from synthesis.goal import Goal
 from synthesis.items import Item, positions, unite, united_names
 from synthesis.kernels.projection import Projector, Rows
 from synthesis.kernels.totals import item_totals, magnitude
 from synthesis.transactions import Transactions
 
-
-@dataclass(frozen=True)
-class Goal:
-    """Exactly one of `utility`, `share` and `top_k` is set."""
-
-    utility: Fraction | None = None
-    share: Fraction | None = None
-    top_k: int | None = None
-    max_size: int | None = None
-
-    @staticmethod
-    def parse(min_utility: Number | None, top_k: int | None, max_size: int | None) -> "Goal":
-        if (min_utility is None) == (top_k is None):
-            raise SynthesisError("give either a minimum utility or a number of top itemsets")
-        for what, count in (("the number of top itemsets", top_k), ("the maximum size", max_size)):
-            if count is not None and (count < 1 or count != int(count)):
-                raise SynthesisError(f"{what} must be a whole number from 1, not {count}")
-        if min_utility is None:
-            return Goal(top_k=top_k, max_size=max_size)
-        if isinstance(min_utility, str) and min_utility.rstrip().endswith("%"):
-            percent = positive(min_utility.rstrip()[:-1], "a percentage")
-            if percent > 100:
-                raise SynthesisError(f"a percentage must be at most 100, not {min_utility}")
-            return Goal(share=percent / 100, max_size=max_size)
-        return Goal(utility=positive(min_utility, "the minimum utility"), max_size=max_size)
+_MOST_ITEMS = 2**30
 
 
 class Summary(NamedTuple):
     """All that a source reveals before the search: sums for each item, and over all of them."""
 
     labels: Sequence[Item]
-    utilities: Int64s
-    weights: Int64s  # transaction-weighted utility
-    positive: int
+    totals: Int64s  # see `item_totals`
     magnitude: int
     scale: int
     names: Mapping[Item, str]
 
     @staticmethod
     def of(source: Transactions) -> "Summary":
-        utilities, weights, total = item_totals(source)
-        size = magnitude(source.utilities)
-        return Summary(source.labels, utilities, weights, total, size, source.scale, source.names)
+        totals, size = item_totals(source), magnitude(source.utilities)
+        return Summary(source.labels, totals, size, source.scale, source.names)
 
 
 class Order(NamedTuple):
-    """The items that can be in a high itemset, by falling weight, and the scale of all sums."""
+    """All that a source is told before the search."""
 
-    items: Sequence[Item]
-    scale: int
+    required: Sequence[Item]  # the first prefix
+    items: Sequence[Item]  # those that may join it, by falling weight
+    scale: int  # of all sums
+    min_size: int
+    closed: bool
 
     def project(self, source: Transactions) -> Rows:
-        """The projection of the empty prefix."""
-        (ranks,) = positions([source.labels], self.items)
-        return Projector(len(self.items)).load(source, ranks, 10 ** (self.scale - source.scale))
+        (ranks,) = positions([source.labels], [*self.required, *self.items])
+        factor, projector = 10 ** (self.scale - source.scale), Projector(0, self.closed)
+        return projector.load(source, ranks, factor, len(self.required), self.min_size)
 
 
 class Plan(NamedTuple):
     order: Order
     labels: Sequence[Item]  # the same items, sorted
-    codes: Int32s  # where each item of `order` is in `labels`
+    required: Int32s  # where each of `order.required` is in `labels`
+    codes: Int32s  # and each of `order.items`
     names: Mapping[Item, str]
     threshold: int  # in units; a top-k search raises it
     top_k: int | None
+    min_count: int
     max_size: int
 
 
 def make_plan(summaries: Sequence[Summary], goal: Goal) -> Plan:
+    items, totals, scale = _added(summaries)
+    names = {**united_names(summary.names for summary in summaries), **goal.names}
+    excluded, required = goal.chosen(items, names)
+    totals[positions([items], list(excluded))[0] >= 0] = 0
+    utilities, gains, weights, counts = totals.T
+    threshold = goal.threshold(scale, int(gains.sum()))
+    if goal.top_k and not (required or goal.closed or goal.min_size > 1):
+        threshold = kth_best(utilities[counts >= goal.min_count], goal.top_k)  # of single items
+    threshold = min(max(threshold, 1), MAX_UNITS)
+    promising = np.flatnonzero((weights >= threshold) & (counts >= goal.min_count))
+    by_weight = promising[np.argsort(-weights[promising], kind="stable")].tolist()
+    free = [items[index] for index in by_weight if items[index] not in required]
+    min_size = min(int(goal.min_size), _MOST_ITEMS)
+    order = Order(unite([required]), free, scale, min_size, bool(goal.closed))
+    labels = unite([required, free])
+    first, codes = positions([order.required, free], labels)
+    min_count = min(int(goal.min_count), MAX_UNITS)
+    max_size = int(min(goal.max_size or _MOST_ITEMS, _MOST_ITEMS))
+    return Plan(order, labels, first, codes, names, threshold, goal.top_k, min_count, max_size)
+
+
+def _added(summaries: Sequence[Summary]) -> tuple[Sequence[Item], Int64s, int]:
     scale = max(summary.scale for summary in summaries)
     scaled = [(summary, 10 ** (scale - summary.scale)) for summary in summaries]
     check_sums(sum(each.magnitude * factor for each, factor in scaled), scale, "all the sources")
-    items, utilities, weights = _added(scaled)
-    threshold = _threshold(goal, scale, utilities, sum(s.positive * factor for s, factor in scaled))
-    promising = np.flatnonzero(weights >= threshold)
-    labels = [items[index] for index in promising.tolist()]
-    codes = np.argsort(-weights[promising], kind="stable").astype(np.int32)
-    order = Order([labels[code] for code in codes.tolist()], scale)
-    names = united_names(summary.names for summary in summaries)
-    max_size = int(min(goal.max_size or len(labels), len(labels)))
-    return Plan(order, labels, codes, names, threshold, goal.top_k, max_size)
-
-
-def _added(scaled: Sequence[tuple[Summary, int]]) -> tuple[Sequence[Item], Int64s, Int64s]:
-    vocabularies = [summary.labels for summary, _ in scaled]
+    vocabularies = [summary.labels for summary in summaries]
     items = unite(vocabularies)
-    utilities, weights = np.zeros((2, len(items)), np.int64)
+    totals = np.zeros((len(items), 4), np.int64)
     for (summary, factor), places in zip(scaled, positions(vocabularies, items), strict=True):
-        utilities[places] += summary.utilities * factor
-        weights[places] += summary.weights * factor
-    return items, utilities, weights
-
-
-def _threshold(goal: Goal, scale: int, singles: Int64s, total: int) -> int:
-    if goal.utility is not None:
-        units = ceil(goal.utility * 10**scale)
-    elif goal.share is not None:
-        units = ceil(goal.share * total)
-    else:
-        units = kth_best(singles, goal.top_k or 1)
-    return min(max(units, 1), MAX_UNITS)
+        totals[places] += summary.totals * [factor, factor, factor, 1]
+    return items, totals, scale
 
 
 def kth_best(units: Int64s, k: int) -> int:

@@ -9,11 +9,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, TypeAlias
 
-import numpy as np
 from numpy.typing import NDArray
 
 from synthesis.amounts import Int32s
-from synthesis.kernels.levels import Level, descend, level_sums
+from synthesis.kernels.levels import Level, level_sums
 from synthesis.plan import Order, Summary
 from synthesis.readers import Layout, Source, read_transactions
 from synthesis.transactions import Transactions
@@ -32,17 +31,14 @@ class Site:
     layout: Layout
 
 
-@dataclass(frozen=True)
-class Step:
-    """Leads from one level to the next: the arguments of `descend`."""
+class Step(NamedTuple):
+    """Leads from one level to the next."""
 
     number: int
-    nodes: Int32s
-    items: Int32s
-    grows: NDArray[np.bool]
+    roles: Int32s  # see `Level.below`
 
 
-class _Stop(NamedTuple):
+class _Reached(NamedTuple):
     step: int  # the number of the step that led here, or 0 at the root
     levels: list[Level]  # one for each source
 
@@ -50,13 +46,13 @@ class _Stop(NamedTuple):
 @dataclass
 class _State:
     sources: list[Transactions]
-    path: list[_Stop] = field(default_factory=list)
+    path: list[_Reached] = field(default_factory=list)
     used: float = field(default_factory=time.monotonic)
 
     def take(self, step: Step, depth: int) -> None:
         del self.path[depth + 1 :]
-        levels = descend(self.path[depth].levels, step.nodes, step.items, step.grows)
-        self.path.append(_Stop(step.number, levels))
+        levels = [level.below(step.roles) for level in self.path[depth].levels]
+        self.path.append(_Reached(step.number, levels))
 
     def reached(self, number: int, depth: int) -> bool:
         return depth < len(self.path) and self.path[depth].step == number
@@ -78,8 +74,8 @@ def report(site: Site, order: Order, steps: Sequence[Step]) -> Sums:
     """The sums of the level that `steps` lead to from the root."""
     state = _state(site)
     if not state.path:
-        roots = [Level(order.project(source), len(order.items)) for source in state.sources]
-        state.path.append(_Stop(0, roots))
+        roots = [Level(len(order.items), order.closed, order.project(s)) for s in state.sources]
+        state.path.append(_Reached(0, roots))
     for depth, step in enumerate(steps):
         if not state.reached(step.number, depth + 1):
             state.take(step, depth)

@@ -6,8 +6,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from mrdm.errors import MrdmError
 from synthesis.amounts import Int32s, Int64s, check_sums, rescaled
-from synthesis.errors import SynthesisError
 from synthesis.items import Item, positions, unite
 from synthesis.kernels.totals import magnitude, sum_repeats
 
@@ -37,7 +37,7 @@ class Transactions:
     def split(self, parts: int) -> list["Transactions"]:
         """Contiguous parts of equal length, with the spare transactions in the last."""
         if not 1 <= parts <= len(self):
-            raise SynthesisError(f"cannot split {len(self):,} transactions into {parts} parts")
+            raise MrdmError(f"cannot split {len(self):,} transactions into {parts} parts")
         cuts = [*(part * (len(self) // parts) for part in range(parts)), len(self)]
         return [self._between(first, last) for first, last in pairwise(cuts)]
 
@@ -55,7 +55,7 @@ class Transactions:
 def normalized(raw: Transactions, where: str) -> Transactions:
     """Check that sums fit, and add up the repeats of an item. This overwrites `raw`."""
     if len(raw.items) > MAX_CELLS:
-        raise SynthesisError(f"{where}: more than {MAX_CELLS:,} sold items; make it two sources")
+        raise MrdmError(f"{where}: more than {MAX_CELLS:,} sold items; make it two sources")
     check_sums(magnitude(raw.utilities), raw.scale, where)
     cells = sum_repeats(raw.starts, raw.items, raw.utilities, len(raw.labels))
     return replace(raw, items=raw.items[:cells], utilities=raw.utilities[:cells])

@@ -1,11 +1,13 @@
-"""Itemsets as lines of text, straight from their arrays."""
+"""Itemsets as lines of text: the codes 0, 2 and 995 units at scale 1 give `a c #UTIL: 99.5`."""
 
 from typing import Any
 
 import cython
 import numpy as np
 from cython.cimports.libc.string import memcpy
-from cython.cimports.synthesis.kernels.memory import Buffer, ints, longs, prefetch
+from cython.cimports.mrdm.runtime.bits import prefetch
+from cython.cimports.mrdm.runtime.buffers import Buffer
+from cython.cimports.synthesis.kernels.arrays import address, ints, longs, view
 
 SHORT_WORD = cython.declare(cython.int, 16)
 LONGEST_NUMBER = cython.declare(cython.int, 24)
@@ -34,7 +36,9 @@ class Printer:
 
     def lines(self, itemsets: Any) -> memoryview:
         starts, sizes = longs(itemsets.starts), ints(itemsets.sizes)
-        items, units = ints(itemsets.items), longs(itemsets.units)
+        width: cython.int = itemsets.items.itemsize
+        items = cython.cast(cython.p_uchar, address(itemsets.items, width))
+        units = longs(itemsets.units)
         count: cython.Py_ssize_t = len(itemsets)
         scale: cython.int = itemsets.scale
         ends = longs(self.ends)
@@ -45,27 +49,31 @@ class Printer:
         closing_size: cython.Py_ssize_t = len(self.closing)
         frame: cython.Py_ssize_t = opening_size + closing_size + LONGEST_NUMBER + SHORT_WORD
         longest: cython.Py_ssize_t = np.diff(self.ends).max(initial=0)
-        out: Buffer = Buffer()
+        out: Buffer = Buffer(1)
         with cython.nogil:
             for index in range(count):
                 if index + 8 < count:
-                    prefetch(items + starts[index + 8])
-                    prefetch(items + starts[index + 8] + sizes[index + 8])
-                line = cython.cast(cython.p_char, out.room(frame + sizes[index] * longest))
+                    prefetch(items + width * starts[index + 8])
+                    prefetch(items + width * (starts[index + 8] + sizes[index + 8]))
+                out.reserve(out.size + frame + sizes[index] * longest)
+                line = cython.cast(cython.p_char, out.ints) + out.size
                 end = _copy(line, opening, opening_size)
                 for at in range(starts[index], starts[index] + sizes[index]):
-                    size: cython.longlong = ends[items[at] + 1] - ends[items[at]]
+                    item: cython.int = (
+                        items[at] if width == 1 else cython.cast(cython.p_int, items)[at]
+                    )
+                    size: cython.longlong = ends[item + 1] - ends[item]
                     if size <= SHORT_WORD:  # a copy of fixed size is one instruction
-                        memcpy(end, words + ends[items[at]], 16)
+                        memcpy(end, words + ends[item], 16)
                     else:
-                        memcpy(end, words + ends[items[at]], size)
+                        memcpy(end, words + ends[item], size)
                     end += size
                 end = _copy(end - 1, closing, closing_size)
                 if self.utilities:
                     end = _decimal(end, units[index], scale)
                 end[0] = ord("\n")
                 out.size += end + 1 - line
-        return memoryview(out)
+        return memoryview(view(out, np.uint8))
 
 
 @cython.cfunc

@@ -1,10 +1,13 @@
-"""Single passes over all the transactions of a source."""
+"""Single passes over all the transactions of a source.
+
+In `a:5 b:-2` and `a:1`, item b has the utility -2, the gain 0, the weight 5 and the count 1.
+"""
 
 from typing import Any
 
 import cython
 import numpy as np
-from cython.cimports.synthesis.kernels.memory import ints, longs
+from cython.cimports.synthesis.kernels.arrays import ints, longs
 
 
 def sum_repeats(starts: Any, items: Any, utilities: Any, labels: int) -> int:
@@ -41,32 +44,34 @@ def magnitude(utilities: Any) -> int:
     return (int(high) << 32) + int(low)
 
 
-def item_totals(transactions: Any) -> tuple[Any, Any, int]:
-    """Each item's utility and transaction-weighted utility, and the sum of positive utilities."""
+def item_totals(transactions: Any) -> Any:
+    """Each item's utility, gain (positive utility), weight (its transactions' gain) and count."""
     start, item = longs(transactions.starts), ints(transactions.items)
     utility = longs(transactions.utilities)
-    utilities, weights = np.zeros((2, len(transactions.labels)), np.int64)
-    own, weight = longs(utilities), longs(weights)
+    totals = np.zeros((len(transactions.labels), 4), np.int64)
+    table = longs(totals)
     rows: cython.Py_ssize_t = len(transactions)
-    positive: cython.longlong = 0
     with cython.nogil:
         for row in range(rows):
-            total: cython.longlong = 0
+            gain: cython.longlong = 0
             for at in range(start[row], start[row + 1]):
-                total += max(utility[at], 0)
+                gain += max(utility[at], 0)
             for at in range(start[row], start[row + 1]):
-                own[item[at]] += utility[at]
-                weight[item[at]] += total
-            positive += total
-    return utilities, weights, positive
+                total = table + 4 * cython.cast(cython.Py_ssize_t, item[at])
+                total[0] += utility[at]
+                total[1] += max(utility[at], 0)
+                total[2] += gain
+                total[3] += 1
+    return totals
 
 
-def utility_in(transactions: Any, rows: Any, wanted: Any, size: cython.int) -> int:
-    """The utility, within `rows`, of the itemset of `size` items whose places in `wanted` are 1."""
+def utility_in(transactions: Any, rows: Any, wanted: Any, size: cython.int) -> tuple[int, int]:
+    """The utility and count, within `rows`, of the `size` items whose places in `wanted` are 1."""
     start, item = longs(transactions.starts), ints(transactions.items)
     utility, row, member = longs(transactions.utilities), longs(rows), ints(wanted)
     count: cython.Py_ssize_t = len(rows)
     total: cython.longlong = 0
+    holders: cython.longlong = 0
     for index in range(count):
         found: cython.int = 0
         earned: cython.longlong = 0
@@ -74,4 +79,5 @@ def utility_in(transactions: Any, rows: Any, wanted: Any, size: cython.int) -> i
             found += member[item[at]]
             earned += member[item[at]] * utility[at]
         total += earned if found == size else 0
-    return total
+        holders += found == size
+    return total, holders

@@ -1,12 +1,12 @@
 """Every format yields the same `Transactions` or `Itemsets`."""
 
 import os
-import warnings
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from synthesis.errors import SynthesisError, SynthesisWarning
+from mrdm.errors import MrdmError, warn
 from synthesis.itemsets import Itemsets
 from synthesis.readers import patterns, sales, spmf
 from synthesis.readers.layout import Layout, Tabular
@@ -24,6 +24,8 @@ __all__ = [
 
 Source: TypeAlias = Tabular | Transactions
 Patterns: TypeAlias = Tabular | Itemsets
+
+_SPMF_LINE = re.compile(rb"(\xef\xbb\xbf)?\d[\d \t]*:[-+.\deE \t]+:[-+.\deE \t:]+(\r|$)")
 
 
 def read_transactions(source: Source, layout: Layout | None = None) -> Transactions:
@@ -48,23 +50,28 @@ def warn_of_empty(sources: Sequence[object], sizes: Sequence[int], noun: str) ->
     """A file may be empty because whatever was to write it failed."""
     for source, size in zip(sources, sizes, strict=True):
         if not size and isinstance(source, str | os.PathLike):
-            message = f"{source} has no {noun}, and still counts as a source"
-            warnings.warn(message, SynthesisWarning, stacklevel=3)
+            warn(f"{source} has no {noun}, and still counts as a source")
 
 
 def is_table(path: str | os.PathLike[str]) -> bool:
-    return Path(path).suffix.lower() in (".csv", ".tsv")
+    """PAMI keeps SPMF's lines in files named .csv. No table starts with such a line."""
+    if Path(path).suffix.lower() not in (".csv", ".tsv"):
+        return False
+    if not Path(path).is_file():  # a pipe can be read only once
+        return True
+    with Path(path).open("rb") as file:
+        return not _SPMF_LINE.match(file.readline(2**16))
 
 
 def listed(sources: Any) -> list[Any]:
     """One source or several as a list, in which no file would count twice."""
     several = isinstance(sources, Sequence) and not isinstance(sources, str)
     if several and not sources:
-        raise SynthesisError("there must be at least one source")
+        raise MrdmError("there must be at least one source")
     seen = set()
     for source in sources if several else ():
         if isinstance(source, str | os.PathLike):
             if (path := Path(source).resolve()) in seen:
-                raise SynthesisError(f"{source} is given twice, and would count twice")
+                raise MrdmError(f"{source} is given twice, and would count twice")
             seen.add(path)
     return list(sources) if several else [sources]

@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from mrdm.errors import MrdmError
 from synthesis.amounts import as_text
-from synthesis.errors import SynthesisError
 from synthesis.items import Item, item_from_text, item_from_word, positions, unite, word
 from synthesis.itemsets import BLOCK, Itemsets, identify, starts_of
 from synthesis.kernels.scanner import ScanError, Scanner
@@ -16,7 +16,7 @@ from synthesis.readers import table as tables
 from synthesis.readers.layout import Tabular
 from synthesis.readers.spmf import Document
 
-Complain: TypeAlias = Callable[[str, int], SynthesisError]  # of the pattern with this index
+Complain: TypeAlias = Callable[[str, int], MrdmError]  # of the pattern with this index
 
 
 def read_lines(path: str | os.PathLike[str]) -> Itemsets:
@@ -24,7 +24,7 @@ def read_lines(path: str | os.PathLike[str]) -> Itemsets:
     scanner = document.scan(patterns=True)
     offsets = scanner.arrays()[3]
 
-    def error(complaint: str, index: int) -> SynthesisError:
+    def error(complaint: str, index: int) -> MrdmError:
         return document.error(complaint, int(offsets[index]))
 
     return _once_each(_itemsets(scanner, error), error).with_names(document.names(scanner))
@@ -35,7 +35,7 @@ def read_table(source: Tabular, decimal: str | None) -> Itemsets:
     column = table.columns[0]
     units, scale = table.numbers(table.columns[1], decimal)
 
-    def error(complaint: str, code: int) -> SynthesisError:
+    def error(complaint: str, code: int) -> MrdmError:
         return table.value_error(complaint, column, code)
 
     # Each cell is scanned as the start of a pattern line, so that both formats spell items alike.

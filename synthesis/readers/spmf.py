@@ -5,7 +5,8 @@ import os
 import re
 from pathlib import Path
 
-from synthesis.errors import InputError, SynthesisError
+from mrdm.errors import MrdmError
+from synthesis.errors import InputError
 from synthesis.items import Item
 from synthesis.kernels.scanner import ScanError, Scanner
 from synthesis.transactions import Transactions, normalized
@@ -26,9 +27,9 @@ class Document:
             if not self.text.isascii():
                 self.text.decode()
         except UnicodeDecodeError as error:
-            raise SynthesisError(f"{self.name} is not UTF-8 text; save it as UTF-8") from error
+            raise MrdmError(f"{self.name} is not UTF-8 text; save it as UTF-8") from error
 
-    def error(self, complaint: str, offset: int) -> SynthesisError:
+    def error(self, complaint: str, offset: int) -> MrdmError:
         before = self.text[:offset]
         line = before.count(b"\n") + before.count(b"\r") - before.count(b"\r\n") + 1
         start = max(before.rfind(b"\n"), before.rfind(b"\r")) + 1
@@ -73,4 +74,4 @@ def read_names(path: str | os.PathLike[str]) -> dict[Item, str]:
     document = Document(path)
     if names := document.names(document.scan(patterns=False)):
         return names
-    raise SynthesisError(f"{document.name} has no names, which look like `@ITEM=12=bread`")
+    raise MrdmError(f"{document.name} has no names, which look like `@ITEM=12=bread`")

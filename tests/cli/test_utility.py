@@ -22,14 +22,42 @@ def sources(tmp_path, monkeypatch):
 def test_mine_shows_names_and_writes_numbers(cli, tmp_path):
     result = cli("utility", "mine", "a.txt", "--top-k", 2, "-o", "out.txt")
     assert result.stdout.splitlines() == [
-        "utility  itemset",
-        "      8  'tea, green', '\\x1b[2J'",
-        "      5  'tea, green'",
+        "utility  count  itemset",
+        "      8      1  'tea, green', '\\x1b[2J'",
+        "      5      1  'tea, green'",
     ]
     assert (tmp_path / "out.txt").read_text() == "1 2 #UTIL: 8\n1 #UTIL: 5\n"
 
 
-def test_sources_in_local_processes(cli, tmp_path):
+def test_constraints(cli, tmp_path):
+    options = [
+        "--closed",
+        "--min-count",
+        "2",
+        "--min-size",
+        "2",
+        "--exclude",
+        "3",
+        "--top-k",
+        "9",
+        "-j",
+        "1",
+        "-o",
+        "out.csv",
+    ]
+    result = cli("utility", "mine", "a.txt", "b.csv", "--containing", "tea, green", *options)
+    assert result.stdout.splitlines()[1].split()[:2] == ["17", "2"]
+    header, row = (tmp_path / "out.csv").read_text().splitlines()
+    assert (header, row[:7], row[-2:]) == ("itemset,utility,names,count", "1 2,17,", ",2")
+
+
+def test_tables_in_local_processes(cli, tmp_path):
+    (tmp_path / "a.csv").write_text("transaction,item,utility\nx,1,5\nx,2,3\n")
+    cli("utility", "mine", "a.csv", "b.csv", "--min-utility", 8, "-o", "out.txt")
+    assert (tmp_path / "out.txt").read_text() == POOLED
+
+
+def test_sources_on_threads(cli, tmp_path):
     cli("utility", "mine", "a.txt", "b.csv", "--min-utility", 8, "-o", "out.txt")
     assert (tmp_path / "out.txt").read_text() == POOLED
 

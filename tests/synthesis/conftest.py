@@ -5,6 +5,8 @@ from itertools import combinations
 
 import pytest
 
+from synthesis import centre, pooled
+
 
 class Database:
     """Random transactions with negative, zero, decimal and repeated items, and their itemsets."""
@@ -71,3 +73,12 @@ def file(tmp_path):
         return path
 
     return write
+
+
+@pytest.fixture(params=["whole", "in crumbs"])
+def slices(request, monkeypatch):
+    """Tiny slices and batches make small data share work and go back up the tree."""
+    if request.param == "in crumbs":
+        monkeypatch.setattr(pooled, "FIRST_EFFORT", 1)
+        monkeypatch.setattr(pooled, "FULL_EFFORT", 1)
+        monkeypatch.setattr(centre, "BATCH_NODES", 2)

@@ -12,9 +12,7 @@ from synthesis import (
     Budget,
     BudgetError,
     SynthesisError,
-    centre,
     mine,
-    pooled,
     read_transactions,
     sites,
     write_spmf,
@@ -24,15 +22,6 @@ CENT = Decimal("0.01")
 
 # Random sources are often empty.
 pytestmark = pytest.mark.filterwarnings("ignore:.*still counts as a source")
-
-
-@pytest.fixture(params=["whole", "in crumbs"])
-def slices(request, monkeypatch):
-    """Tiny slices and batches make small data share work and go back up the tree."""
-    if request.param == "in crumbs":
-        monkeypatch.setattr(pooled, "FIRST_EFFORT", 1)
-        monkeypatch.setattr(pooled, "FULL_EFFORT", 1)
-        monkeypatch.setattr(centre, "BATCH_CODES", 9)
 
 
 def spmf_text(itemsets):
@@ -89,8 +78,7 @@ def test_a_very_long_transaction(file):
     items = range(1500)
     data = file(f"{' '.join(map(str, items))}:0:{' 1' * len(items)}")
     assert dict(mine(data, min_utility=1500)) == {tuple(items): 1500}
-    with pytest.raises(BudgetError, match="--max-memory"):
-        mine(data, min_utility=1500, budget=Budget(gigabytes=0.005))
+    assert dict(mine(data, min_utility=1, closed=True)) == {tuple(items): 1500}
 
 
 @pytest.mark.parametrize("parts", [1, 2])
@@ -104,7 +92,7 @@ def test_a_very_long_transaction(file):
 )
 def test_an_explosion_ends_at_the_budget(file, parts, budget, option):
     line = f"{' '.join(map(str, range(60)))}:0:{' 1' * 60}\n"
-    with pytest.raises(BudgetError, match=f"raise --min-utility.*{option}"):
+    with pytest.raises(BudgetError, match=f"Raise --min-utility.*{option}"):
         mine(read_transactions(file(line * 2)).split(parts), min_utility=1, budget=budget)
     assert not sites._cache
 
@@ -146,6 +134,9 @@ def test_sums_that_overflow_only_together_are_refused(file):
         {"top_k": 0},
         {"top_k": 1, "max_size": 0},
         {"top_k": 1, "jobs": 0},
+        {"top_k": 1, "min_count": 0},
+        {"top_k": 1, "min_size": 3, "max_size": 2},
+        {"top_k": 1, "exclude": 1, "containing": "1"},
     ],
 )
 def test_bad_options_are_refused(file, options):

@@ -25,6 +25,7 @@ def everything(source, **layout):
         "# café\r1 2:7.5:5 2.5\r1:2:2\r",
         "@CONVERTED_FROM_TEXT\n% note\n 2\t 01 : 0 : +2.500  5.\n1:1.9999999999999999999999:.2E1",
         "1 2 1:0:8 25e-1 -3\n1:2:2\n:0:\n",
+        "1 2:7.5:5 2.5:1\n1:2:2 : 1700000000\n",
     ],
 )
 def test_spmf_as_it_is_saved_and_typed(file, text):
@@ -44,7 +45,8 @@ def test_spmf_as_it_is_saved_and_typed(file, text):
         ("1 2:3:1 2,5", "point and not a comma"),
         ("1 2:3:1-2", "a utility looks like"),
         ("1:3:nan", "expected a utility"),
-        ("1:3:3:4", "a utility looks like"),
+        ("1:3:3:noon", "expected a timestamp"),
+        ("1 2:3:3:4", "fewer utilities"),
         ("1:3:3\0", "end of the line"),
         ("1:3:" + "9" * 19, "overflow"),
         ("1:3:1e999999999999", "overflow"),
@@ -57,7 +59,7 @@ def test_spmf_as_it_is_saved_and_typed(file, text):
 def test_a_malformed_spmf_line_is_named(file, line, complaint):
     with pytest.raises(InputError, match=complaint) as raised:
         everything(file(f"1:1:1\r\n\r\n{line}\r\n1:1:1"))
-    assert "data.txt:3: " in str(raised.value)
+    assert "data.txt:3:" in str(raised.value)
 
 
 @pytest.mark.parametrize(
@@ -79,11 +81,15 @@ def test_other_encodings_are_refused(file, name):
         everything(file("1:1:1".encode("utf-16"), name))
 
 
+def test_spmf_lines_in_a_file_named_csv(file):
+    assert everything(file("1\t2:7.5:5\t2.5\r\n1:2:2\r\n", "pami.csv")) == EXPECTED
+
+
 def test_names_do_not_merge_items(file):
     data = file("@ITEM=1=a=b \r\n@ITEM=2=a=b\n1 2 3:6:1 2 3")
     assert read_names(data) == {1: "a=b", 2: "a=b"}
     assert mine(data, top_k=1).to_frame().to_dict("records") == [
-        {"itemset": (1, 2, 3), "utility": 6, "names": ("a=b", "a=b", 3)}
+        {"itemset": (1, 2, 3), "utility": 6, "names": ("a=b", "a=b", 3), "count": 1}
     ]
 
 
@@ -119,7 +125,7 @@ def test_a_malformed_row_is_named(file, row, complaint):
     text = "title\ntransaction;item;utility\n" + '\nA;"a\na";1\n' * 600 + row
     with pytest.raises(InputError, match=complaint) as raised:
         everything(file(text, "a.csv"))
-    assert raised.value.line == 1803
+    assert raised.value.place.line == 1803
 
 
 def test_the_decimal_mark_settles_an_ambiguous_number(file):
@@ -162,7 +168,7 @@ def test_every_format_gives_the_same_transactions(database, tmp_path):
 
 
 def test_patterns_in_any_order_and_with_supports(file):
-    text = "3 10 #UTIL: 5\r\n10  3 #SUP: 2 #UTIL: 5.0\n# note\nb 1 #UTIL:-2 #SUP: 1"
+    text = "3 10 #UTIL: 5\r\n10  3 #SUP: 0.4 #UTIL: 5.0\n# note\nb 1 #UTIL:-2 #SUP: 1"
     assert list(read_patterns(file(text))) == [((3, 10), 5), ((1, "b"), -2)]
 
 
@@ -179,7 +185,7 @@ def test_patterns_in_any_order_and_with_supports(file):
     ],
 )
 def test_a_malformed_pattern_is_named(file, line, complaint):
-    with pytest.raises(InputError, match=f"data.txt:2: .*{complaint}"):
+    with pytest.raises(InputError, match=f"data.txt:2:.*{complaint}"):
         read_patterns(file(f"1 #UTIL: 1\n{line}"))
 
 

@@ -41,8 +41,8 @@ def test_no_cell_starts_like_a_formula(tmp_path):
         named = itemsets.with_names(dict.fromkeys(itemsets.labels[:2], "=1+1"))
         with written(write_csv, named, tmp_path / "a.csv").open(encoding="utf-8") as stream:
             header, *rows = csv.reader(stream)
-        assert header == ["itemset", "utility", "names"]
-        assert [len(row) for row in rows] == [3] * len(itemsets)
+        assert header == ["itemset", "utility", "names", "count"]
+        assert [len(row) for row in rows] == [4] * len(itemsets)
         assert not any(cell[0] in "=+-@\t\r " for row in rows for cell in row)
 
 
@@ -51,4 +51,4 @@ def test_the_formats(file, tmp_path):
     lines = written(write_spmf, itemsets, tmp_path / "a.txt").read_text()
     assert lines == "9 10 #UTIL: 12.05\n9 #UTIL: 12.00\n10 #UTIL: 0.05\n"
     table = written(write_csv, itemsets[:1], tmp_path / "a.csv").read_text()
-    assert table == 'itemset,utility,names\n9 10,12.05,"""green tea"" 10"\n'
+    assert table == 'itemset,utility,names,count\n9 10,12.05,"""green tea"" 10",1\n'

@@ -14,7 +14,7 @@ from mrdm.runtime.workers.interface import Workers
 if TYPE_CHECKING:
     from distributed import Client
 
-Cluster: TypeAlias = "str | Client | Executor | None"
+Cluster: TypeAlias = "str | Client | Executor | Workers | None"
 
 
 @contextmanager
@@ -34,6 +34,8 @@ def open_workers(jobs: int | None = None, cluster: Cluster = None) -> Iterator[W
 def _open(jobs: int, cluster: Cluster, stack: ExitStack) -> Workers:
     if cluster is None:
         return _local(jobs, stack)
+    if isinstance(cluster, Workers):
+        return cluster
     if isinstance(cluster, Executor):
         return Chained(cluster, jobs, stack)
     client = stack.enter_context(connect(cluster)) if isinstance(cluster, str) else cluster

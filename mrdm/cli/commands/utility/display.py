@@ -22,7 +22,7 @@ class Display:
     def itemsets(self, itemsets: "synthesis.Itemsets") -> None:
         style = ",f" if itemsets.scale else ",d"
         utilities = [format(utility, style) for _, utility in itemsets[: self.rows]]
-        self.table(itemsets, {"utility": utilities})
+        self.table(itemsets, {"utility": utilities, "count": self.figures(itemsets.counts, ",d")})
 
     def table(self, itemsets: "synthesis.Itemsets", columns: Mapping[str, Sequence[str]]) -> None:
         """Print `columns`, which hold the cells of the best rows, and then their itemsets."""

@@ -1,5 +1,6 @@
 """`mrdm utility mine`."""
 
+from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -16,39 +17,35 @@ from mrdm.runtime.wording import counted
     "--min-utility", metavar="N|P%", help="An amount, or a share of all positive utility."
 )
 @click.option("--top-k", type=options.COUNT, metavar="K", help="The K best itemsets, with ties.")
+@options.count("--min-count", "Only itemsets in at least N transactions.", 1)
+@click.option("--closed", is_flag=True, help="Only itemsets that no larger one always comes with.")
+@click.option("--exclude", metavar="ITEM", multiple=True, help="Leave ITEM out. Repeatable.")
+@click.option("--containing", metavar="ITEM", multiple=True, help="Only with ITEM. Repeatable.")
+@options.count("--min-size", "Only itemsets of at least N items.", 1)
 @options.output
 @options.show
 @click.option("--cluster", metavar="ADDRESS", help="Run the sources on this Dask scheduler.")
 @options.mining
-def mine(
-    min_utility: str | None,
-    top_k: int | None,
-    output: str | None,
-    show: int,
-    cluster: str | None,
-    **rest: Any,
-) -> None:
+def mine(output: str | None, show: int, cluster: str | None, **rest: Any) -> None:
     """Find the itemsets that earn most, exactly.
 
     A FILE is in SPMF's utility format, or a .csv or .tsv table with one row for each sold item.
     Several FILEs are separate sources: the result is that of their pooled data, although only sums
     leave each. The output is a table if it is named .csv, and SPMF's lines if .txt.
     """
-    if (min_utility is None) == (top_k is None):
-        raise click.UsageError("give either --min-utility or --top-k")
-    job = options.Mining(**rest)
+    job = options.Mining(**{field.name: rest.pop(field.name) for field in fields(options.Mining)})
     job.check_outputs(output)
     write = synthesis.write_csv if output and is_csv(output) else synthesis.write_spmf
     display = Display(show, job.names)
-    run = partial(synthesis.mine, job.files, min_utility=min_utility, top_k=top_k, **job.keywords())
-    if cluster is None and len(job.files) == 1:
-        itemsets = run()
-    else:
+    run = partial(synthesis.mine, job.files, names=display.names, **job.keywords(), **rest)
+    if cluster is None and sum(file.lower().endswith((".csv", ".tsv")) for file in job.files) > 1:
         from mrdm.runtime.workers import open_workers
 
-        with open_workers(job.jobs, cluster) as workers:
-            itemsets = run(executor=workers.pinned(len(job.files)))
+        with open_workers(job.jobs) as processes:  # threads would read tables one at a time
+            itemsets = run(executor=processes)
+    else:
+        itemsets = run(executor=cluster)
     click.echo(counted(len(itemsets), "itemset"), err=True)
     if output:
-        save(output, partial(write, itemsets.with_names(display.names)))
+        save(output, partial(write, itemsets))
     display.itemsets(itemsets)

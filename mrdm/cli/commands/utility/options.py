@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import click
 
 import synthesis
-from mrdm.cli.options import output_option
+from mrdm.cli.options import jobs_option, output_option
 from mrdm.runtime.files import check_not_input
 from synthesis.budget import Budget
 
@@ -37,7 +37,7 @@ decimal = click.option(
 )
 
 
-def _count(flag: str, text: str, default: int | None = None) -> Callable[[F], F]:
+def count(flag: str, text: str, default: int | None = None) -> Callable[[F], F]:
     shown = f"{text}  [default: {default:,}]" if default else text
     return click.option(flag, type=COUNT, metavar="N", default=default, help=shown)
 
@@ -50,8 +50,8 @@ def mining(function: F) -> F:
     """Add the files and the options that `Mining` holds."""
     options: list[Callable[[F], F]] = [
         click.argument("files", metavar="FILE...", nargs=-1, required=True),
-        _count("--max-size", "Only itemsets of at most N items."),
-        _count("--jobs", "Use N cores.  [default: all]"),
+        count("--max-size", "Only itemsets of at most N items."),
+        jobs_option,
         names,
         _column("transaction", "column of transaction ids", "transaction"),
         _column("item", "column of items", "item"),
@@ -60,15 +60,13 @@ def mining(function: F) -> F:
         _column("profit", "column of unit profits"),
         click.option("--profits", metavar="FILE", help="A second table: item and unit profit."),
         decimal,
-        _count("--max-itemsets", "Stop past N itemsets.", DEFAULTS.itemsets),
-        _count("--max-candidates", "Stop past N prefixes searched.", DEFAULTS.candidates),
+        count("--max-itemsets", "Stop past N itemsets.", DEFAULTS.itemsets),
+        count("--max-candidates", "Stop past N prefixes searched.", DEFAULTS.candidates),
         click.option(
             "--max-memory",
             type=click.FloatRange(0, min_open=True),
-            default=DEFAULTS.gigabytes,
-            show_default=True,
             metavar="GIB",
-            help="Stop a search that needs more memory.",
+            help="Stop a search that needs more memory.  [default: 3/4 of what is free]",
         ),
     ]
     return reduce(lambda decorated, option: option(decorated), reversed(options), function)
@@ -89,7 +87,7 @@ class Mining:
     decimal: str | None
     max_itemsets: int
     max_candidates: int
-    max_memory: float
+    max_memory: float | None
 
     def check_outputs(self, *paths: str | None) -> None:
         for path in filter(None, paths):
