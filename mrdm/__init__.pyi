@@ -22,6 +22,7 @@ from .errors import MrdmError as MrdmError
 from .errors import MrdmWarning as MrdmWarning
 from .errors import NeedsAnswers as NeedsAnswers
 from .errors import SourceError as SourceError
+from .logic.schema import Schema as Schema
 from .views.features import Features as Features
 from .views.rules import Rule as Rule
 from .views.rules import Rules as Rules

@@ -1,5 +1,6 @@
 """A scikit-learn transformer, whose samples are the keys of a database."""
 
+from copy import copy
 from dataclasses import replace
 from typing import Any, Self
 
@@ -10,6 +11,7 @@ from mrdm.api.database import Database
 from mrdm.api.effort import effort_of
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape
+from mrdm.api.training import training_bias
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import to_python
 from mrdm.logic.relations import Relations
@@ -75,12 +77,12 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         )
         shape = Shape(self.max_vars, self.distinct, self.connected)
         relations, language = shape.prepare(self.database)
-        relations = _only(relations, np.unique(_rows(relations, X)))
-        if not len(relations.keys):
+        rows = np.unique(_rows(relations, X))
+        if not len(rows):
             raise MrdmError("there are no keys to fit on")
-        if language.bias != self.database.bias:
-            # Cut points were drawn from the values of all keys. Draw them from these alone.
-            relations, language = shape.prepare(_with_keys(self.database, relations))
+        language = replace(language, bias=training_bias(self.database, rows, language.max_vars))
+        relations, language = Shape(language=language).prepare(self.database)
+        relations = _only(relations, np.unique(_rows(relations, X)))
         effort = effort_of(jobs=self.jobs, max_queries=self.max_queries, max_memory=self.max_memory)
         queries = mine_relations(relations, language, threshold, effort)
         self.result_ = Result(queries, inputs=relations.files)
@@ -100,7 +102,11 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
     def __sklearn_clone__(self) -> Self:
         """Clones share the database, and with it the rules that it has evaluated."""
-        return type(self)(**self.get_params(deep=False))
+        empty = copy(self)
+        empty.database = None  # type: ignore[assignment]
+        clone: Self = BaseEstimator.__sklearn_clone__(empty)
+        clone.database = self.database
+        return clone
 
 
 def _values(relations: Relations) -> list[tuple[object, ...]]:
@@ -129,13 +135,3 @@ def _rows(relations: Relations, keys: Any) -> NDArray[np.intp]:
 
 def _only(relations: Relations, rows: NDArray[np.intp]) -> Relations:
     return replace(relations, keys=relations.keys[rows], key_classes=relations.key_classes[rows])
-
-
-def _with_keys(database: Database, relations: Relations) -> Database:
-    program, keys = database.program, relations.keys
-    if relations.classes:
-        keys = np.column_stack(
-            [keys, program.facts.number(relations.classes)[relations.key_classes]]
-        )
-    program = replace(program, key=replace(program.key, examples=[keys], sources=[]))
-    return Database(program, rule_seconds=database.rule_seconds)

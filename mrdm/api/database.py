@@ -13,6 +13,7 @@ from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.evaluation import declared_bias, evaluate
 from mrdm.grounding.inference.key import explain_no_key
 from mrdm.grounding.inference.modefile import mode_lines
+from mrdm.grounding.sheets import read_again
 from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.constants import to_python
 from mrdm.logic.language import DEFAULT_MAX_VARS, Bias, Language
@@ -21,6 +22,7 @@ from mrdm.logic.modes import Role
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Relations
 from mrdm.logic.rules import RULE_SECONDS
+from mrdm.logic.schema import Schema
 from mrdm.runtime.budget import cores
 from mrdm.runtime.wording import counted
 from mrdm.syntax.queries import TypedQuery, parse_query
@@ -56,6 +58,7 @@ class Database:
         self._lock = RLock()
         self._evaluated: list[tuple[Bias, int | None, Relations]] = []
         self._engine: tuple[Relations, QueryEngine] | None = None
+        self._reread: Database | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_lock": None, "_engine": None}
@@ -88,7 +91,35 @@ class Database:
     @property
     def notes(self) -> tuple[str, ...]:
         """How the data was understood: the links that were used, the settings that were not."""
-        return tuple(self.program.log.notes)
+        return self.notes_for(self.bias if self.program.key.head else None)
+
+    def notes_for(self, bias: Bias | None) -> tuple[str, ...]:
+        """The notes, and the columns that this language does not use."""
+        notes = tuple(self.program.log.notes)
+        if not (bias and self.schema and self.schema.key):
+            return notes
+        from mrdm.readers.tables.reports import unused_columns
+
+        definitions = Definitions(self.program, bias, self.rule_seconds)
+        used = {mode.predicate for mode in bias.modes}
+        unused = unused_columns(self.schema, used.union(*map(definitions.needs, used)))
+        return (*notes, unused) if unused else notes
+
+    @property
+    def schema(self) -> Schema | None:
+        """What each column of the tables is taken for, if there are tables."""
+        return self.program.schema
+
+    def read_for(self, bias: Bias) -> "Database":
+        """This data, with its tables read as those were that the bias is from."""
+        if self.schema is None or bias.schema in (None, self.schema, self.program.options.schema):
+            return self
+        with self._lock:
+            if self._reread is None or self._reread.program.options.schema != bias.schema:
+                stored = replace(bias.schema or Schema(), is_stored=True)
+                program = read_again(self.program, stored, self.rule_seconds)
+                self._reread = Database(program, rule_seconds=self.rule_seconds)
+            return self._reread
 
     def mode_file(self) -> str:
         """The modes and the cut points as Prolog text, to edit and to load beside the data."""
@@ -112,6 +143,8 @@ class Database:
         A `bias`, such as a stored result's, takes the place of the data's own.
         """
         bias = bias or self.bias
+        if (other := self.read_for(bias)) is not self:
+            return other.relations(max_vars, bias)
         if self.max_vars_served is not None and max_vars > self.max_vars_served:
             raise MrdmError(
                 f"this part was cut for {self.max_vars_served} variables, and lacks facts that "

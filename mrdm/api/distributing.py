@@ -3,25 +3,32 @@
 import math
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import partial
-from pathlib import Path
+from itertools import chain
+from pathlib import Path, PurePath
 from threading import Event
 from typing import Any
 
-from mrdm.api.loading import load, several
+from mrdm.api.agreeing import Proposal, agree_on_language, agree_on_schema
+from mrdm.api.database import Database
+from mrdm.api.loading import load, read, several
 from mrdm.api.relay import Relay, relayed_warnings
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.api.sites import Sites
 from mrdm.errors import MrdmError, SourceError
+from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Language
 from mrdm.logic.relations import Relations
+from mrdm.logic.schema import Schema
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold
 from mrdm.partitions.pipeline import Plan, Site, mine_sites
 from mrdm.partitions.splitting import split_relations
+from mrdm.readers.tables.reports import unused_columns
+from mrdm.readers.tables.schemas import sheets_of, survey
 from mrdm.runtime.budget import cores
 from mrdm.runtime.files import PathLike, check_not_input
 from mrdm.runtime.workers import Cluster, open_workers
@@ -29,10 +36,15 @@ from mrdm.runtime.workers.cluster import stop_if_abandoned
 from mrdm.runtime.workers.interface import Workers
 from mrdm.search.run import Effort
 from mrdm.storage.header import Header
+from mrdm.tables.summary import Summary
 
 
 class _OtherThreshold(Exception):
     """A site's files ask for the threshold `args[0]`, which is only known once they are read."""
+
+
+class _NeedsAgreement(Exception):
+    """A site would take its schema, modes or cut points from its own data alone."""
 
 
 @dataclass(frozen=True)
@@ -46,8 +58,9 @@ class _SiteReader:
     is_given: bool = False
 
     def read(self, paths: list[Path], language: Language | None) -> tuple[Relations, Language]:
+        language = language or self.shape.language
         with relayed_warnings(), _naming(paths[0]):
-            database = load(*paths, **self.options)
+            database = self._load(paths, language.bias.schema if language else None)
             if self.output:
                 check_not_input(self.output, database.files)
             asked = (
@@ -55,7 +68,29 @@ class _SiteReader:
             )
             if asked not in (None, self.threshold):
                 raise _OtherThreshold(asked)
-            return (Shape(language=language) if language else self.shape).prepare(database)
+            prepared = (Shape(language=language) if language else self.shape).prepare(database)
+            declared = database.program.declared
+            if not language and (database.schema or declared.is_inferred or declared.spreads):
+                raise _NeedsAgreement
+            return prepared
+
+    def survey(self, paths: list[Path]) -> tuple[Summary, Schema] | None:
+        with relayed_warnings(), _naming(paths[0]):
+            program = read(*paths, **self.options)
+            return survey(sheets_of(program), program) if program.sheets else None
+
+    def propose(self, paths: list[Path], schema: Schema | None) -> tuple[Proposal, tuple[str, ...]]:
+        """What the site would choose under this schema, and its notes on the files."""
+        with relayed_warnings(), _naming(paths[0]):
+            database = self._load(paths, schema)
+            relations, language = self.shape.prepare(database)
+            return Proposal.of(database, len(relations.keys), language), (
+                *database.program.log.notes,
+            )
+
+    def _load(self, paths: list[Path], schema: Schema | None) -> Database:
+        options: dict[str, Any] = {**self.options, "schema": schema} if schema else self.options
+        return load(*paths, **options)
 
 
 @dataclass(frozen=True)
@@ -65,10 +100,12 @@ class Distributor:
 
     def mine_sites(self, sites: Sites, shape: Shape, threshold: Threshold | None) -> Result:
         """Without a cluster, each site is read in a process of its own."""
-        options = sites.options | {
+        options: dict[str, Any] = sites.options | {
             name: list(map(_absolute, several(sites.options.get(name, ()))))
             for name in ("pos", "neg")
         }
+        if isinstance(options.get("schema"), str | PurePath):
+            options["schema"] = _absolute(options["schema"])
         output = _absolute(sites.output) if sites.output else None
         reader = _SiteReader(options, shape, output, threshold or DEFAULT_THRESHOLD)
         if threshold:
@@ -85,16 +122,27 @@ class Distributor:
             ) from None
 
     def _mine_with(self, reader: _SiteReader, sites: Sites) -> Result:
-        loaders: list[tuple[str, Site]] = [
-            (str(paths[0]), partial(reader.read, list(map(_absolute, paths))))
-            for paths in sites.paths
-        ]
+        paths = [list(map(_absolute, own)) for own in sites.paths]
         threshold = reader.threshold
-        local = threshold._replace(least=math.ceil(threshold.least / len(loaders)))
-        with open_workers(min(self._jobs, len(loaders)), self.cluster) as workers:
+        local = threshold._replace(least=math.ceil(threshold.least / len(paths)))
+        with open_workers(min(self._jobs, len(paths)), self.cluster) as workers:
             plan = self._plan(local, threshold, replace(self.effort, progress=None), workers)
-            inputs = [_absolute(path) for paths in sites.paths for path in paths]
-            return Result(*mine_sites(loaders, plan, Relay(workers)), inputs)
+            relay = Relay(workers)
+
+            def mined(reader: _SiteReader) -> Result:
+                loaders: list[tuple[str, Site]] = [
+                    (str(given[0]), partial(reader.read, own))
+                    for given, own in zip(sites.paths, paths, strict=True)
+                ]
+                return Result(*mine_sites(loaders, plan, relay), list(chain(*paths)))
+
+            if reader.shape.language or not (
+                reader.options.get("key") or reader.options.get("schema")
+            ):
+                with suppress(_NeedsAgreement):
+                    return mined(reader)
+            language = _agree(reader, paths, relay, sites.notes)
+            return mined(replace(reader, shape=Shape(language=language)))
 
     def mine_parts(
         self, relations: Relations, language: Language, threshold: Threshold, parts: int | None
@@ -140,6 +188,25 @@ class Distributor:
             raise CancelledError
         if self.effort.progress:
             self.effort.progress(found)
+
+
+def _agree(
+    reader: _SiteReader, sites: list[list[Path]], workers: Workers, notes: list[str]
+) -> Language:
+    """Two rounds of summaries: one of the columns, and one of the modes under their schema."""
+    tasks = [workers.submit(reader.survey, paths) for paths in sites]
+    surveys = [found for task in tasks if (found := task.result())]
+    schema = agree_on_schema(surveys) if surveys else None
+    asked = [workers.submit(reader.propose, paths, schema) for paths in sites]
+    proposals, said = zip(*(task.result() for task in asked), strict=True)
+    language = agree_on_language(proposals)
+    notes[:] = dict.fromkeys(chain(*said))
+    if schema:
+        bias = language.bias
+        used = {mode.predicate for mode in bias.modes}
+        used |= {read_definition(text)[0].source for text in bias.definitions}
+        notes += filter(None, [unused_columns(schema, used)])
+    return language
 
 
 @contextmanager

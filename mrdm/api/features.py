@@ -36,6 +36,7 @@ def features(
         indexes, result = result.indexes, result.result
     else:
         indexes = choose_columns(result.queries, keep)
+    data = data.read_for(result.language.bias)
     relations, _ = Shape(language=result.language).prepare(data)
     if data.program.key.has_unclassed:
         relations = _with_unclassed_keys(data, result.language, relations)

@@ -1,26 +1,32 @@
 """From files, text and Python objects to a database."""
 
+import codecs
 import os
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 from mrdm.api.database import Database
 from mrdm.errors import MrdmError
-from mrdm.grounding.inference.completion import complete
+from mrdm.grounding.sheets import finish
 from mrdm.logic.options import ReadOptions
 from mrdm.logic.program import Program
 from mrdm.logic.rules import RULE_SECONDS
+from mrdm.logic.schema import Schema
 from mrdm.readers.formats import read_paths
-from mrdm.readers.tables.objects import add_sheets
 from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.runtime.files import PathLike
+from mrdm.storage.reader import read_header
 
 if TYPE_CHECKING:
     import pandas as pd
 
+    from mrdm.api.result import Result
     from mrdm.readers.graphs.networks import Graphs
+
+SchemaSource: TypeAlias = "Schema | Result | PathLike | None"
 
 
 def load(
@@ -35,6 +41,10 @@ def load(
     links: str | Iterable[str] = (),
     pos: PathLike | Iterable[PathLike] = (),
     neg: PathLike | Iterable[PathLike] = (),
+    ignore: str | Iterable[str] = (),
+    schema: SchemaSource = None,
+    header: bool = True,
+    encoding: str | None = None,
     bins: int | None = None,
     rule_seconds: float = RULE_SECONDS,
 ) -> Database:
@@ -43,6 +53,9 @@ def load(
     `key` names the table or the predicate to count, and `class_column` the one with its classes.
     Without modes, they are inferred, and numbers are cut into `bins`, 4 by default. Each of `links`
     reads `"loan.account_id=account.id"`. `pos` and `neg` are files of examples.
+
+    Of tables, `ignore` leaves out each `"table.column"`. `schema` is a file from `mrdm schema`, or
+    a result, whose way of reading them is repeated. `header` and `encoding` are those of CSV files.
 
     `graphs` are networkx graphs, in a list or by their names. `read_as` names the format of files
     whose names do not tell it, such as `"baskets"`.
@@ -53,6 +66,21 @@ def load(
     >>> db.support("p(X), q(X)")
     0.5
     """
+    keywords = {name: value for name, value in locals().items() if name != "paths"}
+    program = finish(read(*paths, **keywords), rule_seconds)
+    return Database(program, rule_seconds=rule_seconds)
+
+
+def read(
+    *paths: PathLike,
+    text: str | None = None,
+    facts: PythonFacts | None = None,
+    tables: "Mapping[str, pd.DataFrame] | None" = None,
+    graphs: "Graphs | None" = None,
+    rule_seconds: float = RULE_SECONDS,
+    **given: Any,
+) -> Program:
+    """The first half of `load`, with its keywords. Tables are not yet facts."""
     if any(not isinstance(path, str | os.PathLike) for path in paths):
         raise TypeError("load takes paths, one by one; other data goes in text=, facts= or tables=")
     has_tables = tables is not None and len(tables)
@@ -60,17 +88,15 @@ def load(
         raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
     if not rule_seconds > 0:
         raise MrdmError(f"--rule-seconds must be above 0, not {rule_seconds}")
-    options = ReadOptions(
-        read_as=read_as,
-        pos=tuple(map(Path, several(pos))),
-        neg=tuple(map(Path, several(neg))),
-        key=key,
-        class_column=None if class_column is None else str(class_column),
-        links=several(links),
-        bins=bins,
-    )
-    program = Program(options)
+    given |= {name: several(given.get(name, ())) for name in ("links", "ignore")}
+    given |= {name: tuple(map(Path, several(given.get(name, ())))) for name in ("pos", "neg")}
+    if given.get("class_column") is not None:
+        given["class_column"] = str(given["class_column"])
     try:
+        schema = given.pop("schema", None)
+        program = Program(ReadOptions(schema=_schema_of(schema), **given))
+        if isinstance(schema, str | os.PathLike):
+            program.log.add_file(Path(schema))
         read_paths(map(Path, paths), program, text)
     except OSError as error:
         raise MrdmError(f"cannot read {str(error.filename)[:200]}: {error.strerror}") from error
@@ -84,12 +110,22 @@ def load(
         from mrdm.readers.tables.frames import read_frames
 
         read_frames(tables, program)
-    if program.sheets:
-        add_sheets(program)
-    elif options.links:
-        raise MrdmError("--link joins tables, but the data has no CSV file, SQLite file or frame")
-    complete(program, rule_seconds)
-    return Database(program, rule_seconds=rule_seconds)
+    return program
+
+
+def _schema_of(given: SchemaSource) -> Schema:
+    """A result of data without tables has none, and so leaves all to inference."""
+    if isinstance(given, str | os.PathLike):
+        with Path(given).open("rb") as file:
+            is_result = file.read(4).removeprefix(codecs.BOM_UTF8).startswith(b"{")
+        if not is_result:
+            from mrdm.tables.schemafile import read_schema
+
+            return read_schema(Path(given))
+        return read_header(given).language.bias.schema or Schema()
+    if given is None or isinstance(given, Schema):
+        return given or Schema()
+    return replace(given.language.bias.schema or Schema(), is_stored=True)
 
 
 def several(given: Any) -> tuple[Any, ...]:

@@ -25,5 +25,7 @@ class Sites:
         self.paths = [[site] if isinstance(site, str | os.PathLike) else site for site in sites]
         self.output = output
         self.options = options
+        self.notes: list[str] = []
+        """After mining: how the sites' tables were understood."""
         if not self.paths:
             raise MrdmError("there are no sites")

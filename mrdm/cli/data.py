@@ -36,6 +36,22 @@ _OPTIONS = {
         metavar="A.X=B.Y",
         help="Column X of table A refers to Y of B. Repeatable.",
     ),
+    "ignore": click.option(
+        "--ignore", multiple=True, metavar="TABLE.COLUMN", help="Leave this column out. Repeatable."
+    ),
+    "schema": click.option(
+        "--schema", metavar="FILE", help="Read tables as this file from `mrdm schema` says."
+    ),
+    "header": click.option(
+        "--no-header",
+        "header",
+        flag_value=False,
+        default=True,
+        help="CSV files have no row of column names.",
+    ),
+    "encoding": click.option(
+        "--encoding", metavar="NAME", help="That of CSV files, such as cp1252. [default: utf-8]"
+    ),
     "pos": click.option(
         "--pos", multiple=True, metavar="FILE", help="A file of positive examples. Repeatable."
     ),
@@ -65,16 +81,26 @@ class Data(NamedTuple):
     paths: tuple[str, ...]
     options: dict[str, Any]
 
-    def load(self) -> "Database":
-        """Read the data, and say on standard error what was read."""
-        from mrdm.api.loading import load
+    def load(self, mined: str | None = None) -> "Database":
+        """Read the data, and say on standard error what was read.
 
-        database = load(*self.paths, **self.options)
+        Tables are read as they were for the result or the request in the file `mined`.
+        """
+        from mrdm.api.loading import load
+        from mrdm.storage.reader import read_header
+
+        bias = read_header(mined).language.bias if mined else None
+        options = self.options
+        if bias and bias.schema:
+            if options["schema"]:
+                say(f"{mined} brings its own schema, so {options['schema']} is not used")
+            options = options | {"schema": bias.schema}
+        database = load(*self.paths, **options)
         names = [str(path) for path in database.files[:_MOST_NAMED]]
         if more := len(database.files) - len(names):
             names.append(f"and {more} more")
         say(f"Read {database.summary} from {', '.join(names)}")
-        for note in database.notes:
+        for note in database.notes_for(bias) if bias else database.notes:
             say(note)
         return database
 

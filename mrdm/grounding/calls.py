@@ -8,7 +8,7 @@ import numpy as np
 from mrdm.engine.rules import UnboundError
 from mrdm.errors import LimitError
 from mrdm.grounding.definitions import Definitions
-from mrdm.grounding.quantiles import choose_cut_points
+from mrdm.grounding.quantiles import draw_cut_points
 from mrdm.grounding.reach import MAX_ROWS, Reach
 from mrdm.grounding.slots import matching
 from mrdm.logic.constants import numeric_value
@@ -58,8 +58,9 @@ class Caller:
     def _solve(self, mode: Mode, inputs: Table) -> Table:
         bound = mode.positions(Role.INPUT)
         if mode not in self._cut_points and self._is_comparison(mode, inputs):
-            bins = self._definitions.program.options.bins
-            self._cut_points[mode] = choose_cut_points(inputs[:, 0], self._facts, bins)
+            program = self._definitions.program
+            bins = program.options.bins
+            self._cut_points[mode] = draw_cut_points(mode, inputs[:, 0], program, bins)
         if mode in self._cut_points:
             bound += mode.positions(Role.CONSTANT)
             inputs = _product(inputs, self._facts.number(self._cut_points[mode]), mode)

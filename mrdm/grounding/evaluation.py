@@ -38,9 +38,8 @@ def declared_bias(head: Mode, program: Program) -> Bias:
     derived = sorted(
         map(str, {mode.predicate for mode in modes} & program.rules.clauses.keys() - thresholds)
     )
-    return Bias(
-        key_of(head), modes, cut_points, tuple(program.declared.definitions), tuple(derived)
-    )
+    definitions = tuple(program.declared.definitions)
+    return Bias(key_of(head), modes, cut_points, definitions, tuple(derived), program.schema)
 
 
 def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relations, bool]:

@@ -1,24 +1,27 @@
 """Rules that compare a column with a cut point. They are evaluated without Prolog.
 
 loan_amount_at_least(A,T) :- loan_amount(A,V), number(V), V >= T.
+loan_date_since(A,T) :- loan_date(A,V), atom(V), V @>= T.
 """
 
 import operator
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError, Place
-from mrdm.logic.constants import numeric_value
+from mrdm.logic.constants import is_atom, numeric_value, to_python
 from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule, split_clause
-from mrdm.logic.terms import Compound, Variable, members
+from mrdm.logic.terms import Compound, Term, Variable, members
 from mrdm.syntax.parser import parse_term
 
 _TESTS = {">=": operator.ge, ">": operator.gt, "=<": operator.le, "<": operator.lt}
+_TESTS |= {f"@{name}": test for name, test in _TESTS.items()}
 _ANY = Variable("_")
 
 
@@ -35,16 +38,32 @@ class ThresholdRule(NamedTuple):
     def predicate(self) -> Predicate:
         return Predicate(self.name, len(self.kept) + 1)
 
+    @property
+    def is_of_dates(self) -> bool:
+        """Dates are atoms, whose order is that of time."""
+        return self.test.startswith("@")
+
     def __str__(self) -> str:
         names = {at: f"X{rank}" if rank > 1 else "X" for rank, at in enumerate(self.kept, 1)}
         args = ",".join((names | {self.column: "V"}).get(at, "_") for at in range(self.source[1]))
         head = f"{self.name}({','.join([*names.values(), 'T'])})"
-        return f"{head} :- {self.source.name}({args}), number(V), V {self.test} T."
+        guard = "atom" if self.is_of_dates else "number"
+        return f"{head} :- {self.source.name}({args}), {guard}(V), V {self.test} T."
 
     def apply(self, source: Table, points: Sequence[str], facts: Facts) -> Table:
-        cells, test = source[:, self.column], _TESTS[self.test]
-        values, kept = facts.values(cells), source[:, self.kept]
+        compare = self._compare_dates if self.is_of_dates else self._compare_numbers
+        constants, kept = facts.number(points), source[:, self.kept]
         parts = [np.empty((0, self.predicate.arity), np.int32)]
+        for constant, holds in zip(
+            constants, compare(source[:, self.column], points, facts), strict=True
+        ):
+            parts.append(np.insert(kept[holds], len(self.kept), constant, axis=1))
+        return np.concatenate(parts)
+
+    def _compare_numbers(
+        self, cells: NDArray[np.int32], points: Sequence[str], facts: Facts
+    ) -> Iterator[NDArray[np.bool_]]:
+        test, values = _TESTS[self.test], facts.values(cells)
         for point, constant in zip(points, facts.number(points), strict=True):
             exact = numeric_value(point)
             if exact is None:
@@ -55,8 +74,17 @@ class ThresholdRule(NamedTuple):
             for tie in np.unique(cells[(values == limit) & (cells != constant)]):
                 value: Any = numeric_value(facts.spell(tie[None])[0])
                 holds[cells == tie] = test(value, exact)
-            parts.append(np.insert(kept[holds], len(self.kept), constant, axis=1))
-        return np.concatenate(parts)
+            yield holds
+
+    def _compare_dates(
+        self, cells: NDArray[np.int32], points: Sequence[str], facts: Facts
+    ) -> Iterator[NDArray[np.bool_]]:
+        distinct, places = np.unique(cells, return_inverse=True)
+        names = facts.names(distinct)
+        for point in points:
+            if not is_atom(point):
+                raise MrdmError(f"{self.predicate} takes a date such as '2024-03-01', not {point}")
+            yield (_TESTS[self.test](names, to_python(point)) & (names != ""))[places]
 
 
 def as_threshold(rule: Rule) -> ThresholdRule | None:
@@ -66,7 +94,7 @@ def as_threshold(rule: Rule) -> ThresholdRule | None:
             Compound(source, args),
             *guards,
             Compound(test, (value, bound)),
-        ] if test in _TESTS and bound == limit and guards in ([], [Compound("number", (value,))]):
+        ] if test in _TESTS and bound == limit and guards in _guards(test, value):
             named = [arg for arg in (*args, limit) if arg != _ANY]
             is_plain = all(isinstance(arg, Variable) for arg in named)
             used = [*given, value, limit]
@@ -74,6 +102,12 @@ def as_threshold(rule: Rule) -> ThresholdRule | None:
                 kept, column = tuple(map(args.index, given)), args.index(value)
                 return ThresholdRule(name, Predicate(source, len(args)), kept, column, test)
     return None
+
+
+def _guards(test: str, value: Term) -> list[list[Term]]:
+    if test.startswith("@"):
+        return [[Compound("atom", (value,))]]
+    return [[], [Compound("number", (value,))]]
 
 
 def read_definition(text: str) -> tuple[ThresholdRule, Rule]:

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.logic.constants import numeric_value
+from mrdm.logic.constants import is_atom, numeric_value, to_python
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
 
@@ -65,6 +65,11 @@ class Facts:
             self._values[missing] = list(map(_as_float, self.spell(missing)))
             self._is_valued[missing] = True
         return self._values[numbers]
+
+    def names(self, numbers: NDArray[np.int32]) -> NDArray[np.str_]:
+        """The name of each atom, in an array that sorts as Prolog does. Empty for the others."""
+        names = [to_python(one) if is_atom(one) else "" for one in self.spell(numbers).tolist()]
+        return np.array(names, np.dtypes.StringDType())
 
     def add_table(self, name: str, table: Table) -> None:
         self._blocks.setdefault(Predicate(name, table.shape[1]), []).append(table)

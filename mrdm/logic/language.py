@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from mrdm.errors import LimitError, MrdmError
 from mrdm.logic.modes import Mode
+from mrdm.logic.schema import Schema
 
 DEFAULT_MAX_VARS = 4
 MAX_VARS = 64
@@ -19,6 +20,7 @@ class Bias:
     `cut_points` holds, for a mode whose one `#` argument is a threshold, the constants it may take.
     `definitions` are the Prolog clauses of the threshold predicates that mrdm itself introduced.
     `derived` names the predicates that the user's own rules define, which other data needs too.
+    `schema` says how tables become the facts that the modes speak of.
     """
 
     key: Mode
@@ -26,6 +28,7 @@ class Bias:
     cut_points: Mapping[Mode, tuple[str, ...]] = field(default_factory=dict)
     definitions: tuple[str, ...] = ()
     derived: tuple[str, ...] = field(default=(), compare=False)
+    schema: Schema | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,10 @@
 """What the user says about the data, beside the files themselves."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from mrdm.errors import MrdmError
+from mrdm.logic.schema import Schema
 
 DEFAULT_BINS = 4
 MAX_BINS = 1000
@@ -22,6 +23,12 @@ class ReadOptions:
     """A column of the key's table, a predicate on the key, or the number of a key's argument."""
     links: tuple[str, ...] = ()
     """Each as `table.column=table.column`."""
+    ignore: tuple[str, ...] = ()
+    """Each as `table.column`."""
+    schema: Schema = field(default_factory=Schema)
+    """What is already known of the tables. The rest is inferred."""
+    header: bool = True
+    encoding: str | None = None
     bins: int | None = None
 
     def __post_init__(self) -> None:

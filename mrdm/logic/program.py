@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import NamedTuple
 
 from mrdm.errors import MrdmError, Place, warn
 from mrdm.logic.facts import Facts
@@ -10,7 +11,8 @@ from mrdm.logic.modes import Mode, Role
 from mrdm.logic.options import ReadOptions
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule
-from mrdm.logic.sheets import Sheet
+from mrdm.logic.schema import Schema
+from mrdm.logic.sheets import Cells, Sheet
 
 UNKNOWN_TYPE = "?"
 """A slot of this type gets its type by inference, once all readers have run."""
@@ -57,6 +59,15 @@ class Key:
         self.head, self.place = head, self.place or place
 
 
+class Spread(NamedTuple):
+    """What cut points were drawn from, in brief: rising values, and the rows from each on."""
+
+    constants: tuple[str, ...]
+    counts: tuple[int, ...]
+    bins: int
+    dates: bool
+
+
 @dataclass
 class Declarations:
     """The body's modes, stated or inferred, and the settings that the files ask for."""
@@ -65,6 +76,13 @@ class Declarations:
     allowed: set[Predicate] | None = None
     """If set, the only predicates whose modes count."""
     cut_points: dict[Mode, tuple[str, ...]] = field(default_factory=dict)
+    spreads: dict[Mode, Spread] = field(default_factory=dict)
+    """For the modes whose cut points come from the data."""
+    is_inferred: bool = False
+    inferred_rules: dict[Mode, str] = field(default_factory=dict)
+    """The rule of each inferred threshold, also if there are too few values to cut."""
+    uniform: dict[Mode, str] = field(default_factory=dict)
+    """The modes that were left out since all objects have this one value."""
     definitions: list[str] = field(default_factory=list)
     spare_modes: list[Mode] = field(default_factory=list)
     """What inference left out, and a mode file offers in comments."""
@@ -90,6 +108,7 @@ class Log:
     """By their resolved paths, each as it was named."""
     notes: list[str] = field(default_factory=list)
     warned: set[str] = field(default_factory=set)
+    is_quiet: bool = False
 
     def add_file(self, path: Path) -> bool:
         """Record a file that is about to be read, or return False if it has been."""
@@ -104,7 +123,7 @@ class Log:
 
     def warn_once(self, message: str, kind: str = "") -> None:
         """Warn, unless this message, or another of this kind, has been given."""
-        if (kind or message) not in self.warned:
+        if (kind or message) not in self.warned and not self.is_quiet:
             self.warned.add(kind or message)
             warn(message)
 
@@ -121,6 +140,11 @@ class Program:
     log: Log = field(default_factory=Log)
     sheets: list[Sheet] = field(default_factory=list)
     """Tables that wait to become facts, since they may refer to those of other readers."""
+    schema: Schema | None = None
+    rows: dict[str, Cells] = field(default_factory=dict)
+    """For each table, the object of each row."""
+    as_read: "Program | None" = None
+    """The program before its tables became facts."""
     column_types: dict[Predicate, tuple[str | None, ...]] = field(default_factory=dict)
     """Where a reader knows: the type of each object, and None for each value. A predicate without
     an object gets no inferred mode, and nor does a rule that uses it."""

@@ -1,10 +1,13 @@
-"""A table as CSV, SQLite and data frames all give it, before its rows become objects."""
+"""A table as CSV, SQLite and data frames all give it, before anything is made of its cells."""
 
-from dataclasses import dataclass, field
-from typing import NamedTuple, TypeAlias
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
+
+from mrdm.logic.schema import Link
 
 Cells: TypeAlias = NDArray[np.int32]
 """For each row the number of a constant, or MISSING."""
@@ -12,28 +15,35 @@ Cells: TypeAlias = NDArray[np.int32]
 MISSING = -1
 
 
-class Link(NamedTuple):
-    """`columns` of `table` name the row of `target` that has their values in `target_columns`."""
+class Column(NamedTuple):
+    """Each row has a code into `values`, which are the different cells as the source holds them."""
 
-    table: str
-    columns: tuple[str, ...]
-    target: str
-    target_columns: tuple[str, ...]
-
-    def __str__(self) -> str:
-        here, there = "+".join(self.columns), "+".join(self.target_columns)
-        return f"{self.table}.{here}={self.target}.{there}"
+    name: str
+    codes: NDArray[np.int32]
+    values: Sequence[Any]
 
 
 @dataclass
 class Sheet:
-    """A declared link without target columns is to its target's primary key."""
+    """`primary_key` and `links` are declared. A link without target columns is to a primary key."""
 
     name: str
     source: str
-    columns: dict[str, Cells]
+    columns: dict[str, Column]
     primary_key: tuple[str, ...] = ()
     links: list[Link] = field(default_factory=list)
+    delimiter: str = ""
+    """Only a text file has one."""
+    header: bool = True
+    joins: dict[Link, dict[tuple[Any, ...], tuple[Any, ...]]] = field(default_factory=dict)
+    """For a link that a database joins itself: the values that it matches with unequal ones."""
 
     def __len__(self) -> int:
-        return len(next(iter(self.columns.values()), ()))
+        return next((len(column.codes) for column in self.columns.values()), 0)
+
+    def only(self, rows: NDArray[np.bool_]) -> "Sheet":
+        columns = {}
+        for title, (_, codes, values) in self.columns.items():
+            kept, new = np.unique(codes[rows], return_inverse=True)
+            columns[title] = Column(title, new.astype(np.int32), [values[at] for at in kept])
+        return replace(self, columns=columns)

@@ -10,6 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.language import Bias, Language
+from mrdm.logic.modes import Mode
+from mrdm.logic.schema import Schema
 from mrdm.storage.header import Header, Request
 from mrdm.storage.queries import QuerySet
 from mrdm.syntax.parser import parse_constant, parse_mode
@@ -35,6 +37,7 @@ def describe(queries: QuerySet) -> dict[str, object]:
             "max_vars": language.max_vars,
             "distinct": language.distinct,
             "connected": language.connected,
+            **_schema_field(bias.schema),
         },
         "min_count": header.min_count,
         "min_support": None if header.min_support is None else str(header.min_support),
@@ -93,15 +96,36 @@ def _request_from(fields: dict[str, Any]) -> Request:
 
 def _language_from(fields: dict[str, Any]) -> Language:
     cut_points = _typed(fields["cut_points"], dict)
+    modes = _each(fields["modes"], parse_mode)
     bias = Bias(
         parse_mode(_typed(fields["key"], str)),
-        _each(fields["modes"], parse_mode),
+        modes,
         {parse_mode(mode): _each(cuts, str) for mode, cuts in cut_points.items()},
         _each(fields["definitions"], str),
         _each(fields["derived"], str),
+        _schema_from(fields, modes),
     )
     options = _typed(fields["distinct"], bool), _typed(fields["connected"], bool)
     return Language(bias, _whole(fields["max_vars"]), *options)
+
+
+def _schema_field(schema: Schema | None) -> dict[str, object]:
+    if schema is None or schema.old_modes is not None:
+        return {} if schema else {"schema": None}
+    from mrdm.tables.schemafile import to_data
+
+    return {"schema": to_data(schema)}
+
+
+def _schema_from(fields: dict[str, Any], modes: tuple[Mode, ...]) -> Schema | None:
+    """Release 0.1.0 wrote no such field."""
+    if "schema" not in fields:
+        return Schema(is_stored=True, old_modes=modes)
+    if fields["schema"] is None:
+        return None
+    from mrdm.tables.schemafile import from_data
+
+    return from_data(fields["schema"], is_stored=True)
 
 
 def _typed(value: object, kind: type[T]) -> T:

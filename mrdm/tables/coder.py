@@ -13,6 +13,9 @@ if not cython.compiled:
 
 _MOST_DIGITS = cython.declare(cython.int, 100)
 
+# The forms of a cell. Those from WHOLE on are numbers; a FLOAT was never text.
+EMPTY, OTHER, WHOLE, FLOAT, POINT, COMMA, POINT_OR_GROUP, COMMA_OR_GROUP = range(8)
+
 
 class Coder:
     """Numbers the different values of a column, in the order in which they first come.
@@ -57,25 +60,61 @@ class Coder:
         return self.texts.intern(words, (size >> 2) + 1)
 
 
-@cython.ccall
-def is_whole(text: str) -> bint:
-    """A leading zero makes a code, such as 007, which is not a number."""
-    first: Py_ssize_t = text.startswith("-")
-    if not 0 < len(text) - first <= _MOST_DIGITS:
-        return False
-    for at in range(first, len(text)):
-        if not "0" <= text[at] <= "9":
-            return False
-    return text[first] != "0" or len(text) == 1
-
-
-def spell_wholes(values: Any) -> tuple[list[str], list[int]]:
-    """The spelling of each whole number and empty text for the others, and where those are."""
-    spellings, others = [], []
+def plain_forms(values: Any) -> tuple[list[str], bytearray]:
+    """The text and the form of each whole number and plain ASCII text. Others are left EMPTY."""
+    texts, forms = [], bytearray()
     for value in values:
-        if type(value) is int or (type(value) is str and is_whole(value)):
-            spellings.append(str(value))
+        text = str(value) if type(value) is int else value
+        if type(text) is str and _is_plain(text):
+            texts.append(text)
+            forms.append(form_of(text))
         else:
-            others.append(len(spellings))
-            spellings.append("")
-    return spellings, others
+            texts.append("")
+            forms.append(EMPTY)
+    return texts, forms
+
+
+@cython.cfunc
+def _is_plain(text: str) -> bint:
+    for letter in text:
+        if not " " <= letter <= "~":
+            return False
+    if not text or text[0] == " " or text[len(text) - 1] == " ":
+        return False
+    return text != "NULL" and text != "\\N" and not text.endswith(" 00:00:00")
+
+
+@cython.ccall
+def form_of(text: str) -> int:
+    """A leading zero makes a code, such as 007, which is not a number."""
+    size: Py_ssize_t = len(text)
+    first: Py_ssize_t = text.startswith("-")
+    mark: Py_ssize_t = size
+    for at in range(first, size):
+        if not "0" <= text[at] <= "9":
+            if mark < size or text[at] not in ".,":
+                return OTHER
+            mark = at
+    if mark in (first, size - 1) or size - first > _MOST_DIGITS:
+        return OTHER
+    is_zero: bint = text[first] == "0"
+    if mark == size:
+        return OTHER if is_zero and size > 1 else WHOLE
+    if is_zero and mark > first + 1:
+        return OTHER
+    if size - mark == 4 and mark - first <= 3 and not is_zero:
+        return POINT_OR_GROUP if text[mark] == "." else COMMA_OR_GROUP
+    return POINT if text[mark] == "." else COMMA
+
+
+def spell_decimals(texts: list[str], codes: list[int]) -> list[int]:
+    """Respell the decimals at `codes` as constants, and return the codes that need more care."""
+    others = []
+    for code in codes:
+        text: str = texts[code]
+        if len(text) > 16 or "0.0000" in text or "0,0000" in text:
+            others.append(code)
+        elif text.endswith("0") or "," in text:
+            text = text.replace(",", ".").rstrip("0").rstrip(".")
+            texts[code] = "0" if text == "-0" else text
+    return others

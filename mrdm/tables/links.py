@@ -1,92 +1,70 @@
-"""Which column identifies the rows of a table, and which columns refer to other tables."""
+"""Links that the user or the tables state, and those that names suggest and values bear out."""
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-
-import numpy as np
-from numpy.typing import NDArray
+from collections.abc import Collection, Iterator, Mapping
+from typing import NamedTuple
 
 from mrdm.errors import MrdmError
-from mrdm.logic.constants import atom, to_python
-from mrdm.logic.facts import first_rows, row_codes
-from mrdm.logic.literals import Predicate
-from mrdm.logic.program import Program
-from mrdm.logic.sheets import MISSING, Link, Sheet
-from mrdm.tables.names import find, folded, lookup, snake_case
+from mrdm.logic.schema import Link
+from mrdm.logic.sheets import Sheet
+from mrdm.tables.joins import join
+from mrdm.tables.names import find, folded, is_id_name, is_own_id_name, lookup, snake_case, stems
+from mrdm.tables.roles import TableProfile
 
-STATED = Predicate("table_link", 4)
-"""The facts by which a mode file says what `--link` says."""
-
-_ID_NAME = re.compile(r"(.*_)?(id|key|code|no|nr|number)|id_.*|.{3,}(?<![aeiou])id")
-
-
-def id_column(sheet: Sheet) -> str | None:
-    """The primary key, or else a column without gaps or repeats that is named like an id."""
-    if sheet.primary_key:
-        candidates = list(sheet.primary_key) if len(sheet.primary_key) == 1 else []
-    else:
-        candidates = [title for title in sheet.columns if _is_own_id(title, sheet)]
-        candidates += [title for title in list(sheet.columns)[:1] if _is_like_id(title)]
-    return next((title for title in candidates if identifies(sheet, title)), None)
+_ENDINGS = ("id", "key", "code", "no", "nr", "num", "number")
+# Two tables that both have one of these say nothing about each other.
+_COMMON = re.compile(
+    "|".join(_ENDINGS) + "|name|title|label|description|type|kind|value|amount|count|index|row"
+    r"|rank|date|time|timestamp|year|month|week|day|hour|age|.|(.|column|unnamed|field|col)\d+"
+)
 
 
-def identifies(sheet: Sheet, title: str) -> bool:
-    return MISSING not in sheet.columns[title] and _is_unique(sheet, [title])
+class Suggestion(NamedTuple):
+    """Of two for one column, the greater is the likelier."""
+
+    is_owner: bool
+    """Whether the name is that of the target, and not just one that it has too."""
+    letters: int
 
 
-def find_links(sheets: Mapping[str, Sheet], program: Program) -> list[Link]:
-    """What the user says, then what the tables declare or, if they declare none, their names."""
-    given = [_parse(text, sheets) for text in program.options.links]
-    for row in program.facts.spell(program.facts.table(STATED)).tolist():
-        table, column, target, target_column = (str(to_python(cell)) for cell in row)
-        given.append(Link(table, (column,), target, (target_column,)))
-    links = [_resolved(link, sheets) for link in given]
-    program.declared.preamble += [
-        f"{STATED.name}({', '.join(map(atom, (table, *columns, target, *target_columns)))})."
-        for table, columns, target, target_columns in dict.fromkeys(links)
-    ]
-    declared = [link for sheet in sheets.values() for link in sheet.links]
-    for link in declared:
-        try:
-            links.append(_resolved(link, sheets))
-        except MrdmError as error:
-            program.log.warn_once(f"skipped the foreign key {link}: {error}")
-    if not declared:
-        links += _by_name(sheets, program)
-    first: dict[tuple[str, tuple[str, ...]], Link] = {}
-    for link in links:
-        first.setdefault((link.table, link.columns), link)
-    return list(first.values())
-
-
-def target_rows(link: Link, sheets: Mapping[str, Sheet]) -> NDArray[np.intp]:
-    """For each row of the link's table, the row that it refers to, or MISSING."""
-    here = _cells(sheets[link.table], link.columns)
-    there = _cells(sheets[link.target], link.target_columns)
-    both = np.concatenate([there, here]) - MISSING
-    codes = both[:, 0] if both.shape[1] == 1 else np.unique(row_codes(both), return_inverse=True)[1]
-    rows = np.full(codes.max(initial=0) + 1, MISSING)
-    rows[codes[: len(there)]] = np.arange(len(there))
-    return np.where((here == MISSING).any(axis=1), MISSING, rows[codes[len(there) :]])
-
-
-def _parse(text: str, sheets: Mapping[str, Sheet]) -> Link:
-    ends = {
-        f"{name}.{title}": (name, (title,)) for name in sheets for title in sheets[name].columns
-    }
+def parse_link(text: str, sheets: Mapping[str, Sheet]) -> Link:
+    """`a.x=b.y`, or `a.x+z=b.y+w` for several columns. A name may hold any of those signs."""
     for sign in re.finditer("=", text):
-        sides = text[: sign.start()].strip(), text[sign.end() :].strip()
-        here, there = (lookup(side, ends) for side in sides)
+        here, there = (
+            _end(side.strip(), sheets) for side in (text[: sign.start()], text[sign.end() :])
+        )
         if here and there:
-            return Link(*ends[here], *ends[there])
+            return Link(*here, *there)
     match = re.fullmatch(r"([^=.]+)\.([^=]+)=([^=.]+)\.([^=]+)", text)
     if match is None:
         raise MrdmError(f"--link takes TABLE.COLUMN=TABLE.COLUMN, not {text}")
-    return Link(match[1].strip(), (match[2],), match[3].strip(), (match[4],))
+    return Link(
+        match[1].strip(), (*match[2].split("+"),), match[3].strip(), (*match[4].split("+"),)
+    )
 
 
-def _resolved(link: Link, sheets: Mapping[str, Sheet]) -> Link:
+def find_column(text: str, sheets: Mapping[str, Sheet], option: str) -> tuple[str, str]:
+    """What `TABLE.COLUMN` names."""
+    if end := _end(text, sheets):
+        return end[0], end[1][0]
+    table, _, title = text.partition(".")
+    if not title:
+        raise MrdmError(f"{option} takes TABLE.COLUMN, not {text}")
+    table = find(table, sheets, f"{option}: there is no table")
+    return table, find(title, sheets[table].columns, f"{option}: {table} has no column")
+
+
+def _end(text: str, sheets: Mapping[str, Sheet]) -> tuple[str, tuple[str, ...]] | None:
+    for dot in re.finditer(r"\.", text):
+        table, rest = lookup(text[: dot.start()], sheets), text[dot.end() :]
+        title = table and lookup(rest, sheets[table].columns)
+        if table and title and title.count("+") == rest.count("+"):
+            return table, (title,)
+    return None
+
+
+def resolved(link: Link, sheets: Mapping[str, Sheet]) -> Link:
     """The link with the tables' own spelling of each name, and towards the unique side."""
     here, there = (sheets[find(name, sheets, "there is no table")] for name in link[::2])
     columns, targets = (
@@ -94,64 +72,136 @@ def _resolved(link: Link, sheets: Mapping[str, Sheet]) -> Link:
         for sheet, titles in [(here, link.columns), (there, link[3] or there.primary_key)]
     )
     if len(columns) != len(targets):
-        raise MrdmError(f"it does not fit the primary key of {there.name}")
-    if _is_unique(there, targets):
-        return Link(here.name, columns, there.name, targets)
-    if link not in here.links and _is_unique(here, columns):
-        return Link(there.name, targets, here.name, columns)
+        raise MrdmError(
+            f"{link} has {len(columns)} columns on one side, {len(targets)} on the other"
+        )
+    forward = Link(here.name, columns, there.name, targets)
+    if link in here.joins:
+        here.joins[forward] = here.joins[link]
+    if join(forward, sheets).is_unique:
+        return forward
+    backward = Link(there.name, targets, here.name, columns)
+    if link not in here.links and join(backward, sheets).is_unique:
+        return backward
     raise MrdmError(f"{link} needs a column that names each row once, but values are repeated")
 
 
-def _by_name(sheets: Mapping[str, Sheet], program: Program) -> Iterator[Link]:
-    owners: dict[str, list[tuple[Sheet, str]]] = defaultdict(list)
-    for sheet in sheets.values():
-        if title := id_column(sheet):
-            bare = folded(title) == "id"
-            for name in [stem + "id" for stem in _stems(sheet)] if bare else [folded(title)]:
-                owners[name].append((sheet, title))
-        else:
-            _warn_of_broken_id(sheet, program)
-    for sheet in sheets.values():
-        for title in sheet.columns:
-            if rivals := owners.get(folded(title)):
-                owner, own = max(rivals, key=lambda one: (_is_own_id(one[1], one[0]), len(one[0])))
-                if (owner.name, own) != (sheet.name, title):
-                    yield Link(sheet.name, (title,), owner.name, (own,))
+def suggest(tables: Mapping[str, TableProfile]) -> dict[Link, Suggestion]:
+    """The links that names allow, to columns that name each row once."""
+    words = {name: _words(table.columns) for name, table in tables.items()}
+    table_names = {stem for name in tables for stem in stems(name)}
+    targets: dict[str, list[tuple[str, str, bool]]] = defaultdict(list)
+    for name, table in tables.items():
+        for title, own in table.columns.items():
+            if own.identifies and own.rows and not own.is_dated:
+                for alias, is_owner in _aliases(
+                    title, "".join(words[name][title]), table, table_names
+                ):
+                    if is_owner or alias not in table_names:
+                        targets[alias].append((name, title, is_owner))
+    found = dict.fromkeys(_composites(tables), Suggestion(True, 0))
+    for name, table in tables.items():
+        for title, own in table.columns.items():
+            if is_own_id_name(title, name) or _is_named_after(
+                "".join(words[name][title]), name, table_names
+            ):
+                continue
+            for alias, is_whole in _readings(words[name][title], name):
+                # A number that only ends in a table's name is likely a count or a sum.
+                if own.is_numeric and not is_whole and not alias.endswith(_ENDINGS):
+                    continue
+                for target, column, is_owner in targets.get(alias, ()):
+                    if (target, column) != (name, title) and (is_owner or is_whole):
+                        link = Link(name, (title,), target, (column,))
+                        found.setdefault(link, Suggestion(is_owner, len(alias)))
+    return found
 
 
-def _warn_of_broken_id(sheet: Sheet, program: Program) -> None:
-    for title, cells in sheet.columns.items():
-        if _is_own_id(title, sheet) and folded(title).endswith("id"):
-            fault = "an empty cell"
-            if MISSING not in cells:
-                repeated = np.delete(cells, first_rows(cells[:, None]))
-                fault = f"{program.facts.spell(repeated)[0]} twice"
-            program.log.warn_once(
-                f"{sheet.source}: {title} has {fault}, so it is no id, and nothing links to it"
-            )
+def choose(
+    tables: Mapping[str, TableProfile], matches: Mapping[Link, tuple[int, int]]
+) -> list[Link]:
+    """For each column, its best link. `matches` counts the rows with a target and without."""
+    suggested = suggest(tables)
+
+    def size(table: str, titles: tuple[str, ...]) -> tuple[int, str]:
+        return tables[table].columns[titles[0]].distinct, table
+
+    best: dict[tuple[str, tuple[str, ...]], tuple[object, ...]] = {}
+    chosen = {}
+    for link, suggestion in sorted(suggested.items()):
+        found, lost = matches.get(link, (0, 0))
+        back = Link(*link[2:], *link[:2])
+        is_backward = not suggestion.is_owner and size(*link[2:]) < size(*link[:2])
+        if not found or found < lost or (is_backward and back in suggested):
+            continue
+        is_id = link.target_columns[0] == tables[link.target].id_column()
+        score = (*suggestion, found, is_id, size(*link[2:]))
+        if score > best.get(link[:2], ()):
+            best[link[:2]], chosen[link[:2]] = score, link
+    return list(chosen.values())
 
 
-def _stems(sheet: Sheet) -> list[str]:
-    """The table's name, and what it may be the plural of."""
-    name = folded(sheet.name)
-    singulars = re.sub("ies$", "y", name), name.removesuffix("s"), name.removesuffix("es")
-    return list(dict.fromkeys([name, *singulars]))
+def _words(titles: Collection[str]) -> dict[str, list[str]]:
+    """The words of each name, without a short prefix that all have, as in `o_custkey`."""
+    words = {title: snake_case(title).split("_") for title in titles}
+    firsts = {own[0] if len(own) > 1 else "" for own in words.values()}
+    has_prefix = len(words) > 1 and len(firsts) == 1 and 0 < len(min(firsts)) <= 2
+    return {title: own[has_prefix:] for title, own in words.items()}
 
 
-def _is_own_id(title: str, sheet: Sheet) -> bool:
-    name, stems = folded(title), _stems(sheet)
-    return name == "id" or any(name in (stem, f"{stem}id", f"id{stem}") for stem in stems)
+def _aliases(
+    title: str, name: str, table: TableProfile, table_names: Collection[str]
+) -> Iterator[tuple[str, bool]]:
+    """What other tables would call this column, and whether that names its table."""
+    own, all_stems = table.columns[title], stems(table.name)
+    singulars = all_stems[1:] or all_stems
+    is_named = _is_named_after(name, table.name, table_names)
+    is_id = title == (table.id_column() or next(iter(table.columns)))
+    if own.fractions and title not in table.primary_key and not is_id_name(title):
+        return
+    if own.is_numeric and name in all_stems and not is_id:  # the salary among salaries
+        return
+    if not _COMMON.fullmatch(name) and (is_id or is_named or is_id_name(title)):
+        yield name, is_named
+    if is_id or is_named or not own.is_numeric or name in _ENDINGS:
+        yield from ((stem + name, True) for stem in all_stems)
+    is_foreign = is_id_name(title) and name not in _ENDINGS and not is_named
+    if (is_id and not is_foreign) or is_named or name in ("name", *_ENDINGS):
+        yield from ((stem, True) for stem in (singulars if own.is_numeric else all_stems))
+        for stem in all_stems:
+            yield from ((stem + ending, True) for ending in _ENDINGS)
+            yield f"id{stem}", True
 
 
-def _is_like_id(title: str) -> bool:
-    return _ID_NAME.fullmatch(snake_case(title)) is not None
+def _is_named_after(name: str, table: str, table_names: Collection[str]) -> bool:
+    """As `custkey` is after the customers, but not `partkey` after `partsupp` beside `part`."""
+    starts = {name.removesuffix(ending) for ending in _ENDINGS} - {name}
+    shorts = [start for start in starts if len(start) > 3 and start not in table_names]
+    if "_" not in snake_case(table) and stems(table)[0].startswith(tuple(shorts)):
+        return True
+    return any(name in (stem, f"id{stem}") or stem in starts for stem in stems(table))
 
 
-def _is_unique(sheet: Sheet, titles: Sequence[str]) -> bool:
-    cells = _cells(sheet, titles)
-    codes = np.sort(row_codes(cells[(cells != MISSING).all(axis=1)]))
-    return bool((codes[1:] != codes[:-1]).all())
+def _composites(tables: Mapping[str, TableProfile]) -> Iterator[Link]:
+    """`Province` and `Country` name the primary key of a `Province`, `Name` and `Country`."""
+    for target, there in tables.items():
+        for name, here in tables.items() if len(there.primary_key) > 1 else ():
+            namesakes = [title for title in here.columns if folded(title) in stems(target)]
+            for own in there.primary_key if name != target and namesakes else ():
+                titles = [
+                    namesakes[0] if title == own else lookup(title, here.columns) or ""
+                    for title in there.primary_key
+                ]
+                if all(titles) and folded(own) in ("name", *_ENDINGS):
+                    yield Link(name, tuple(titles), target, there.primary_key)
 
 
-def _cells(sheet: Sheet, titles: Sequence[str]) -> NDArray[np.int32]:
-    return np.column_stack([sheet.columns[title] for title in titles])
+def _readings(words: list[str], table: str) -> Iterator[tuple[str, bool]]:
+    """The name, and then its ends, as `team_id` ends `home_team_id`. True for the whole name."""
+    yield "".join(words), True
+    bare = [word.rstrip("0123456789") for word in words]
+    if bare != words:
+        yield "".join(bare), bare[-1] in _ENDINGS or len(bare) == 1
+    if words == ["parent", "id"]:
+        yield f"{stems(table)[0]}id", False
+    yield from (("".join(bare[at:]), False) for at in range(1, len(bare)))

@@ -1,15 +1,20 @@
-"""The names of tables and columns: as predicates, and as users type them."""
+"""The names of tables and columns: as predicates, as users type them, and what they suggest."""
 
 import re
 import unicodedata
 from collections.abc import Collection
+from functools import lru_cache
 
 from mrdm.errors import MrdmError
 
 _MOST_LISTED = 30
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
+_ID = re.compile(r"(.*_)?(id|key|code|no|nr|number)|id_.*|.{3,}((?<![aeiou])id|key)")
+_CODE = re.compile(r".*(type|kind|code|zip|phone)")
+_VERSION = re.compile(r"(.*_)?(id|key|code|ver|version|release|icd\d*)")
 
 
+@lru_cache(1 << 14)
 def snake_case(name: str) -> str:
     """
     >>> print(snake_case("SupportRepId"), snake_case("Unit price (€)"), snake_case("%"))
@@ -38,3 +43,30 @@ def find(name: str, names: Collection[str], missing: str) -> str:
         listed = ", ".join(list(names)[:_MOST_LISTED]) + ", ..." * (len(names) > _MOST_LISTED)
         raise MrdmError(f"{missing} {name}; there are {listed}")
     return found
+
+
+def stems(table: str) -> list[str]:
+    """The table's name, and what it may be the plural of."""
+    name = folded(table)
+    singulars = re.sub("ies$", "y", name), name.removesuffix("s"), name.removesuffix("es")
+    return list(dict.fromkeys(filter(None, [name, *singulars])))
+
+
+def is_id_name(title: str) -> bool:
+    return _ID.fullmatch(snake_case(title)) is not None
+
+
+def is_own_id_name(title: str, table: str) -> bool:
+    """`id`, or `loan_id` in the table of loans."""
+    name = folded(title)
+    return name == "id" or any(name in (f"{stem}id", f"id{stem}") for stem in stems(table))
+
+
+def is_code_name(title: str) -> bool:
+    """Whether whole numbers under this name are labels, which have no order."""
+    return is_id_name(title) or _CODE.fullmatch(snake_case(title)) is not None
+
+
+def is_version_name(title: str) -> bool:
+    """Whether 3.10 under this name is other than 3.1."""
+    return _VERSION.fullmatch(snake_case(title)) is not None

@@ -1,48 +1,17 @@
 """Numbers as people and programs write them in tables, with either decimal mark."""
 
-import re
-from decimal import Decimal
-from numbers import Real
-
-import numpy as np
+import math
+import unicodedata
+from decimal import Decimal, InvalidOperation
 
 from mrdm.logic.constants import number
 
-# As in `is_whole`, no number has a leading zero.
-_SPACES = " '\u2019\u202f"
-NUMBER = {
-    mark: re.compile(
-        rf"[-+\u2212]?(?:(?:0|[1-9]\d{{0,99}}|[1-9]\d{{0,2}}(?:[{group}{_SPACES}]\d{{3}}){{1,30}})"
-        rf"(?:[{mark}]\d{{1,99}})?|[{mark}]\d{{1,99}})(?:[eE][-+]\d\d?)?",
-        re.ASCII,
-    )
-    for mark, group in (".,", ",.")
-}
-_TO_PYTHON = {
-    mark: str.maketrans(f"{mark}\u2212", ".-", group + _SPACES) for mark, group in (".,", ",.")
-}
+MARKS = (".", ",")
+
 _EXACT = 2**53
+_LONGEST = 101
+_SIGNS = str.maketrans("\u2212\u2019\u202f\xa0'", "-    ")
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
-
-
-def is_number(text: str) -> bool:
-    return bool(NUMBER["."].fullmatch(text) or NUMBER[","].fullmatch(text))
-
-
-def spell_value(value: object) -> str | None:
-    """The spelling of a number or a missing value, and None for what is read as text."""
-    if value is None:
-        return ""
-    if isinstance(value, bool) or not isinstance(value, Real | Decimal):
-        return None
-    return str(value) if isinstance(value, np.integer) else _spell_float(float(str(value)))
-
-
-def _spell_float(value: float) -> str:
-    """12.0 is 12, since one gap turns a column of whole numbers into floats."""
-    if value != value:
-        return ""
-    return str(int(value)) if value.is_integer() and abs(value) <= _EXACT else number(value)
 
 
 def narrow(text: str) -> str:
@@ -50,8 +19,53 @@ def narrow(text: str) -> str:
     return text.translate(_NARROW)
 
 
-def spell_numeral(text: str, mark: str) -> str:
-    """`text` fits `NUMBER[mark]`."""
-    numeral = text.translate(_TO_PYTHON[mark])
-    is_int = "." not in numeral and "e" not in numeral.lower()
-    return str(int(numeral)) if is_int else _spell_float(float(numeral))
+def read_number(text: str, mark: str) -> tuple[Decimal, str] | None:
+    """The exact value and the unit, if any. A leading zero makes a code, which is no number.
+
+    >>> read_number("($1,050.25)", "."), read_number("1,2E7", ","), read_number("007", ".")
+    ((Decimal('-1050.25'), '$'), (Decimal('1.2E+7'), ''), None)
+    """
+    if len(text) > _LONGEST or not text or "_" in text:
+        return None
+    text, unit = _without_unit(narrow(text).translate(_SIGNS))
+    if text.startswith("(") and text.endswith(")"):
+        text = f"-{text[1:-1].strip()}"
+    sign = text[:1] if text.startswith(("+", "-")) else ""
+    whole, point, rest = text[len(sign) :].partition(mark)
+    first, *groups = whole.replace("," if mark == "." else ".", " ").split(" ")
+    # India has groups of two before the last.
+    is_grouped = groups and 0 < len(first) <= 3 and first[0] != "0" and len(groups[-1]) == 3
+    if groups and not (is_grouped and {*map(len, groups[:-1])} in ({2}, {3}, set())):
+        return None
+    if (first[:1] == "0" and first[1:2].isdigit()) or not text.isascii() or " " in rest:
+        return None
+    try:
+        value = Decimal(f"{sign}{first}{''.join(groups)}{point and '.'}{rest}")
+    except InvalidOperation:
+        return None
+    is_code = value.is_nan() or text == "-0" or len(first) >= _LONGEST
+    return None if is_code or math.isinf(value) != value.is_infinite() else (value, unit)
+
+
+def _without_unit(text: str) -> tuple[str, str]:
+    """A currency or percent sign stands before or after all the digits."""
+    for at, char in enumerate(text):
+        if not char.isdigit() and (char == "%" or unicodedata.category(char) == "Sc"):
+            before, after = text[:at].strip(), text[at + 1 :].strip()
+            if before in ("", "-", "+", "(") or after in ("", ")"):
+                return before + after, char
+    return text, ""
+
+
+def spell_number(value: Decimal) -> str:
+    """A whole number is exact. Any other becomes the nearest float, as it would in Prolog."""
+    if value.is_finite() and value == value.to_integral_value():
+        is_power = value.as_tuple().exponent > 0 and Decimal(repr(float(value))) == value  # type: ignore[operator]
+        if not is_power:
+            return str(int(value))
+    return spell_float(float(value))
+
+
+def spell_float(value: float) -> str:
+    """12.0 is 12, since one gap turns a column of whole numbers into floats."""
+    return str(int(value)) if value.is_integer() and abs(value) <= _EXACT else number(value)

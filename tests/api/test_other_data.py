@@ -18,10 +18,11 @@ def load_loans(links="loan.office=branch.nr", **changes):
     return mrdm.load(tables=loans(**changes), key="loan", class_column="y", links=links)
 
 
-def test_a_link_that_is_not_repeated_is_refused():
+def test_a_link_need_not_be_repeated():
     result = mrdm.mine(load_loans())
-    with pytest.raises(mrdm.MrdmError, match="same --link"):
-        mrdm.features(load_loans(links=()), result)
+    expected = mrdm.features(load_loans(), result).to_frame()
+    assert mrdm.features(load_loans(links=()), result).to_frame().equals(expected)
+    assert mrdm.features(mrdm.load(tables=loans()), result).classes == list("aabb")
 
 
 @pytest.mark.parametrize("classes", [["a", None, None, "b"], [None] * 4])

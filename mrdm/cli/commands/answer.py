@@ -24,7 +24,7 @@ def command(data: Data, request: str, output: str, **options: Any) -> None:
     """
     check_not_input(output, [request])
     with show_progress("queries") as progress:
-        database = data.load()
+        database = data.load(request)
         check_not_input(output, database.files)
         check_json_name(output)
         answer = mrdm.answer(database, request, progress=progress, **options)

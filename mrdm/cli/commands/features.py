@@ -40,7 +40,7 @@ def command(
 
     check_suffix(output)
     check_not_input(output, [result, *data.paths])
-    queries, database = read_result(result), data.load()
+    queries, database = read_result(result), data.load(result)
     check_not_input(output, database.files)
     table = features(database, queries, keep=keep, counts=counts, jobs=jobs)
     table.save(output)

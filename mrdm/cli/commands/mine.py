@@ -7,6 +7,7 @@ import click
 
 import mrdm
 from mrdm.cli.data import Data, data_argument
+from mrdm.cli.messages import say
 from mrdm.cli.options import effort_options, output_option, stats_option, threshold_options
 from mrdm.cli.progress import show_progress
 from mrdm.cli.summary import finish
@@ -55,10 +56,12 @@ def command(data: Data, output: str | None, sites: bool, stats: bool, **options:
         if sites:
             source = mrdm.Sites(data.paths, output=output, **data.options)
         else:
-            source = data.load()
+            source = data.load(options["language"])
             if output:
                 check_not_input(output, source.files)
         if output:
             check_json_name(output)
         result = mrdm.mine(source, progress=progress, **options)
+    for note in source.notes if sites else ():
+        say(note)
     finish(result, output, time.perf_counter() - started, stats=stats)

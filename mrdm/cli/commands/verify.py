@@ -23,7 +23,7 @@ def command(data: Data, result: str, sample: int | None, jobs: int | None) -> No
     """
     found = mrdm.read_result(result)
     with show_progress("checked") as progress:
-        report = mrdm.verify(data.load(), found, sample=sample, jobs=jobs, progress=progress)
+        report = mrdm.verify(data.load(result), found, sample=sample, jobs=jobs, progress=progress)
     for difference in report.differences[:_MOST_SHOWN]:
         click.echo(difference)
     checked = f"Checked {report.checked:,} of {counted(len(found), 'query')}"

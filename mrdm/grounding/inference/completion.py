@@ -9,7 +9,7 @@ from mrdm.grounding.inference.modes import infer_modes
 from mrdm.grounding.inference.survey import listed_tables
 from mrdm.grounding.inference.unknown import fill_types, has_unknown_types
 from mrdm.grounding.keys import find_keys, gives_class_away, key_of
-from mrdm.grounding.quantiles import choose_cut_points
+from mrdm.grounding.quantiles import draw_cut_points
 from mrdm.grounding.slots import open_mode
 from mrdm.grounding.thresholds import as_threshold
 from mrdm.logic.facts import unique_rows
@@ -77,7 +77,9 @@ def _adopt_thresholds(definitions: Definitions) -> None:
         if mode not in program.declared.cut_points and definitions.can_list(threshold.source):
             source = unique_rows(definitions.tuples(open_mode(threshold.source)))
             cells, bins = source[:, threshold.column], program.options.bins
-            program.declared.cut_points[mode] = choose_cut_points(cells, program.facts, bins)
+            program.declared.cut_points[mode] = draw_cut_points(
+                mode, cells, program, bins, dates=threshold.is_of_dates
+            )
         if (
             mode in program.declared.cut_points
             and str(threshold) not in program.declared.definitions

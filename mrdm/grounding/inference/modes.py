@@ -10,18 +10,21 @@ from mrdm.grounding.inference.kinds import object_types, pool
 from mrdm.grounding.inference.routes import Routes
 from mrdm.grounding.inference.sharing import new_name
 from mrdm.grounding.inference.survey import FEW, Column, Position, Survey
-from mrdm.grounding.quantiles import choose_cut_points
+from mrdm.grounding.quantiles import draw_cut_points, useful_cut_points
 from mrdm.grounding.thresholds import ThresholdRule
-from mrdm.logic.constants import to_python
+from mrdm.logic.constants import atom, to_python
 from mrdm.logic.language import DEFAULT_MAX_VARS
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.program import UNKNOWN_TYPE, Program
 from mrdm.logic.relations import Table
+from mrdm.logic.schema import ColumnRole
 
 _IGNORED = Slot(Role.IGNORED)
 _VALUE = Slot(Role.CONSTANT, "value")
 _NUMBER = Slot(Role.CONSTANT, "number")
+_DATE = Slot(Role.CONSTANT, "date")
+_UNMINED = (ColumnRole.ID, ColumnRole.TEXT)
 _WIDE = 6
 _NAME_OF_CODES = re.compile(r".*(type|kind|code|zip|phone|_id|_key|_no|_nr|_number)'?")
 
@@ -41,6 +44,7 @@ def infer_modes(
     counted = {one: types.get(one) or declared[one] or head.name for one in counted}
     typed = (slot._replace(name=counted.get(one, slot.name)) for one, slot in slots.items())
     program.key.head = Mode(head.name, tuple(typed))
+    program.declared.is_inferred = True
     if not len(key_rows):
         return
 
@@ -66,6 +70,11 @@ class _Builder:
         self._program, self._survey, self._types, self._routes = program, survey, types, routes
         self._taken = {one.name for one in (*program.facts.predicates, *program.rules.clauses)}
         self._named: set[str] = set()
+        # Of a table's column, the schema says what it is. Of other facts, only their values do.
+        self._roles = {
+            Predicate(atom(column.predicate), 2): column.role
+            for _, _, column in (program.schema.columns() if program.schema else ())
+        }
         members = defaultdict(list)
         for position, kind in types.items():
             members[kind].append(position)
@@ -73,7 +82,8 @@ class _Builder:
         self._widths = Counter(
             types[routes.objects[one.predicate][0]]
             for one, column in survey.columns.items()
-            if one not in types and routes.objects[one.predicate] and _is_measure(one, column)
+            if one not in types and routes.objects[one.predicate] and column.has_many
+            if self._is_measure(one)
         )
 
     def add_modes(self, predicate: Predicate, hidden: set[Position]) -> None:
@@ -83,8 +93,8 @@ class _Builder:
         columns = self._survey.columns
         others = [Position(predicate, at) for at in range(predicate.arity)]
         others = [one for one in others if one not in objects and one not in hidden]
-        numbers = [one for one in others if _is_measure(one, columns[one])]
-        labels = [one for one in others if one not in numbers and self._is_label(one, objects[0])]
+        numbers = [one for one in others if self._is_measure(one)]
+        labels = [one for one in others if self._is_label(one, objects[0])]
         # Where each fact has one of a few labels, the relation without them would say no more.
         is_covered = any(len(columns[one].distinct) <= FEW // 2 for one in labels)
         is_bare = not is_covered and (len(objects) > 1 or self._is_property(objects[0]))
@@ -94,8 +104,12 @@ class _Builder:
                 self._program.declared.modes.update(dict.fromkeys(found))
             else:
                 self._program.declared.spare_modes += found
-        spare = (one for one in others if one not in labels and one not in numbers)
-        self._program.declared.spare_modes += [self._mode(entries[0], one) for one in spare]
+        for one in (one for one in others if one not in labels and one not in numbers):
+            self._program.declared.spare_modes.append(mode := self._mode(entries[0], one))
+            if len(columns[one].distinct) == 1 and self._roles.get(predicate) not in _UNMINED:
+                self._program.declared.uniform[mode] = self._survey.facts.spell(
+                    columns[one].distinct
+                )[0]
         for one in numbers:
             self._add_threshold(one, entries)
 
@@ -111,16 +125,21 @@ class _Builder:
         program, source = self._program, one.predicate
         objects = self._routes.objects[source]
         column = f"_{one.at + 1}" if source.arity > len(objects) + 1 else ""
-        name = new_name(f"{to_python(source.name)}{column}_at_least", self._taken)
-        rule = ThresholdRule(name, source, tuple(own.at for own in objects), one.at)
-        program.declared.definitions.append(str(rule))
-        bins = self._bins(self._types[objects[0]])
-        points = choose_cut_points(self._survey.columns[one].cells, program.facts, bins)
+        dates = self._roles.get(source) is ColumnRole.DATE
+        ending, test, slot = ("since", "@>=", _DATE) if dates else ("at_least", ">=", _NUMBER)
+        name = new_name(f"{to_python(source.name)}{column}_{ending}", self._taken)
+        rule = ThresholdRule(name, source, tuple(own.at for own in objects), one.at, test)
+        cells, bins = self._survey.columns[one].cells, self._bins(self._types[objects[0]])
         for entry in entries:
             slots = self._mode(entry).slots
-            mode = Mode(name, (*(slots[at] for at in rule.kept), _NUMBER))
-            program.declared.add_mode(mode)
-            program.declared.cut_points[mode] = points
+            mode = Mode(name, (*(slots[at] for at in rule.kept), slot))
+            points = draw_cut_points(mode, cells, program, bins, dates=dates)
+            declared = program.declared
+            declared.inferred_rules[mode] = str(rule)
+            if useful := useful_cut_points(points, [declared.spreads[mode]]):
+                declared.add_mode(mode)
+                declared.cut_points[mode] = useful
+                declared.definitions += [str(rule)] * (str(rule) not in declared.definitions)
 
     def _bins(self, kind: str) -> int | None:
         """The few rows of a wide, shared table differ in too many ways for fine cuts."""
@@ -145,11 +164,27 @@ class _Builder:
     def _covers(self, subject: Position) -> bool:
         return len(self._survey.columns[subject].distinct) == self._sizes[self._types[subject]]
 
+    def _is_measure(self, position: Position) -> bool:
+        column = self._survey.columns[position]
+        if role := self._roles.get(position.predicate):
+            return role in (ColumnRole.NUMBER, ColumnRole.DATE)
+        if len(column.numbers) <= FEW or _is_serial(column):
+            return False
+        return not (column.is_whole and _NAME_OF_CODES.fullmatch(position.predicate.name))
+
     def _is_label(self, position: Position, subject: Position) -> bool:
         """Not if all objects have the same value or each its own, unless that is their name."""
         column, kind = self._survey.columns[position], self._types[subject]
+        role = self._roles.get(position.predicate)
+        if role in _UNMINED:
+            return False
         if len(column.distinct) == 1 and len(column.cells) > 1:
             return not self._covers(subject)
+        if role:
+            is_few = len(column.distinct) <= 2 or not (column.has_many or column.is_nearly_unique)
+            return role is ColumnRole.CATEGORY or is_few
+        if self._is_measure(position):
+            return False
         if not column.is_nearly_unique or not self._routes.is_shared(kind):
             return not column.is_nearly_unique
         if len(column.numbers):
@@ -157,12 +192,6 @@ class _Builder:
         is_first = kind not in self._named
         self._named.add(kind)
         return is_first
-
-
-def _is_measure(position: Position, column: Column) -> bool:
-    if len(column.numbers) <= FEW or _is_serial(column):
-        return False
-    return not (column.is_whole and _NAME_OF_CODES.fullmatch(position.predicate.name))
 
 
 def _is_serial(column: Column) -> bool:

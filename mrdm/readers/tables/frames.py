@@ -2,14 +2,12 @@
 
 from collections.abc import Mapping
 
-import numpy as np
 import pandas as pd
 
 from mrdm.errors import MrdmError
 from mrdm.logic.program import Program
 from mrdm.logic.sheets import Sheet
-from mrdm.tables.cells import read_cells
-from synthesis.readers.table import Column
+from mrdm.tables.frames import by_title, frame_column
 
 
 def read_frames(tables: Mapping[str, pd.DataFrame], program: Program) -> None:
@@ -20,21 +18,17 @@ def read_frames(tables: Mapping[str, pd.DataFrame], program: Program) -> None:
         if not isinstance(frame, pd.DataFrame):
             raise MrdmError(f"the table {name} is a {type(frame).__name__}, not a pandas DataFrame")
         source = f"the data frame {name}"
-        levels = [level for level in frame.index.names if level is not None and level not in frame]
-        whole = frame.reset_index(levels) if levels else frame
-        columns = [_column(str(title), series, source) for title, series in whole.items()]
-        program.sheets.append(Sheet(str(name), source, read_cells(source, columns, program)))
-
-
-def _column(title: str, series: pd.Series, source: str) -> Column:
-    try:
-        codes, values = series.factorize()
-    except TypeError as error:
-        raise MrdmError(
-            f"{source}, column {title}: a cell holds several values ({error}); "
-            "give them a table of their own, with one in each row"
-        ) from None
-    # As Python floats, float32 values would show digits that they never had.
-    is_narrow = str(series.dtype).lower() == "float32"
-    distinct = list(np.asarray(values, np.float32)) if is_narrow else values.tolist()
-    return Column(title, codes.astype(np.int32), distinct)
+        index = (
+            frame.index.to_frame(index=False)
+            if any(n is not None for n in frame.index.names)
+            else None
+        )
+        levels = [
+            (title, index.iloc[:, at])
+            for at, title in enumerate(frame.index.names)
+            if index is not None and title is not None and title not in frame
+        ]
+        columns = [
+            frame_column(str(title), one, source) for title, one in [*levels, *frame.items()]
+        ]
+        program.sheets.append(Sheet(str(name), source, by_title(columns, source)))

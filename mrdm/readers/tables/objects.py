@@ -4,118 +4,133 @@ id,account_id,duration      loan(5314).
 5314,1787,12                loan_account_id(5314,1787).  loan_duration(5314,12).
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import replace
 
 import numpy as np
 
 from mrdm.errors import MrdmError
-from mrdm.logic.constants import COMPARISONS, atom, to_python
+from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.program import Program
-from mrdm.logic.sheets import MISSING, Cells, Link, Sheet
-from mrdm.tables.links import STATED, find_links, id_column, identifies, target_rows
-from mrdm.tables.names import find, lookup, snake_case
+from mrdm.logic.schema import ColumnRole, Link, Schema, Spelling
+from mrdm.logic.sheets import MISSING, Cells, Sheet
+from mrdm.readers.tables.reports import Reports, describe
+from mrdm.readers.tables.schemas import STATED, find_schema, sheets_of
+from mrdm.tables.cells import spell
+from mrdm.tables.deciding import is_open
+from mrdm.tables.joins import join
 
 
 def add_sheets(program: Program) -> None:
     """Turn the tables of all readers into facts, and `--key` and `--class` into their names."""
-    sheets = _by_name(program.sheets)
-    program.sheets = []
-    links = find_links(sheets, program)
+    sheets = sheets_of(program)
+    schema = program.schema = find_schema(sheets, program)
+    given = program.options.schema
+    if schema.key or program.options.key or program.key.head:
+        check_settled(schema, given)
+    describe(schema, sheets, program.log)
     program.column_types[STATED] = (None,) * STATED.arity
-    writer = _Writer(sheets, links, program)
-    predicates = {name: writer.add_sheet(sheet) for name, sheet in sheets.items()}
-    if links:
-        program.log.note(f"Links: {', '.join(map(str, links))}")
+    writer = _Writer(schema, sheets, program)
+    for name in sheets:
+        writer.add_sheet(name)
+    writer.reports.finish()
+    if schema.key is None:
+        return
+    table, label = schema.tables[schema.key], None
+    if schema.class_column in sheets[schema.key].columns:
+        column = table.columns[schema.class_column]
+        if not column.predicate:
+            fault = "identifies the rows" if column.role is ColumnRole.ID else "is ignored"
+            raise MrdmError(f"--class: {schema.class_column} {fault}, so it is no class")
+        is_said = Predicate(atom(column.predicate), 2) in program.key.sources
+        label = None if is_said and not program.options.class_column else atom(column.predicate)
+    program.options = replace(program.options, key=f"{atom(table.predicate)}/1", class_column=label)
 
-    key, label = program.options.key, program.options.class_column
-    if key is None and label and program.key.head:
-        key = str(to_python(program.key.head.name))
-    if key is None:
-        return
-    others = {one.name for one in [*program.facts.predicates, *program.rules.clauses]}
-    if lookup(key, sheets) is None and key.partition("/")[0] in others:
-        return
-    table = find(key, sheets, "--key: there is no table")
-    if label is not None:
-        title = find(label, sheets[table].columns, f"--class: {table} has no column")
-        if title not in predicates[table]:
-            raise MrdmError(f"--class: {title} identifies the rows of {table}, so it is no class")
-        label = predicates[table][title]
-    program.options = replace(program.options, key=f"{writer.types[table]}/1", class_column=label)
+
+def check_settled(schema: Schema, given: Schema) -> None:
+    for name, title, column in schema.columns():
+        if is_open(column) and not given.is_stored:
+            setting = 'dates = "day-first" or "month-first"'
+            if not column.spelling.dates:
+                setting = 'decimal = "." or ","'
+            reason = (
+                "the schema leaves its spelling open" if column.reason == "given" else column.reason
+            )
+            raise MrdmError(
+                f"{name}, column {title}: {reason}. Write the schema with `mrdm schema -o FILE`, "
+                f"set {setting} there, and pass it with --schema; or use --ignore"
+            )
 
 
 class _Writer:
-    def __init__(self, sheets: Mapping[str, Sheet], links: Sequence[Link], program: Program):
-        self._sheets, self._links, self._program = sheets, links, program
-        self._taken: set[str] = set()
-        self.types = {name: self._new_name(name) for name in sheets}
-        self._objects = {name: self._objects_of(sheet) for name, sheet in sheets.items()}
+    def __init__(self, schema: Schema, sheets: Mapping[str, Sheet], program: Program) -> None:
+        self._schema, self._sheets, self._program = schema, sheets, program
+        self.reports = Reports(program.log)
+        self._objects = program.rows = {name: self._objects_of(name) for name in sheets}
 
-    def add_sheet(self, sheet: Sheet) -> dict[str, str]:
-        """Add the facts of a table, and return the predicate of each column."""
-        kind = self.types[sheet.name]
-        self._program.facts.add_table(kind, self._objects[sheet.name][:, None])
+    def add_sheet(self, name: str) -> None:
+        table, sheet = self._schema.tables[name], self._sheets[name]
+        kind = atom(table.predicate)
+        self._program.facts.add_table(kind, self._objects[name][:, None])
         self._program.column_types[Predicate(kind, 1)] = (kind,)
-        names = {}
-        links = [link for link in self._links if link.table == sheet.name]
-        for link in links:
-            name = self._new_name(sheet.name, *link.columns)
-            self._add_column(name, sheet, self._targets(link), self.types[link.target])
-            if len(link.columns) == 1:
-                names[link.columns[0]] = name
-        ids = {id_column(sheet), *(title for link in links for title in link.columns)}
-        for title, cells in sheet.columns.items():
-            if title not in ids:
-                names[title] = self._new_name(sheet.name, title)
-                self._add_column(names[title], sheet, cells, None)
-        return names
+        for link, predicate in self._schema.links.items():
+            if link.table == name and self._has(*link[:2]) and self._has(*link[2:]):
+                target = atom(self._schema.tables[link.target].predicate)
+                self._add(predicate, name, self._targets(link), target)
+        for title, column in table.columns.items():
+            if column.predicate and column.role is not ColumnRole.LINK and title in sheet.columns:
+                spelling = Spelling() if is_open(column) else column.spelling
+                self._add(
+                    column.predicate, name, self._cells(name, title, spelling, column.role), None
+                )
 
-    def _objects_of(self, sheet: Sheet) -> Cells:
-        """The ids, or else a first column that could be them, or else the numbers of the rows."""
-        title = id_column(sheet) or next(iter(sheet.columns))
-        if identifies(sheet, title):
-            return sheet.columns[title]
-        return self._program.facts.number(map(str, range(1, len(sheet) + 1)))
+    def _has(self, name: str, titles: tuple[str, ...]) -> bool:
+        return name in self._sheets and {*titles} <= self._sheets[name].columns.keys()
+
+    def _cells(self, name: str, title: str, spelling: Spelling, role: ColumnRole | None) -> Cells:
+        column = self._sheets[name].columns[title]
+        spelt = spell(column.values, spelling)
+        if role:
+            self.reports.add_column(name, column, role, spelt)
+        number = self._program.facts.number
+        if all(spelt.constants):
+            return number(spelt.constants)[column.codes]
+        numbers = np.full(len(spelt.constants), MISSING, np.int32)
+        numbers[np.flatnonzero(np.array(spelt.constants, object))] = number(
+            filter(None, spelt.constants)
+        )
+        return numbers[column.codes]
+
+    def _objects_of(self, name: str) -> Cells:
+        """A row whose id is missing, or is an earlier row's, is still an object of its own."""
+        table, sheet, facts = self._schema.tables[name], self._sheets[name], self._program.facts
+        title = table.named_by
+        if title not in sheet.columns or title is None:
+            return facts.number(map(str, range(1, len(sheet) + 1)))
+        column = table.columns[title]
+        is_plain = is_open(column) or column.spelling.dates
+        spelling = Spelling(na=False) if is_plain else replace(column.spelling, na=False)
+        cells = self._cells(name, title, spelling, None)
+        if cells.min(initial=0) != MISSING and np.bincount(cells).max(initial=0) <= 1:
+            return cells
+        is_nameless = np.ones(len(cells), bool)
+        is_nameless[np.unique(cells, return_index=True)[1]] = False
+        rows = np.flatnonzero(is_nameless | (cells == MISSING))
+        cells[rows] = facts.number(f"row({row + 1})" for row in rows.tolist())
+        self.reports.add_nameless(name, title, rows)
+        return cells
 
     def _targets(self, link: Link) -> Cells:
-        rows = target_rows(link, self._sheets)
-        cells = [self._sheets[link.table].columns[title] for title in link.columns]
-        dangling = np.flatnonzero((rows == MISSING) & (np.min(cells, axis=0) != MISSING))
-        if len(dangling):
-            example = self._program.facts.spell(np.array([own[dangling[0]] for own in cells]))
-            self._program.log.warn_once(
-                f"{link}: {link.target} has no row for {len(dangling):,} of the {len(rows):,} "
-                f"values, such as {'+'.join(example)}; those are no facts"
-            )
-        return np.append(self._objects[link.target], np.int32(MISSING))[rows]
+        found = join(link, self._sheets)
+        self.reports.add_link(link, self._sheets[link.table], found)
+        return np.append(self._objects[link.target], np.int32(MISSING))[found.rows]
 
-    def _add_column(self, name: str, sheet: Sheet, cells: Cells, target: str | None) -> None:
-        table = np.column_stack([self._objects[sheet.name], cells])[cells != MISSING]
-        self._program.facts.add_table(name, table)
-        self._program.column_types[Predicate(name, 2)] = self.types[sheet.name], target
-
-    def _new_name(self, *parts: str) -> str:
-        name = stem = "_".join(map(snake_case, parts))
-        if stem in COMPARISONS:  # which cannot be a type
-            name = stem = f"table_{stem}"
-        count = 1
-        while name in self._taken:
-            count += 1
-            name = f"{stem}_{count}"
-        self._taken.add(name)
-        return atom(name)
-
-
-def _by_name(sheets: Sequence[Sheet]) -> dict[str, Sheet]:
-    found: dict[str, Sheet] = {}
-    for sheet in sorted(sheets, key=lambda sheet: sheet.name):
-        if not sheet.columns:
-            raise MrdmError(f"{sheet.source} has no columns")
-        if found.setdefault(sheet.name, sheet) is not sheet:
-            raise MrdmError(
-                f"two tables are called {sheet.name}: {found[sheet.name].source} and "
-                f"{sheet.source}. Rename one or, if they are sites, use --sites"
-            )
-    return found
+    def _add(self, predicate: str, name: str, cells: Cells, target: str | None) -> None:
+        table = np.column_stack([self._objects[name], cells])
+        is_filled = cells != MISSING
+        self._program.facts.add_table(
+            atom(predicate), table if is_filled.all() else table[is_filled]
+        )
+        kind = atom(self._schema.tables[name].predicate)
+        self._program.column_types[Predicate(atom(predicate), 2)] = kind, target

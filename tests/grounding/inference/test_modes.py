@@ -7,11 +7,11 @@ import pytest
 import mrdm
 from mrdm import MrdmError, MrdmWarning
 from mrdm.grounding.inference.completion import complete
-from mrdm.grounding.quantiles import choose_cut_points
+from mrdm.grounding.quantiles import draw_cut_points
 from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.logic.program import UNKNOWN_TYPE
+from mrdm.logic.program import UNKNOWN_TYPE, Program
 
 pytestmark = pytest.mark.filterwarnings("error::mrdm.MrdmWarning")
 
@@ -109,7 +109,9 @@ def test_unknown_types_come_from_constants_and_rules():
 def test_quantiles_in_any_order(values, bins, expected):
     facts, spelt = Facts(), list(map(str, values))
     random.Random(1).shuffle(spelt)
-    assert " ".join(choose_cut_points(facts.number(spelt), facts, bins)) == expected
+    assert (
+        " ".join(draw_cut_points(None, facts.number(spelt), Program(facts=facts), bins)) == expected
+    )
 
 
 @pytest.mark.parametrize("test", [">=", ">", "=<", "<"])
@@ -159,7 +161,7 @@ def test_the_mode_file_gives_the_same_result(cli, examples, tmp_path, again):
     ("path", "options", "wanted", "unwanted"),
     [
         ("tables/chinook.sqlite", ["Customer"], "genre_name(+genre,#value)", "-customer"),
-        ("tables/financial", ["loan", "status"], "loan_duration(+loan,#value)", "district_a"),
+        ("tables/financial", ["loan", "status"], "loan_duration(+loan,#value)", "birth"),
         (
             "tables/financial",
             ["loan", "status", DISTRICTS],

@@ -101,14 +101,14 @@ def test_files_as_people_save_them(load_csv, text):
 )
 def test_what_is_ambiguous_is_refused_with_its_cause(load_csv, text, cause):
     with pytest.raises(MrdmError, match=cause):
-        load_csv(t=text)
+        load_csv({"key": "t"}, t=text)
 
 
 def test_missing_values_codes_and_strays(load_csv):
     assert facts_of(load_csv(t="id,n,s\n1,?,?\n2,,NULL\n3,5,007\n")) == {
         *("t(1)", "t(2)", "t(3)", "t_n(3,5)", "t_s(1,'?')", "t_s(3,'007')")
     }
-    with pytest.warns(MrdmWarning, match="'ten' stands among numbers"):
+    with pytest.warns(MrdmWarning, match=r"no numbers .*t.n \(1 cell: 'ten'\)"):
         load_csv(t="id,n\n1,1\n2,2\n3,ten\n")
 
 
@@ -119,20 +119,20 @@ def test_links_need_the_name_of_an_id(load_csv):
         "day": "date,weather\n5,wet\n6,dry\n",
         "store": "a1,town\n7,ely\n",
     }
-    links, unreached = load_csv({"key": "sale"}, **tables).notes
+    _, links, unreached, _ = load_csv({"key": "sale"}, **tables).notes
     assert links == "Links: sale.customer_id=customers.id"
     assert unreached.startswith("Not reached from the key: day, store;")
     for link in ("sale.shop=store.a1", "Store.A1=sale.shop"):
-        assert "sale.shop=store.a1" in load_csv({"links": link}).notes[0]
+        assert "sale.shop=store.a1" in load_csv({"links": link}).notes[1]
     for link, cause in [("sale", "takes TABLE"), ("sale.x=store.a1", "sale has no column x")]:
         with pytest.raises(MrdmError, match=cause):
             load_csv({"links": link})
 
 
 def test_broken_ids_are_reported(load_csv):
-    with pytest.warns(MrdmWarning, match="a has no row for 1 of the 2 values, such as 9"):
+    with pytest.warns(MrdmWarning, match=r"no row .*b.a_id=a.a_id \(1 of 2, such as '9'"):
         assert "b_a_id(2,9)" not in facts_of(load_csv(a="a_id\n1\n", b="id,a_id\n1,1\n2,9\n"))
-    with pytest.warns(MrdmWarning, match="a_id has 1 twice"):
+    with pytest.warns(MrdmWarning, match="a_id has a value twice"):
         load_csv(a="a_id\n1\n1\n")
 
 
@@ -148,7 +148,7 @@ def test_sqlite_uses_its_foreign_keys_and_leaves_no_file(load_sql, tmp_path):
         INSERT INTO c VALUES (7, 1, 2, 'k', x'ff'), (8, NULL, 1, NULL, NULL);
     """)
     own = {fact for fact in facts_of(database) if fact.startswith("c_")}
-    assert own == {"c_p_q(7,2)", "c_r(7,1)", "c_v(7,xff)"}
+    assert own == {"c_p_q(7,2)", "c_r(7,1)", "c_v(7,xff)", "c_p(7,1)", "c_q(7,2)", "c_q(8,1)"}
     assert "skipped the views and virtual tables endless" in database.notes[0]
     assert len(list(tmp_path.iterdir())) == 1
 
@@ -214,7 +214,8 @@ def test_one_database_in_four_forms(examples, tmp_path):
     assert ("loan(A), loan_amount_at_least(A,4100)", 18, 7, 11) in expected
     assert found(mrdm.load(tmp_path, **options)) == expected
     assert found(mrdm.load(tables=frames, **options)) == expected
-    assert found(mrdm.load(facts=facts, key="loan", class_column="loan_status")) == expected
+    modes = mrdm.load(tables=frames, **options).mode_file()
+    assert found(mrdm.load(facts=facts, text=modes)) == expected
 
 
 def test_cells_that_are_nearly_alike_stay_apart(load_csv):
@@ -233,12 +234,12 @@ def test_a_version_is_not_a_number(load_csv):
     assert {"t_version(1,3.1)", "t_version(2,'3.10')", "t_price(1,2.5)"} <= facts
 
 
-def test_two_spellings_of_one_number_are_named(load_csv):
-    with pytest.warns(MrdmWarning, match="3.10 and 3.1 are read as one number"):
-        assert "t_python(2,3.1)" in facts_of(load_csv(t="id,python\n1,3.1\n2,3.10\n"))
-    with pytest.warns(MrdmWarning, match="stored as text"):
-        database = mrdm.load(tables={"t": pd.DataFrame({"id": [1, 2], "python": ["3.1", "3.10"]})})
-    assert {"t_python(1,3.1)", "t_python(2,'3.10')"} <= facts_of(database)
+@pytest.mark.parametrize("other", ["3.1", "3.9"])
+def test_versions_are_shown_as_written(load_csv, other):
+    expected = {f"t_python(1,{other})", "t_python(2,'3.10')"}
+    assert expected <= facts_of(load_csv(t=f"id,python\n1,{other}\n2,3.10\n"))
+    frame = pd.DataFrame({"id": [1, 2], "python": [other, "3.10"]})
+    assert expected <= facts_of(mrdm.load(tables={"t": frame}))
 
 
 def test_declared_keys_that_look_like_one_number(load_sql):
@@ -272,7 +273,7 @@ def test_a_lone_data_frame():
 
 @pytest.mark.parametrize("slip", ["Paid", "paid.", "\uff50aid"])
 def test_labels_that_look_alike(load_csv, slip):
-    with pytest.warns(MrdmWarning, match=f"'paid' and '{slip}' are two values"):
+    with pytest.warns(MrdmWarning, match=f"look alike .*'paid' and '{slip}'"):
         load_csv(t=f"id,status\n1,paid\n2,{slip}\n")
 
 

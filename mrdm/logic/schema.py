@@ -1,0 +1,109 @@
+"""What each column of each table is, under the user's own names. `mrdm.tables` decides it."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from mrdm.logic.constants import atom
+from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Mode
+
+UNSETTLED = "?"
+"""A spelling that the cells leave open, so that the user must choose."""
+
+
+class ColumnRole(StrEnum):
+    ID = "id"
+    LINK = "link"
+    NUMBER = "number"
+    DATE = "date"
+    CATEGORY = "category"
+    TEXT = "text"
+    IGNORED = "ignored"
+
+
+class Link(NamedTuple):
+    """`columns` of `table` name the row of `target` that has their values in `target_columns`."""
+
+    table: str
+    columns: tuple[str, ...]
+    target: str
+    target_columns: tuple[str, ...]
+
+    def __str__(self) -> str:
+        here, there = "+".join(self.columns), "+".join(self.target_columns)
+        return f"{self.table}.{here}={self.target}.{there}"
+
+
+@dataclass(frozen=True)
+class Spelling:
+    """How a column writes its values. With this, a cell's constant depends on no other cell."""
+
+    decimal: str = ""
+    """The decimal mark. Without one, only plain whole numbers are numbers."""
+    unit: str = ""
+    """A sign such as $ or % that may stand beside a number."""
+    zeros: bool = False
+    """Whether 3.10 is a code of its own, and not the number 3.1."""
+    dates: str = ""
+    """`year-first`, `day-first` or `month-first`, in a column of dates."""
+    na: bool = True
+    """Whether NA is a missing value, as it always is among numbers and dates."""
+
+
+@dataclass(frozen=True)
+class ColumnSchema:
+    role: ColumnRole
+    spelling: Spelling = Spelling()
+    predicate: str = ""
+    """The name of its facts. It has none if it is ignored, or is the id that names the rows."""
+    reason: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class TableSchema:
+    columns: dict[str, ColumnSchema]
+    named_by: str | None = None
+    """The column whose cells name the rows. Without one, rows are numbered from 1."""
+    predicate: str = ""
+    """The name of the predicate that lists the rows, and of their type."""
+    header: bool = True
+
+
+class Origin(NamedTuple):
+    """What a predicate stands for: the rows of a table, one of its columns, or a link."""
+
+    table: str
+    column: str | None = None
+    link: Link | None = None
+
+
+@dataclass(frozen=True)
+class Schema:
+    tables: dict[str, TableSchema] = field(default_factory=dict)
+    links: dict[Link, str] = field(default_factory=dict)
+    """Each with the name of its predicate."""
+    key: str | None = None
+    class_column: str | None = None
+    is_stored: bool = field(default=False, compare=False)
+    """Whether it comes with a result, whose queries use no other columns."""
+    old_modes: tuple[Mode, ...] | None = None
+    """A result of release 0.1.0 has no schema, but its modes tell how the tables were read."""
+
+    def columns(self) -> Iterator[tuple[str, str, ColumnSchema]]:
+        for name, table in self.tables.items():
+            yield from ((name, title, column) for title, column in table.columns.items())
+
+    def origins(self) -> dict[Predicate, Origin]:
+        """A type has the name of its table's predicate."""
+        found = {
+            Predicate(atom(table.predicate), 1): Origin(name) for name, table in self.tables.items()
+        }
+        for name, title, column in self.columns():
+            if column.predicate:
+                found[Predicate(atom(column.predicate), 2)] = Origin(name, title)
+        for link, predicate in self.links.items():
+            lone = link.columns[0] if len(link.columns) == 1 else None
+            found[Predicate(atom(predicate), 2)] = Origin(link.table, lone, link)
+        return found

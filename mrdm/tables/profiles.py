@@ -1,0 +1,217 @@
+"""Counts that say what a column holds. Those of several sites add up, and hold no rows."""
+
+from collections import Counter
+from dataclasses import dataclass, field, fields
+from zlib import crc32
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.logic.sheets import Column
+from mrdm.tables import coder
+from mrdm.tables.cells import GAPS, PADDED, Texts
+from mrdm.tables.dates import DAY_FIRST, MONTH_FIRST, read_date
+from mrdm.tables.numerals import MARKS, read_number
+
+_FEW = 64
+_SAMPLE = 100
+
+
+@dataclass
+class Profile:
+    """A count is of rows, unless it says otherwise."""
+
+    rows: int = 0
+    filled: int = 0
+    distinct: int = 0
+    """Of values, as is the next."""
+    distinct_numbers: int = 0
+    commonest: int = 0
+    gaps: int = 0
+    """Words such as NA and ?."""
+    na: int = 0
+    capital_pairs: int = 0
+    """Codes such as EU, among which NA may be one."""
+    numbers: int = 0
+    fractions: int = 0
+    zero_led: int = 0
+    versions: int = 0
+    """3.10 beside 3.9."""
+    marks: Counter[str] = field(default_factory=Counter)
+    """Numbers that can have only this decimal mark."""
+    open_marks: Counter[str] = field(default_factory=Counter)
+    """Numbers such as 1,234, by the mark in them."""
+    grouped: int = 0
+    """Those of them that end in zeros as thousands do."""
+    units: Counter[str] = field(default_factory=Counter)
+    dates: int = 0
+    orders: Counter[str] = field(default_factory=Counter)
+    """Dates that can have only this order."""
+    open_orders: int = 0
+    doubts: frozenset[str] = frozenset()
+    """For a message: one cell a site that can be read in two ways."""
+    sparse: int = 0
+    """Of sites, as are the next two: those where the numbers are not a run with few holes."""
+    unordered: int = 0
+    """Those where the numbers do not just count the rows."""
+    many: int = 0
+    digests: frozenset[int] = frozenset()
+    """Of each value, at sites that do not have `many`."""
+
+    def __add__(self, other: "Profile") -> "Profile":
+        pairs = ((getattr(self, one.name), getattr(other, one.name)) for one in fields(self))
+        return Profile(*(a | b if isinstance(a, frozenset) else a + b for a, b in pairs))
+
+    @property
+    def is_unique(self) -> bool:
+        return self.distinct == self.filled
+
+    @property
+    def identifies(self) -> bool:
+        return self.distinct == self.rows
+
+    @property
+    def is_nearly_unique(self) -> bool:
+        """As names and phone numbers are, of which a few may coincide."""
+        distinct = self.distinct if self.many else len(self.digests)
+        return distinct > 0.8 * self.filled and self.commonest <= max(2, self.filled // 100)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Most of the rows, or most of the values, are numbers."""
+        values = self.distinct - min(self.gaps, 1)
+        return 2 * self.numbers > self.filled - self.gaps or 2 * self.distinct_numbers > values > 0
+
+    @property
+    def is_dated(self) -> bool:
+        return self.dates > self.numbers and 2 * self.dates > self.filled - self.gaps
+
+
+def profile(column: Column) -> Profile:
+    own = Texts.of(column.values)
+    texts, counts = own.texts, np.bincount(column.codes, minlength=len(own.texts))
+    rows = np.bincount(own.forms, counts, 8).astype(int).tolist()
+    is_clean = texts == column.values or set(map(type, column.values)) == {int}
+    distinct = texts if is_clean and not rows[coder.EMPTY] else list({*texts} - {""})
+    found = Profile(
+        rows=len(column.codes),
+        filled=len(column.codes) - rows[coder.EMPTY],
+        distinct=len(distinct),
+        distinct_numbers=int(np.count_nonzero(own.forms >= coder.WHOLE)),
+        commonest=int(counts[own.forms != coder.EMPTY].max(initial=0)),
+        numbers=sum(rows[coder.WHOLE :]),
+        fractions=rows[coder.FLOAT],
+        marks=+Counter({".": rows[coder.POINT], ",": rows[coder.COMMA]}),
+        many=len(distinct) > _FEW,
+    )
+    if not found.many:
+        found.digests = frozenset(crc32(text.encode(errors="replace")) for text in distinct)
+        found.versions = _count_versions(distinct)
+    decimals = own.codes(*range(coder.POINT, coder.COMMA_OR_GROUP + 1))
+    found.fractions += any(texts[code].rstrip("0")[-1] not in MARKS for code in decimals)
+    doubtful = own.codes(coder.POINT_OR_GROUP, coder.COMMA_OR_GROUP)
+    others = own.codes(coder.OTHER)
+    # Text with many values is not tried cell by cell, unless a sample gives cause.
+    sample = [texts[code] for code in others[:: max(1, len(others) // _SAMPLE)]]
+    if any(map(_may_be_date, sample)):
+        others = _count_dates(found, others, texts, counts)
+    elif len(others) > _SAMPLE and not any(map(_may_be_number, sample)):
+        others = [code for code in others if len(texts[code]) <= 4]
+    doubtful += _count_numbers(found, others, texts, counts)
+    _count_doubts(found, doubtful, texts, counts, has_wholes=bool(rows[coder.WHOLE]))
+    found.sparse = found.unordered = 1
+    if found.identifies and found.rows == rows[coder.WHOLE] > 0:
+        _measure_run(found, texts, column.codes)
+    return found
+
+
+def _may_be_date(text: str) -> bool:
+    if text.isdigit() or text.isalpha():
+        return False
+    return bool(read_date(text, DAY_FIRST) or read_date(text, MONTH_FIRST))
+
+
+def _may_be_number(text: str) -> bool:
+    return text.isdigit() or any(read_number(text, mark) for mark in MARKS)
+
+
+def _count_dates(
+    found: Profile, codes: list[int], texts: list[str], counts: NDArray[np.intp]
+) -> list[int]:
+    """Return the codes of the values that are no dates."""
+    others = []
+    for code, rows in zip(codes, counts[codes].tolist(), strict=True):
+        text = texts[code]
+        day_first = read_date(text, DAY_FIRST)
+        month_first = day_first if text[:4].isdigit() else read_date(text, MONTH_FIRST)
+        if text.isdigit() or not (day_first or month_first):
+            others.append(code)
+            continue
+        found.dates += rows
+        if day_first == month_first:
+            continue
+        # Nobody writes the month first with points.
+        if day_first and month_first and "." not in text[:3]:
+            found.open_orders += rows
+            found.doubts = found.doubts or frozenset([text])
+        else:
+            found.orders[DAY_FIRST if day_first else MONTH_FIRST] += rows
+    return others
+
+
+def _count_numbers(
+    found: Profile, codes: list[int], texts: list[str], counts: NDArray[np.intp]
+) -> list[int]:
+    """Return the codes of the numbers whose value depends on the decimal mark."""
+    doubtful = []
+    for code, rows in zip(codes, counts[codes].tolist(), strict=True):
+        text = texts[code]
+        readings = {mark: one for mark in MARKS if (one := read_number(text, mark))}
+        if not readings:
+            found.gaps += rows * (text.lower() in GAPS)
+            found.na += rows * (text == "NA")
+            found.capital_pairs += rows * (len(text) == 2 and text.isupper() and text != "NA")
+            found.zero_led += rows * (text.isdigit() and text[0] == "0")
+            continue
+        mark, (value, unit) = next(iter(readings.items()))
+        found.numbers += rows
+        found.distinct_numbers += 1
+        found.fractions += value != value.to_integral_value()
+        if unit:
+            found.units[unit] += rows
+        if len(readings) == 1:
+            found.marks[mark] += rows
+        elif readings["."] != readings[","]:
+            doubtful.append(code)
+    return doubtful
+
+
+def _count_doubts(
+    found: Profile, codes: list[int], texts: list[str], counts: NDArray[np.intp], has_wholes: bool
+) -> None:
+    """Decimals are padded with zeros in every cell or in none, and some of them are not 0."""
+    cells = [texts[code] for code in codes]
+    commas = np.array(["," in text for text in cells], bool)
+    rows = counts[codes]
+    found.open_marks = +Counter({",": int(rows[commas].sum()), ".": int(rows[~commas].sum())})
+    if all(text.endswith("000") for text in cells) or (
+        has_wholes and any(text.endswith("0") for text in cells)
+    ):
+        found.grouped = len(cells)
+    found.doubts = found.doubts or frozenset(cells[:1])
+
+
+def _count_versions(texts: list[str]) -> int:
+    shorter = {text[:-1] for text in texts if text[-2:-1] == "."}
+    twins = {*texts}
+    return sum(
+        (text[-3:] in (".10", ".20") and text[:-2] in shorter) or text.rstrip("0") in twins
+        for text in texts
+        if PADDED.fullmatch(text)
+    )
+
+
+def _measure_run(found: Profile, texts: list[str], codes: NDArray[np.int32]) -> None:
+    numbers = np.fromiter(map(float, texts), float, len(texts))[codes]
+    found.sparse = int(np.ptp(numbers) > 2 * len(numbers))
+    found.unordered = int(numbers[0] not in (0, 1) or (np.diff(numbers) != 1).any())

@@ -1,0 +1,160 @@
+"""A schema as plain data, which a result holds as JSON and a user edits as TOML."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from mrdm.errors import MrdmError
+from mrdm.logic.schema import (
+    UNSETTLED,
+    ColumnRole,
+    ColumnSchema,
+    Link,
+    Schema,
+    Spelling,
+    TableSchema,
+)
+from mrdm.tables.dates import ORDERS, YEAR_FIRST
+from mrdm.tables.deciding import plain_name
+from mrdm.tables.numerals import MARKS
+
+_DEFAULTS = asdict(Spelling())
+_CHOICES = {
+    "role": tuple(map(str, ColumnRole)),
+    "decimal": (*MARKS, "", UNSETTLED),
+    "dates": (*ORDERS, "", UNSETTLED),
+}
+_HELP = """\
+# Edit this schema, and give it to mrdm with --schema. What you delete is inferred again.
+# role: id, link (with to = ["TABLE", "COLUMN"]), number, date, category, text or ignored
+# decimal: "." or ","    dates: "year-first", "day-first" or "month-first"
+# na = false: NA is a label    zeros = true: 3.10 is not 3.1"""
+
+
+def to_data(schema: Schema) -> dict[str, Any]:
+    """What has its default value is left out."""
+    tables: dict[str, Any] = {}
+    for name, table in schema.tables.items():
+        tables[name] = _without(
+            {"named_by": table.named_by, "predicate": table.predicate, "header": table.header},
+            {"named_by": None, "predicate": plain_name(name), "header": True},
+        ) | {"columns": {}}
+    for name, title, column in schema.columns():
+        plain = plain_name(name, title)
+        own = {"role": str(column.role), **asdict(column.spelling)}
+        own["predicate"] = column.predicate or plain
+        tables[name]["columns"][title] = _without(own, _DEFAULTS | {"predicate": plain})
+    links = []
+    for link, predicate in schema.links.items():
+        own = {"from": [link.table, *link.columns], "to": [link.target, *link.target_columns]}
+        if len(link.columns) == 1:
+            tables[link.table]["columns"][link.columns[0]]["to"] = own["to"]
+        else:
+            links.append(own | {"predicate": predicate})
+    fields = {"key": schema.key, "class": schema.class_column, "links": links, "tables": tables}
+    return _without(fields, {"key": None, "class": None, "links": []})
+
+
+def from_data(data: object, *, is_stored: bool = False) -> Schema:
+    """Raises ValueError, which names the entry."""
+    top = _entries(data, "the schema", {"key": str, "class": str, "links": list, "tables": dict})
+    tables, links = {}, {}
+    for name, entry in top.get("tables", {}).items():
+        kinds = {"named_by": str, "predicate": str, "header": bool, "columns": dict}
+        table, columns = _entries(entry, name, kinds), {}
+        for title, fields in table.get("columns", {}).items():
+            columns[title], target = _column(name, title, fields)
+            if target:
+                links[_link([name, title], target)] = columns[title].predicate
+        predicate = table.get("predicate") or plain_name(name)
+        tables[name] = TableSchema(
+            columns, table.get("named_by"), predicate, table.get("header", True)
+        )
+    for entry in top.get("links", []):
+        own = _entries(entry, "a link", {"from": list, "to": list, "predicate": str})
+        links[_link(own.get("from", []), own.get("to", []))] = own.get("predicate", "")
+    return Schema(tables, links, top.get("key"), top.get("class"), is_stored)
+
+
+def read_schema(path: Path) -> Schema:
+    import tomllib
+
+    try:
+        return from_data(tomllib.loads(path.read_text("utf-8-sig")))
+    except ValueError as error:
+        raise MrdmError(f"{path} is not a schema as `mrdm schema -o` writes it: {error}") from None
+
+
+def schema_lines(schema: Schema) -> Iterator[str]:
+    data = to_data(schema)
+    tables = data.pop("tables")
+    yield _HELP
+    yield from map(_pair, data.items())
+    for name, table in tables.items():
+        columns = table.pop("columns")
+        yield f"\n[tables.{_key(name)}]"
+        yield from map(_pair, table.items())
+        for title, fields in columns.items():
+            reason = " ".join(schema.tables[name].columns[title].reason.split())
+            yield f"columns.{_pair((title, fields))}" + f"  # {reason}" * bool(reason)
+
+
+def _column(table: str, title: str, data: object) -> tuple[ColumnSchema, list[str] | None]:
+    """The role decides, so that to change it is enough."""
+    where = f"{table}.{title}"
+    kinds = {name: type(value) for name, value in _DEFAULTS.items()}
+    own = _entries(data, where, kinds | {"role": str, "predicate": str, "to": list})
+    if "role" not in own or (own["role"] == "link" and "to" not in own):
+        raise ValueError(f'{where} needs a role and, as a link, to = ["TABLE", "COLUMN"]')
+    role, target = ColumnRole(own.pop("role")), own.pop("to", None)
+    predicate = own.pop("predicate", "") or plain_name(table, title)
+    own["dates"] = (own.get("dates") or YEAR_FIRST) if role is ColumnRole.DATE else ""
+    if role is ColumnRole.NUMBER:
+        own |= {"decimal": own.get("decimal") or ".", "zeros": False}
+    elif own.get("decimal") == UNSETTLED:
+        del own["decimal"]
+    column = ColumnSchema(role, Spelling(**own), predicate, "given")
+    return column, target if role is ColumnRole.LINK else None
+
+
+def _link(here: list[Any], there: list[Any]) -> Link:
+    if not 1 < len(here) == len(there) or not all(isinstance(one, str) for one in here + there):
+        raise ValueError(
+            f"each end of a link is a table and as many columns, unlike {here}, {there}"
+        )
+    return Link(here[0], tuple(here[1:]), there[0], tuple(there[1:]))
+
+
+def _entries(data: object, where: str, kinds: dict[str, Any]) -> dict[str, Any]:
+    if not isinstance(data, dict):
+        raise ValueError(f"{where} must have the form {{ name = value }}")
+    for name, value in data.items():
+        if name not in kinds:
+            raise ValueError(f"{where} has {name}, which is none of {', '.join(kinds)}")
+        if not isinstance(value, kinds[name]) or value not in _CHOICES.get(name, [value]):
+            choices = " or ".join(repr(one) for one in _CHOICES.get(name, ()) if one not in "?")
+            raise ValueError(f"{where}: {name} is {choices or kinds[name].__name__}, not {value!r}")
+    return dict(data)
+
+
+def _without(fields: dict[str, Any], defaults: dict[str, Any]) -> dict[str, Any]:
+    return {name: one for name, one in fields.items() if (name, one) not in defaults.items()}
+
+
+def _pair(item: tuple[str, object]) -> str:
+    return f"{_key(item[0])} = {_value(item[1])}"
+
+
+def _key(name: str) -> str:
+    return name if re.fullmatch(r"[\w-]+", name, re.ASCII) else _value(name)
+
+
+def _value(value: object) -> str:
+    if isinstance(value, dict):
+        return f"{{ {', '.join(map(_pair, value.items()))} }}"
+    if isinstance(value, list):
+        return f"[{', '.join(map(_value, value))}]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")

@@ -1,0 +1,73 @@
+"""All that a schema is decided from. The summaries of several sites add up."""
+
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+
+from mrdm.errors import MrdmError
+from mrdm.logic.schema import Link, Schema
+from mrdm.logic.sheets import Sheet
+from mrdm.tables.joins import join
+from mrdm.tables.links import find_column, resolved, suggest
+from mrdm.tables.profiles import profile
+from mrdm.tables.roles import TableProfile
+
+
+@dataclass(frozen=True)
+class Summary:
+    tables: Mapping[str, TableProfile]
+    stated: tuple[Link, ...]
+    """The user's links."""
+    declared: tuple[Link, ...]
+    matches: Mapping[Link, tuple[int, int]]
+    """For each link that names suggest, the rows that find their target, and those that do not."""
+    ignored: frozenset[tuple[str, str]]
+
+    def __add__(self, other: "Summary") -> "Summary":
+        tables = dict(self.tables)
+        for name, table in other.tables.items():
+            tables[name] = tables[name] + table if name in tables else table
+        matches = dict(self.matches)
+        for link, (found, lost) in other.matches.items():
+            before = matches.get(link, (0, 0))
+            matches[link] = before[0] + found, before[1] + lost
+        return Summary(
+            dict(sorted(tables.items())),
+            self.stated + other.stated,
+            self.declared + other.declared,
+            matches,
+            self.ignored | other.ignored,
+        )
+
+
+def summarise(
+    sheets: Mapping[str, Sheet],
+    given: Schema,
+    links: Iterable[Link],
+    ignore: Iterable[str],
+    warn: Callable[[str], None],
+) -> Summary:
+    tables = {
+        name: TableProfile(
+            name,
+            {title: profile(column) for title, column in sheet.columns.items()},
+            sheet.primary_key,
+            frozenset([sheet.delimiter]),
+            sheet.header,
+        )
+        for name, sheet in sheets.items()
+    }
+    stated, declared = [resolved(link, sheets) for link in links], []
+    for link in (link for sheet in sheets.values() for link in sheet.links):
+        try:
+            declared.append(resolved(link, sheets))
+        except MrdmError as error:
+            warn(f"skipped the foreign key {link}: {error}")
+    settled = {(link.table, title) for link in (*stated, *declared) for title in link.columns}
+    settled |= {(name, title) for name, title, _ in given.columns()}
+    matches = {}
+    for link in suggest(tables):
+        if any((link.table, title) not in settled for title in link.columns):
+            rows, dangling, _ = join(link, sheets)
+            matches[link] = int((rows >= 0).sum()), len(dangling)
+    ignored = frozenset(find_column(text, sheets, "--ignore") for text in ignore)
+    return Summary(tables, tuple(stated), tuple(declared), matches, ignored)
