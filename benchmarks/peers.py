@@ -29,15 +29,15 @@ def gaston(binary: str, graphs: Path, count: int, result: Path, scratch: Path) -
     return timing
 
 
-def _shapes(text: str, title: str) -> Counter[tuple[object, ...]]:
+def _shapes(text: str, title: str) -> Counter[int]:
     """Each subgraph as its count and its labelled edges, however its vertices are numbered."""
-    shapes: Counter[tuple[object, ...]] = Counter()
+    shapes: Counter[int] = Counter()
     _, *parts = re.split(title, text)
     for count, body in zip(parts[::2], parts[1::2], strict=True):
         labels = dict(re.findall(r"v (\d+) (\d+)", body))
         edges = re.findall(r"e (\d+) (\d+) (\d+)", body)
         kinds = sorted((*sorted((labels[one], labels[two])), kind) for one, two, kind in edges)
-        shapes[count, len(labels), *kinds] += 1
+        shapes[hash((count, len(labels), *kinds))] += 1
     return shapes
 
 
