@@ -63,7 +63,8 @@ def test_the_page_runs(page, cli, examples, tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("page", PAGES, ids=attrgetter("name"))
 def test_links_lead_somewhere(page):
-    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+    prose = BLOCK.sub("", page.read_text())
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", prose):
         target = page.parent / path if path else page
         assert target.exists(), path
         if anchor:

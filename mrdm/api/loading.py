@@ -110,6 +110,10 @@ def read(
         from mrdm.readers.tables.frames import read_frames
 
         read_frames(tables, program)
+    if program.sheets:
+        from mrdm.readers.tables.purchases import take_baskets
+
+        take_baskets(program)
     return program
 
 

@@ -10,17 +10,24 @@ from mrdm.errors import MrdmError
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.defaults import mode, offer_language
-from mrdm.readers.lines import BLANKS, Lines, lines_of
+from mrdm.readers.foreign import opening
+from mrdm.readers.lines import BLANKS, Lines, lines_of, tidy_text, unquoted
 from mrdm.runtime.wording import counted
-from mrdm.syntax.source import read_text
 
 # SPMF's files hold numbers, between lines that open with one of these marks.
 _SPMF = re.compile(r"(?:[ \t]*(?:[#%@].*)?\n)*+[\d \t]+(:[-\d.]+:[-\d. \t]+)?(?:\n|$)")
 _SPMF_NAME = re.compile(r"^@ITEM=(\d+)=(.*\S)", re.MULTILINE)
+_TRANSACTION = re.compile(r"tid|transaction|(transaction|order|invoice|basket)(id|no|number)")
 _QUOTED = r'"(?:[^"]|"")*"'
 
 
 def read(files: Sequence[Path], program: Program) -> None:
+    key = program.options.key
+    if key and key.encode().lower() in opening(files[0], 2**10).lower():
+        from mrdm.readers.tables import csvfiles
+
+        csvfiles.read(files, program)  # rows of transaction and item, for `take_baskets`
+        return
     parts = [_read_file(path, program) for path in files if program.log.add_file(path)]
     sizes, items = (np.concatenate(own) for own in zip(*parts, strict=True))
     baskets = program.facts.number(map(str, range(1, len(sizes) + 1)))
@@ -31,15 +38,21 @@ def add_baskets(baskets: Table, contents: Table, program: Program) -> None:
     """A row of `contents` is a basket and an item."""
     program.facts.add_table("basket", baskets[:, None])
     program.facts.add_table("item", contents)
-    items = int(np.count_nonzero(np.bincount(contents[:, 1])))
-    program.log.note(f"Found {counted(len(baskets), 'basket')} of {counted(items, 'item')}")
+    items = program.facts.spell(np.flatnonzero(np.bincount(contents[:, 1])).astype(np.int32))
+    program.log.note(f"Found {counted(len(baskets), 'basket')} of {counted(len(items), 'item')}")
+    firsts: dict[str, str] = {}
+    for item in items:
+        if (first := firsts.setdefault(item.strip("'").casefold(), item)) != item and len(item) > 2:
+            program.log.warn_once(f"{first} and {item} look alike, but are two items", "alike")
     offer_language(program, mode("basket", "+basket"), [mode("item", "+basket", "#item")])
 
 
 def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
     """The size of each basket, and the items of one after the other."""
-    text = read_text(path)
+    text = tidy_text(path, program)
     separator, names = _separator(text, path), {}
+    if stated := re.match(r'"?sep=([,;|\t])"?\n', text):  # Excel's
+        separator, text = stated[1], text[stated.end() - 1 :]
     if (spmf := _SPMF.match(text)) and path.suffix.lower() != ".csv":
         names = dict(_SPMF_NAME.findall(text)) if "@ITEM" in text else {}
         if spmf[1]:
@@ -51,7 +64,7 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
         lines = _below_header(lines_of(text, str(path), separator, quotes=True), program)
     fields = lines.fields()
     _check(lines, fields)
-    texts = [names.get(one) or _unquoted(one) for one in lines.texts]
+    texts = [names.get(one) or unquoted(one) for one in lines.texts]
     sizes = lines.sizes
     if "" in texts:  # a spreadsheet fills each row up with empty cells
         is_item = np.array(list(map(bool, texts)))[fields]
@@ -75,6 +88,8 @@ def _below_header(lines: Lines, program: Program) -> Lines:
     is_first = np.arange(len(lines.sizes)) == 0
     first = lines.only(is_first).fields()
     titles = [re.sub(r'[ _."]', "", lines.texts[at]).lower() for at in first]
+    if any(map(_TRANSACTION.fullmatch, titles)) and "item1" not in titles:
+        raise MrdmError(f"{lines.file} has a header; name its column of transactions with --key")
     others = titles.index("item1") if "item1" in titles else 0
     numbered = [f"item{at}" for at in range(1, len(titles) - others + 1)]
     if not titles or titles[others:] != numbered or first[others] in lines.cells[len(first) :]:
@@ -94,7 +109,3 @@ def _check(lines: Lines, fields: Table) -> None:
 
     refuse(rf'(?!{_QUOTED}$)".*', "a quote must close at the end of its item")
     refuse("-2", "-2 ends a sequence of itemsets, and mrdm reads only baskets")
-
-
-def _unquoted(text: str) -> str:
-    return text[1:-1].replace('""', '"').strip() if text.startswith('"') else text

@@ -1,6 +1,7 @@
 """Formats that mrdm knows and does not read. Each is refused by its name."""
 
 import re
+from codecs import BOM_UTF8
 from pathlib import Path
 
 from mrdm.errors import MrdmError
@@ -45,12 +46,13 @@ _BY_TEXT = {
     rb"(?m)^@(prefix|base) ": "Turtle; convert it to N-Triples",
     rb"(?mi)^@relation ": f"Weka's ARFF{_CSV}",
     rb"(?mi)^(create table|insert into) ": _BY_SUFFIX[".sql"],
-    rb"\A(\s*//.*)*+\s*(!?[A-Z]\w*\(.*\)[ \t\r]*(\n\s*|\Z)){2}": _ALCHEMY,
+    rb"\A(\s*//.*)*+\s*(!?[A-Z]\w*\(.*\)[ \t]*(\n\s*|\Z)){2}": _ALCHEMY,
     rb"\A([#%@].*\n)*+[\d ]+:[-\d.]+:[-\d. ]": (
         "SPMF's utility format; use `mrdm utility mine`, or --read-as baskets for its items alone"
     ),
     rb"\A.{8}DUCK": _BY_SUFFIX[".duckdb .ddb"],
     rb"\A(\x1f\x8b|PK\x03\x04)": "compressed; unpack it first",
+    rb"\A(?:(?!:-)[^(\n]*\n){2}[^(]*\Z": "lines of fields; say with --read-as what they are",
 }
 
 
@@ -59,7 +61,7 @@ def opening(path: Path, size: int = 2**14) -> bytes:
     if not path.is_file():
         return b""
     with path.open("rb") as file:
-        return file.read(size).removeprefix(b"\xef\xbb\xbf")
+        return file.read(size).removeprefix(BOM_UTF8).replace(b"\r\n", b"\n").replace(b"\r", b"\n")
 
 
 def refuse_by_name(path: Path) -> None:

@@ -109,7 +109,7 @@ BOOSTSRL = Format(
 TRIPLES = Format(
     "triples",
     _ending_in(".nt", ".triples"),
-    rb"(?:\s*#.*\n)*+\s*(?:(?:[^\t\n%]+\t[^\t\n]+\t[^\t\n]*[^\s.,](?:\s*\Z| *\r?\n)){2}"
+    rb"(?:\s*#.*\n)*+\s*(?:(?:[^\t\n%]+\t[^\t\n]+\t[^\t\n]*[^\s.,](?:\s*\Z|[ \t]*\n)){2}"
     rb"|<\w+:\S+> <\S+> )",
 )
 TABLES = (
@@ -125,7 +125,7 @@ NAMED = {
     "baskets": Format(
         "baskets",
         _ending_in(".basket", ".baskets"),
-        rb"(?:\s*[#%@].*\n)*+\s*(?:\d[\d ]*(?:\r?\n\s*|\Z))++\Z",
+        rb"(?:\s*[#%@].*\n)*+\s*(?:\d[\d ]*(?:\n\s*|\Z))++\Z",
     ),
     "triples": TRIPLES,
 }

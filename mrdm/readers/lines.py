@@ -1,6 +1,7 @@
 """Files that are lines of fields, as arrays."""
 
 import re
+import unicodedata
 from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple, TypeAlias
@@ -8,10 +9,10 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.errors import Place, SourceError
+from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.constants import PLAIN, atom
 from mrdm.logic.facts import Facts
-from mrdm.syntax.source import read_text
+from mrdm.logic.program import Program
 from mrdm.syntax.splitter import split_lines
 
 Codes: TypeAlias = NDArray[np.int32]
@@ -47,7 +48,8 @@ class Lines(NamedTuple):
         if (total := self.sizes.sum()) == len(self.cells):
             return self.cells
         shifts = self.firsts - (self.sizes.cumsum() - self.sizes)
-        return self.cells.take(np.arange(total, dtype=np.intp) + shifts.repeat(self.sizes))
+        fields: Codes = self.cells[np.arange(total) + shifts.repeat(self.sizes)]
+        return fields
 
     def convert(self, codes: Codes, function: Callable[[list[str]], object]) -> Codes:
         """Map the fields through a function that takes the list of the different ones."""
@@ -75,8 +77,25 @@ class Lines(NamedTuple):
             raise SourceError(problem, Place(self.file, int(self.numbers[wrong.argmax()])))
 
 
-def read_lines(path: Path, separator: str = BLANKS, *, quotes: bool = False) -> Lines:
-    return lines_of(read_text(path), str(path), separator, quotes=quotes)
+def tidy_text(path: Path, program: Program) -> str:
+    """A file's text, in which names that look the same are the same."""
+    encoding = program.options.encoding or "UTF-8"
+    try:
+        text = path.read_text(encoding).removeprefix("\ufeff")
+    except (UnicodeError, LookupError):
+        raise MrdmError(
+            f"{path} is not {encoding} text; name its encoding with --encoding, such as cp1252"
+        ) from None
+    return text if text.isascii() else unicodedata.normalize("NFC", text).replace("\xa0", " ")
+
+
+def read_lines(path: Path, program: Program, separator: str = BLANKS) -> Lines:
+    return lines_of(tidy_text(path, program), str(path), separator)
+
+
+def unquoted(field: str) -> str:
+    """As in CSV."""
+    return field[1:-1].replace('""', '"').strip() if field[:1] == field[-1:] == '"' else field
 
 
 def lines_of(text: str, file: str, separator: str, *, quotes: bool = False) -> Lines:

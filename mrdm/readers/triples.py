@@ -16,8 +16,7 @@ from mrdm.logic.modes import Mode
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.defaults import add_examples, mode, offer_language
-from mrdm.readers.lines import BLANKS, Lines, as_written, lines_of
-from mrdm.syntax.source import read_text
+from mrdm.readers.lines import BLANKS, Lines, as_written, lines_of, tidy_text, unquoted
 
 MAX_VARS = 3
 ENTITY = "entity"
@@ -138,7 +137,7 @@ def _read_files(files: Iterable[Path], program: Program) -> Table:
     tables = []
     for path in dict.fromkeys(files):
         program.log.add_file(path)
-        text = read_text(path)
+        text = tidy_text(path, program)
         is_rdf = path.suffix.lower() == ".nt" or _N_TRIPLES.match(text)
         lines = (_n_triples if is_rdf else _tabbed)(text, str(path))
         if not len(lines.sizes):
@@ -150,7 +149,11 @@ def _read_files(files: Iterable[Path], program: Program) -> Table:
 
 def _tabbed(text: str, file: str) -> Lines:
     """The lines, with their fields spelt as constants."""
-    lines = lines_of(text, file, "\t")
+    separator = "," if "\t" not in text and file.lower().endswith(".csv") else "\t"
+    quotes = separator == "," or bool(re.match(r'"[^"\n]*"\t"', text))
+    lines = lines_of(text, file, separator, quotes=quotes)
+    if quotes:
+        lines = lines._replace(texts=list(map(unquoted, lines.texts)))
     lines = lines.only((lines.sizes == 3) | ~lines.opens_with("#.*|"))
     problem = "a triple is a subject, a relation and an object, with a tab between each two"
     lines.refuse(lines.sizes != 3, problem)

@@ -1,6 +1,7 @@
 import random
 from itertools import combinations
 
+import pandas as pd
 import pytest
 
 import mrdm
@@ -24,6 +25,7 @@ def itemsets(path, count=2, **options):
         "\ufeff" + LINES.replace("\n", ",,\r\n") + ",,\r\n\r\n",
         LINES.replace(",", " ; ").rstrip(),
         LINES.replace(",", "\t"),
+        "sep=;\n" + LINES.replace(",", ";"),
         LINES.replace("whole milk,e", '"whole milk",e'),
         "Item 1,Item 2,Item 3\n" + LINES,
         "Item(s),Item 1,Item 2,Item 3\n" + "".join(f"9,{one}" for one in LINES.splitlines(True)),
@@ -61,9 +63,45 @@ def test_spmf_files(tmp_path):
 
 @pytest.mark.parametrize(
     ("text", "message"),
-    [('a,b\nc,"d\n', ":2: a quote"), ("1 -1 2 -1 -2\n", ":1: -2 ends"), ("\n", "no baskets")],
+    [
+        ('a,b\nc,"d\n', ":2: a quote"),
+        ("1 -1 2 -1 -2\n", ":1: -2 ends"),
+        ("\n", "no baskets"),
+        ("Order ID,item\n1,tea\n", "with --key"),
+    ],
 )
 def test_faults(text, message, tmp_path):
     (path := tmp_path / "b.basket").write_text(text)
     with pytest.raises(mrdm.MrdmError, match=message):
         mrdm.load(path)
+
+
+ROWS = [(n, item) for n, line in enumerate(LINES.splitlines()) for item in line.split(",")]
+
+
+def test_rows_of_transaction_and_item(tmp_path):
+    (path := tmp_path / "long.csv").write_text(
+        "sale,what\n" + "".join(f"{n},{x}\n" for n, x in ROWS)
+    )
+    assert itemsets(path, key="sale") == itemsets(path, key="Sale", read_as="baskets") == WANTED
+    frame = pd.DataFrame(ROWS, columns=["sale", "what"])
+    assert len(mrdm.mine(mrdm.load(tables={"long": frame}, key="sale"), min_count=2)) == len(WANTED)
+
+
+def test_rows_with_further_columns(tmp_path):
+    rows = "".join(f"{n},{n % 2},{len(item)},{item},x{item}\n" for n, item in ROWS)
+    (path := tmp_path / "long.csv").write_text("sale,odd,price,Product,SKU\n" + rows)
+    with pytest.raises(mrdm.MrdmError, match="--ignore, of Product, SKU"):
+        mrdm.load(path, key="sale")
+    assert itemsets(path, key="sale", ignore="long.SKU") == WANTED
+    database = mrdm.load(path, key="sale", ignore="SKU", class_column="odd")
+    assert "not used: price" in database.notes[0]
+    assert mrdm.mine(database).classes == {"0": 2, "1": 2}
+
+
+def test_names_that_look_alike(tmp_path):
+    (path := tmp_path / "b.basket").write_text("caf\xe9,a\xa0b,Tea\ncafe\u0301,a b,tea\n")
+    with pytest.warns(mrdm.MrdmWarning, match="'Tea' and tea look alike"):
+        assert itemsets(path) == {("'a b'", "café"): 2}
+    path.write_text("café\ncafé\n", "cp1252")
+    assert itemsets(path, encoding="cp1252") == {("café",): 2}

@@ -18,8 +18,12 @@ from mrdm.runtime.wording import counted
 )
 @click.option("--answers", is_flag=True, help="List the values of the variables in each answer.")
 @click.option("--closure", is_flag=True, help="Add every literal that holds in all the answers.")
-@click.option("--distinct", is_flag=True, help="Variables of one type take different values.")
-def command(data: Data, text: str, answers: bool, closure: bool, distinct: bool) -> None:
+@click.option(
+    "--distinct/--no-distinct",
+    default=None,
+    help="Variables of one type take different values. [default: for graphs]",
+)
+def command(data: Data, text: str, answers: bool, closure: bool, distinct: bool | None) -> None:
     """Count the keys for which a query has an answer."""
     database = data.load()
     count = database.count(text, distinct=distinct)

@@ -26,7 +26,7 @@ def read_dortmund(path: Path, program: Program) -> GraphSet:
 
     def lines(part: str, separator: str) -> Lines:
         program.log.add_file(file := Path(f"{stem}{part}.txt"))
-        return read_lines(file, separator)
+        return read_lines(file, program, separator)
 
     def labels(part: str, count: int, things: str) -> Table | None:
         if not Path(f"{stem}{part}.txt").exists():

@@ -15,7 +15,7 @@ _COMMENT = r"(#|%|//).*|x:?"
 
 
 def read_lg(path: Path, program: Program) -> GraphSet:
-    lines = read_lines(path)
+    lines = read_lines(path, program)
     lines = lines.only(~lines.opens_with(_COMMENT))
     is_title, is_vertex, is_edge = map(lines.opens_with, "tve")
     lines.refuse(

@@ -1,12 +1,12 @@
 """Molecules as graphs of their heavy atoms: SMILES, in lines or a column, and SDF."""
 
-import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+import sys
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,12 +15,16 @@ from mrdm.logic.graphs import MOLECULES
 from mrdm.logic.program import Program
 from mrdm.readers.foreign import opening
 from mrdm.readers.graphs.encoding import GraphSet, add_graphs
-from mrdm.readers.lines import as_written
+from mrdm.readers.lines import as_written, tidy_text
 from mrdm.runtime.extras import needs_extra
-from mrdm.syntax.source import read_text
+from mrdm.tables.csvfile import CsvFile
+from mrdm.tables.names import find, lookup
 
 with needs_extra("molecules"):
     from rdkit import Chem, rdBase
+
+Rows: TypeAlias = list[tuple[int, list[str]]]
+"""Each with the number of its line."""
 
 _SMILES_COLUMN = re.compile(r"(.*[_ ])?(iso)?smiles|mol", re.IGNORECASE)
 _NAME_COLUMN = re.compile(r"(.*[_ ])?(id|name)", re.IGNORECASE)
@@ -47,7 +51,9 @@ def read(files: Sequence[Path], program: Program) -> None:
     with rdBase.BlockLogs():
         sets = [
             _graphs(
-                path, _sdf(path, label) if _is_sdf(path) else _smiles(path, key, label), program
+                path,
+                _sdf(path, label, program) if _is_sdf(path) else _smiles(path, key, label, program),
+                program,
             )
             for path in files
             if program.log.add_file(path)
@@ -97,9 +103,9 @@ def _is_sdf(path: Path) -> bool:
     return path.suffix.lower() in (".sdf", ".sd", ".mol") or b"\nM  END" in opening(path)
 
 
-def _sdf(path: Path, label: str | None) -> Iterator[Record]:
+def _sdf(path: Path, label: str | None, program: Program) -> Iterator[Record]:
     fields = set[str]()
-    data = io.BytesIO(read_text(path).rstrip().encode() + b"\n")
+    data = io.BytesIO(tidy_text(path, program).rstrip().encode() + b"\n")
     for position, molecule in enumerate(Chem.ForwardSDMolSupplier(data), 1):
         name, value = "", None
         if molecule is not None:
@@ -112,11 +118,16 @@ def _sdf(path: Path, label: str | None) -> Iterator[Record]:
         raise MrdmError(f"--class: {path} has no field {label}; it has {', '.join(sorted(fields))}")
 
 
-def _smiles(path: Path, key: str | None, label: str | None) -> Iterator[Record]:
+def _smiles(path: Path, key: str | None, label: str | None, program: Program) -> Iterator[Record]:
     """Lines of `SMILES NAME`, or a table whose header names the column."""
-    rows = _rows(path)
+
+    def columns_in(row: list[str]) -> list[str]:
+        named = filter(None, [lookup(key, row)]) if key else filter(_SMILES_COLUMN.fullmatch, row)
+        return list(named)
+
+    rows = _rows(path, columns_in, program)
     header = rows[0][1] if rows else []
-    columns = [one for one in header if (one == key if key else _SMILES_COLUMN.fullmatch(one))]
+    columns = columns_in(header)
     if not columns and (key or label):
         raise MrdmError(
             f"{path} has no header with a column {key or 'smiles'}; --key names the column of the "
@@ -127,8 +138,7 @@ def _smiles(path: Path, key: str | None, label: str | None) -> Iterator[Record]:
         return
     if len(columns) > 1:
         raise MrdmError(f"{path} has several columns of SMILES; give --key {' or '.join(columns)}")
-    if label is not None and label not in header:
-        raise MrdmError(f"--class: {path} has no column {label}; it has {', '.join(header)}")
+    label = label and find(label, header, f"--class: {path} has no column")
     name = next((one for one in header if _NAME_COLUMN.fullmatch(one) and one != label), "")
     for line, row in rows[1:]:
         if label and any(row[len(header) :]):
@@ -138,24 +148,20 @@ def _smiles(path: Path, key: str | None, label: str | None) -> Iterator[Record]:
         yield Record(f"line {line}", molecule, cells.get(name, ""), label and cells.get(label, ""))
 
 
-def _rows(path: Path) -> list[tuple[int, list[str]]]:
-    """Each with the number of its line. Blanks divide the cells only if nothing else does."""
-    lines = [
-        (number, line)
-        for number, line in enumerate(read_text(path).split("\n"), 1)
-        if line.strip(" \t,;") and not line.startswith("#")
-    ]
-    first = lines[0][1].rstrip() if lines else ""
-    separator = "\t" if "\t" in first else max(",;", key=first.count)
-    if separator == "\t" or path.suffix.lower() == ".csv" or separator in first.split(" ")[0]:
-        return [
-            (number, [cell.strip() for cell in next(csv.reader([line], delimiter=separator))])
-            for number, line in lines
-        ]
-    return [(number, line.split()) for number, line in lines]
+def _rows(path: Path, is_header: Callable[[list[str]], object], program: Program) -> Rows:
+    if path.suffix.lower() in (".csv", ".tsv"):
+        file = CsvFile.open(path, program.options.encoding, is_header)
+        rows = replace(file, start=0).top(sys.maxsize)
+        above = file.skipped if is_header(rows[file.skipped]) else 0
+    else:
+        text, above = tidy_text(path, program), 0
+        separator = "\t" if "\t" in text else None
+        rows = [line.split(separator) for line in text.split("\n")]
+    stripped = enumerate(([cell.strip() for cell in row] for row in rows[above:]), above + 1)
+    return [(line, row) for line, row in stripped if any(row) and not row[0].startswith("#")]
 
 
-def _without_header(rows: list[tuple[int, list[str]]]) -> Iterator[Record]:
+def _without_header(rows: Rows) -> Iterator[Record]:
     """The SMILES stand before or after the name."""
     at = max(
         (0, 1), key=lambda at: sum(bool(_parsed("".join(r[at : at + 1]))) for _, r in rows[:9])

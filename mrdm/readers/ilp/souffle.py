@@ -45,7 +45,7 @@ def read(files: Sequence[Path], program: Program) -> None:
 
 
 def _table(path: Path, program: Program) -> Table | None:
-    lines = read_lines(path, "\t")
+    lines = read_lines(path, program, "\t")
     if not len(lines.sizes):
         program.log.note(f"{path} is empty")
         return None

@@ -16,8 +16,8 @@ from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.datalog import DatalogReader
 from mrdm.readers.ilp.settings import UnusedSettings
+from mrdm.readers.lines import tidy_text
 from mrdm.syntax.scanner import scan
-from mrdm.syntax.source import read_text
 
 Tables: TypeAlias = dict[Predicate, Table]
 
@@ -47,7 +47,7 @@ class Dialect:
         waiting = list(files)
         for path in waiting:
             if self._program.log.add_file(path):
-                text = self._without_settings(read_text(path), path, waiting)
+                text = self._without_settings(tidy_text(path, self._program), path, waiting)
                 for predicate, table in self._facts(text.encode(), str(path)):
                     blocks[predicate].append(table)
         return {predicate: np.concatenate(own) for predicate, own in blocks.items()}
