@@ -251,3 +251,56 @@ def _intersections(case, types, literals, held_sets):
             meets = {held & other for other in found} - found
             found |= {held, *(meet for meet in meets if in_language(case, types, literals, meet))}
     return found
+
+
+def short_queries(case, max_literals):
+    """Maps each set of keys that a short query covers to the least (literals, variables) of one."""
+    kinds = sorted({slot[1:] for _, slots in case.modes for slot in slots if slot[0] in "+-"})
+    found = {}
+    for extra in range(case.max_vars - len(case.key_types) + 1):
+        for chosen in combinations_with_replacement(kinds, extra):
+            types = (*case.key_types, *chosen)
+            literals = language_literals(case, types)
+            if not in_language(case, types, literals, literals):
+                continue
+            rows = list(answer_types(case, types, literals))
+            for query, keys in _subsets(sorted(literals, key=str), rows, max_literals):
+                size = len(query), len(types)
+                if size < found.get(keys, (99,)) and in_language(case, types, literals, query):
+                    found[keys] = size
+    return found
+
+
+def _subsets(literals, rows, room, query=()):
+    if rows:
+        yield query, frozenset(key for key, _ in rows)
+        for place, literal in enumerate(literals if room else ()):
+            kept = [row for row in rows if literal in row[1]]
+            yield from _subsets(literals[place + 1 :], kept, room - 1, (*query, literal))
+
+
+def covered(case, literals, types):
+    """The keys of a query, given as the texts of its literals without the key atom."""
+    rows = answer_types(case, types, language_literals(case, types))
+    return frozenset(key for key, held in rows if {*map(parse, literals)} <= held)
+
+
+def rich_case(seed):
+    """Many keys, each with a small graph of its own, so that few queries have the same keys."""
+    rng = random.Random(seed)
+    signs = rng.choice(["+-", "--", "++", "+-"])
+    modes = [
+        ("own", ["+k", "-s"]),
+        ("next", [f"{sign}s" for sign in signs]),
+        ("tint", ["+s", "#c"]),
+        ("tag", ["+k", "#c"]),
+    ]
+    facts, keys = defaultdict(set), {}
+    for number in range(rng.randint(14, 24)):
+        key, parts = f"k{number}", [f"k{number}s{n}" for n in range(3)]
+        keys[key,] = ("pos", "neg", rng.choice(["pos", "neg"]))[min(number, 2)]
+        facts["own"] |= {(key, rng.choice(parts)) for _ in range(2)}
+        facts["next"] |= {(rng.choice(parts), rng.choice(parts)) for _ in range(rng.randint(1, 4))}
+        facts["tint"] |= {(rng.choice(parts), rng.choice("ab")) for _ in range(3)}
+        facts["tag"] |= {(key, rng.choice("ab")) for _ in range(2)}
+    return Case(("k",), keys, modes, facts, rng.choice([3, 4]), seed % 2 == 0, seed % 4 < 2)

@@ -10,6 +10,7 @@ from mrdm.logic.schema import Schema
 DEFAULT_MAX_VARS = 4
 MAX_VARS = 64
 """A set of variables, or of a mode's variable slots, is one machine word."""
+MAX_LITERALS = 100
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,13 @@ class Bias:
 
 @dataclass(frozen=True)
 class Language:
+    """`max_literals`, for findings and theories, bounds the length of a query's short form."""
+
     bias: Bias
     max_vars: int
     distinct: bool = False
     connected: bool = False
+    max_literals: int | None = None
 
     def __post_init__(self) -> None:
         key = self.bias.key
@@ -47,6 +51,8 @@ class Language:
                 f"--max-vars is {self.max_vars}, but it counts the variables of the key too, "
                 f"and {key.predicate} has {len(key.slots)}"
             )
+        if self.max_literals is not None and not 1 <= self.max_literals <= MAX_LITERALS:
+            raise MrdmError(f"--max-literals is from 1 to {MAX_LITERALS}, not {self.max_literals}")
         for mode in self.bias.modes:
             if sum(slot.is_variable for slot in mode.slots) >= MAX_VARS:
                 raise LimitError(

@@ -1,5 +1,5 @@
 """Matching of queries, against data and against other queries.
 
-A `Matcher` runs a `Pack` of queries against a `Target`. The other kernels put it to one use each.
-Literals and sets of variables are as in `mrdm.kernel`.
+A `Matcher` runs a `Pack` of queries against an `Instance`. The other kernels put it to one use
+each. Literals and sets of variables are as in `mrdm.queries`.
 """

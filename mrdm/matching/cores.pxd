@@ -1,19 +1,19 @@
 cimport cython
 from mrdm.runtime.buffers cimport Buffer
-from mrdm.queries.shelf cimport Shelf
-from mrdm.matching.cutter cimport Cutter
-from mrdm.matching.library cimport Library
+from mrdm.queries.flat cimport FlatQueries
+from mrdm.matching.subqueries cimport Subqueries
+from mrdm.matching.containment cimport QueryIndex
 from mrdm.matching.matcher cimport Matcher
 from mrdm.matching.pack cimport Pack
-from mrdm.matching.target cimport Target
+from mrdm.matching.instance cimport Instance
 
 @cython.final
 cdef class Folder:
     cdef readonly tuple matchers
-    cdef Library library
-    cdef Shelf shelf
+    cdef QueryIndex indexed
+    cdef FlatQueries flat
     cdef Matcher matcher
-    cdef Cutter cutter
+    cdef Subqueries parts
     cdef Buffer members, lift_starts, lifts, types, key_types, extras
     cdef int kinds[64]
 

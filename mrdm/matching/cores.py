@@ -9,15 +9,15 @@ from typing import Any
 
 import cython
 from cython import cast, p_char, p_int, ulonglong
-from cython.cimports.mrdm.matching.structs import FOLDS, STRAY, WHOLE
+from cython.cimports.mrdm.matching.arrays import FOLDS, STRAY, WHOLE
 from cython.cimports.mrdm.runtime.bits import ONE, lowest_bit
 
 if not cython.compiled:
-    from mrdm.matching.cutter import Cutter
-    from mrdm.matching.library import Library
+    from mrdm.matching.containment import QueryIndex
+    from mrdm.matching.instance import Instance
     from mrdm.matching.matcher import Matcher
     from mrdm.matching.pack import Pack
-    from mrdm.matching.target import Target
+    from mrdm.matching.subqueries import Subqueries
     from mrdm.runtime.buffers import Buffer
 
 
@@ -26,12 +26,12 @@ class Folder:
 
     kinds: p_int
 
-    def __init__(self, library: Library, members: Any, lifts: Any) -> None:
-        self.library, self.shelf = library, library.shelf
-        pack = Pack(library.alphabet, library.frequencies)
-        self.matcher = Matcher(pack, Target(library.alphabet), library.distinct)
+    def __init__(self, indexed: QueryIndex, members: Any, lifts: Any) -> None:
+        self.indexed, self.flat = indexed, indexed.flat
+        pack = Pack(indexed.alphabet, indexed.frequencies)
+        self.matcher = Matcher(pack, Instance(indexed.alphabet), indexed.distinct)
         self.matchers = (self.matcher,)
-        self.cutter = Cutter(library.alphabet)
+        self.parts = Subqueries(indexed.alphabet)
         self.members = Buffer.of(members if len(lifts.facts) else [])
         self.lift_starts, self.lifts = Buffer.of(lifts.starts), Buffer.of(lifts.facts)
         self.types, self.key_types = Buffer.of(lifts.types), Buffer.of(lifts.key_types)
@@ -41,7 +41,7 @@ class Folder:
         """The queries that fold onto one of the language, and the cores that are not in it."""
         folded: Buffer = Buffer()
         strays: dict[int, bytes] = {}
-        code = self.cutter.canonizer.code
+        code = self.parts.canonizer.code
         with cython.nogil:
             for query in range(first, end):
                 outcome = self._fold(query)
@@ -53,8 +53,8 @@ class Folder:
         return folded.to_array(), strays
 
     def _fold(self, query: cython.int) -> cython.int:
-        self.cutter.load(self.shelf.at(query), self.shelf.count(query))
-        every = self.cutter.every
+        self.parts.load(self.flat.at(query), self.flat.count(query))
+        every = self.parts.every
         outcome: cython.int = WHOLE
         kept: ulonglong = every
         movable: ulonglong = self._movable(query)
@@ -64,34 +64,34 @@ class Folder:
             movable &= movable - 1
             if not held >> variable & 1:
                 # Other pieces can stay where they are, unless variables must differ.
-                held = every if self.library.distinct else self.cutter.piece(variable, every)
-                self.cutter.cut_piece(held)
-                self.matcher.pack.hold(self.cutter.part.ints, self.cutter.part.size)
+                held = every if self.indexed.distinct else self.parts.piece(variable, every)
+                self.parts.cut_piece(held)
+                self.matcher.pack.hold(self.parts.part.ints, self.parts.part.size)
             self._freeze(query, kept & ~(ONE << variable))
             if self.matcher.run():
                 kept &= ~(ONE << variable)
                 outcome = STRAY
-                if self.cutter.linked(kept) == kept and (
-                    not self.library.connected or self.cutter.linker.is_connected()
+                if self.parts.linked(kept) == kept and (
+                    not self.indexed.connected or self.parts.linker.is_connected()
                 ):
                     outcome = FOLDS
                     break
         if outcome == STRAY:
-            self.cutter.cut(kept)
-            self.cutter.canonize(kept)
+            self.parts.cut(kept)
+            self.parts.canonize(kept)
         return outcome
 
     def _movable(self, query: cython.int) -> ulonglong:
         """Where variables must differ, only one that is alone in its type can go."""
-        movable: ulonglong = self.cutter.every & ~self.cutter.key
-        if not self.library.distinct:
+        movable: ulonglong = self.parts.every & ~self.parts.key
+        if not self.indexed.distinct:
             return movable
-        stride, variables = self.shelf.stride, self.shelf.variables.ints[query]
+        stride, variables = self.flat.stride, self.flat.variables.ints[query]
         for variable in range(self.key_types.size):
             self.kinds[variable] = self.key_types.ints[variable]
-        for index in range(self.shelf.count(query)):
-            literal = self.shelf.at(query) + index * stride
-            for slot in range(1, self.library.alphabet.arities.ints[literal[0]] + 1):
+        for index in range(self.flat.count(query)):
+            literal = self.flat.at(query) + index * stride
+            for slot in range(1, self.indexed.alphabet.arities.ints[literal[0]] + 1):
                 self.kinds[literal[slot]] = self.types.ints[literal[0] * stride + slot]
         for variable in range(variables):
             if self._namesakes(self.kinds[variable], variables) > 1:
@@ -99,27 +99,27 @@ class Folder:
         return movable
 
     def _freeze(self, query: cython.int, kept: ulonglong) -> cython.int:
-        stride, variables = self.shelf.stride, self.shelf.variables.ints[query]
-        self.matcher.target.facts.size = self.extras.size = 0
-        for index in range(self.shelf.count(query)):
-            if not self.cutter.masks.words[index] & ~kept:
-                self.matcher.target.facts.extend(self.shelf.at(query) + index * stride, stride)
+        stride, variables = self.flat.stride, self.flat.variables.ints[query]
+        self.matcher.instance.facts.size = self.extras.size = 0
+        for index in range(self.flat.count(query)):
+            if not self.parts.masks.words[index] & ~kept:
+                self.matcher.instance.facts.extend(self.flat.at(query) + index * stride, stride)
                 if self.lifts.size:
-                    row = self.members.ints[self.shelf.starts.words[query] + index]
+                    row = self.members.ints[self.flat.starts.words[query] + index]
                     for lift in range(self.lift_starts.ints[row], self.lift_starts.ints[row + 1]):
                         self._add_lift(self.lifts.ints + lift * stride, variables)
-        self.matcher.target.index(variables + self.extras.size)
-        self.matcher.target.find_twins(variables)
+        self.matcher.instance.index(variables + self.extras.size)
+        self.matcher.instance.find_twins(variables)
         return 0
 
     def _add_lift(self, lift: p_int, variables: cython.int) -> cython.int:
         """A lift has a negative number for each constant or `_`. Those become extra objects."""
-        stride = self.shelf.stride
-        for slot in range(1, stride if self.library.distinct else 0):
+        stride = self.flat.stride
+        for slot in range(1, stride if self.indexed.distinct else 0):
             kind = self.types.ints[lift[0] * stride + slot]
             if lift[slot] < 0 and self._namesakes(kind, variables) > 1:
                 return 0
-        fact = self.matcher.target.facts.add(stride)
+        fact = self.matcher.instance.facts.add(stride)
         for slot in range(stride):
             fact[slot] = lift[slot]
             if lift[slot] < 0:

@@ -11,8 +11,8 @@ from mrdm.errors import LimitError
 from mrdm.logic.relations import Relations
 from mrdm.matching.covering import Joiner, Pieces, Prover, Untangler, transpose
 from mrdm.matching.hubs import Hubs
+from mrdm.matching.instance import Instance
 from mrdm.matching.pack import Pack
-from mrdm.matching.target import Target
 from mrdm.queries.encoding import Encoding, encode, scope_slots
 from mrdm.runtime.buffers import Buffer
 from mrdm.runtime.chunks import Worker, hire, in_chunks, parts
@@ -51,7 +51,7 @@ def coverage(
     encoding = encode(relations, 1)
     alphabet, distinct = queries.alphabet(), queries.header.language.distinct
     facts, scoped, keys = _facts_and_keys(queries, encoding)
-    hubs = Hubs(Target.of(alphabet, facts, encoding.objects, scoped))
+    hubs = Hubs(Instance.of(alphabet, facts, encoding.objects, scoped))
     frequencies = np.bincount(facts[:, 0], minlength=len(queries.labels))
     prover = partial(Prover, hubs=hubs, keys=keys, distinct=distinct, counting=counts)
 

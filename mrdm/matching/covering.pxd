@@ -1,7 +1,7 @@
 cimport cython
 from mrdm.runtime.buffers cimport Buffer
-from mrdm.queries.shelf cimport Shelf
-from mrdm.matching.cutter cimport Cutter
+from mrdm.queries.flat cimport FlatQueries
+from mrdm.matching.subqueries cimport Subqueries
 from mrdm.matching.hubs cimport Hubs
 from mrdm.matching.matcher cimport Matcher
 from mrdm.matching.pack cimport Pack
@@ -10,8 +10,8 @@ from mrdm.matching.pack cimport Pack
 cdef class Pieces:
     cdef readonly int size
     cdef readonly Pack pack, wholes
-    cdef Shelf shelf
-    cdef Cutter cutter
+    cdef FlatQueries flat
+    cdef Subqueries parts
     cdef Buffer starts, numbers, tips
     cdef bint distinct
 

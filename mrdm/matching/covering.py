@@ -9,16 +9,15 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, bint, cast, double, p_double, p_longlong, ulonglong
-from cython.cimports.mrdm.matching.structs import p_Node
+from cython import Py_ssize_t, bint, double, ulonglong
 from cython.cimports.mrdm.runtime.bits import lowest_bit
 
 if not cython.compiled:
-    from mrdm.matching.cutter import Cutter
     from mrdm.matching.hubs import Hubs
     from mrdm.matching.matcher import Matcher
     from mrdm.matching.pack import Pack
-    from mrdm.queries.shelf import Shelf
+    from mrdm.matching.subqueries import Subqueries
+    from mrdm.queries.flat import FlatQueries
     from mrdm.runtime.buffers import Buffer
 
 
@@ -32,28 +31,28 @@ class Pieces:
     distinct: bint
 
     def __init__(self, queries: Any, pack: Pack, wholes: Pack) -> None:
-        self.pack, self.wholes, self.shelf = pack, wholes, Shelf(queries)
+        self.pack, self.wholes, self.flat = pack, wholes, FlatQueries(queries)
         self.distinct = queries.header.language.distinct
-        self.cutter = Cutter(pack.alphabet)
+        self.parts = Subqueries(pack.alphabet)
         self.starts, self.numbers, self.tips = Buffer.of([0]), Buffer(), Buffer()
 
     def add(self, first: cython.int, end: cython.int) -> None:
         for query in range(first, end):
-            self.cutter.load(self.shelf.at(query), self.shelf.count(query))
-            left: ulonglong = self.cutter.every & ~self.cutter.key
-            if self.cutter.cut(self.cutter.key) or not left:
+            self.parts.load(self.flat.at(query), self.flat.count(query))
+            left: ulonglong = self.parts.every & ~self.parts.key
+            if self.parts.cut(self.parts.key) or not left:
                 self._add_part()
             pieces: cython.int = 0
             while left:
-                piece = self.cutter.piece(lowest_bit(left), self.cutter.every)
-                self.cutter.cut_piece(piece)
+                piece = self.parts.piece(lowest_bit(left), self.parts.every)
+                self.parts.cut_piece(piece)
                 self._add_part()
                 left &= ~piece
                 pieces += 1
             self.starts.push(self.numbers.size)
             is_tangled: bint = self.distinct and pieces > 1
             if is_tangled:
-                self.wholes.add(self.shelf.at(query), self.shelf.count(query), query, 0)
+                self.wholes.add(self.flat.at(query), self.flat.count(query), query, 0)
             self.tips.push(self.wholes.tip if is_tangled else 0)
 
     def seal(self) -> None:
@@ -64,7 +63,7 @@ class Pieces:
         return self.wholes.nodes.size > 1
 
     def _add_part(self) -> cython.int:
-        number = self.pack.add(self.cutter.part.ints, self.cutter.part.size, self.size, 0)
+        number = self.pack.add(self.parts.part.ints, self.parts.part.size, self.size, 0)
         self.size += number == self.size
         return self.numbers.push(number)
 
@@ -75,7 +74,7 @@ class Prover:
     def __init__(
         self, pack: Pack, hubs: Hubs, keys: Buffer, distinct: bint, counting: bint
     ) -> None:
-        self.matcher = Matcher(pack, hubs.target, distinct, counting)
+        self.matcher = Matcher(pack, hubs.instance, distinct, counting)
         self.matcher.hubs = hubs
         self.matchers = (self.matcher,)
         self.keys = keys
@@ -93,7 +92,7 @@ class Prover:
         sizes: Buffer = Buffer()
         queries: Buffer = Buffer()
         counts: Buffer = Buffer(8)
-        nodes = cast(p_Node, self.matcher.pack.nodes.ints)
+        nodes = self.matcher.pack.nodes.data
         with cython.nogil:
             for key in range(first, end):
                 sizes.push(self.prove(key))
@@ -101,7 +100,7 @@ class Prover:
                     node = self.matcher.found.ints[index]
                     queries.push(nodes[node].query)
                     if self.matcher.counting:
-                        cast(p_double, counts.add(1))[0] = self.matcher.answers(node)
+                        counts.push_double(self.matcher.answers(node))
         return sizes.to_array(), queries.to_array(), counts.to_array(np.float64)
 
 
@@ -122,7 +121,7 @@ class Joiner:
         return sizes.to_array(), self.kept.to_array(), self.amounts.to_array(np.float64)
 
     def _join(self, query: cython.int) -> cython.int:
-        starts, numbers = cast(p_longlong, self.starts.words), self.pieces.numbers.ints
+        starts, numbers = self.starts.longs, self.pieces.numbers.ints
         low, high = self.pieces.starts.ints[query], self.pieces.starts.ints[query + 1]
         rarest: cython.int = low
         for index in range(low, high):
@@ -143,7 +142,7 @@ class Joiner:
     def _meet(self, piece: cython.int, first: Py_ssize_t) -> cython.void:
         """Of the kept keys from `first` on, keep those of the piece. Answers multiply."""
         keys, kept = self.keys.ints, self.kept.ints
-        amounts, counts = cast(p_double, self.amounts.words), cast(p_double, self.counts.words)
+        amounts, counts = self.amounts.doubles, self.counts.doubles
         place: Py_ssize_t = self.starts.words[piece]
         end: Py_ssize_t = self.starts.words[piece + 1]
         size: Py_ssize_t = first
@@ -175,7 +174,7 @@ class Untangler:
         sizes: Buffer = Buffer()
         kept: Buffer = Buffer()
         amounts: Buffer = Buffer(8)
-        starts, counts = cast(p_longlong, self.starts.words), cast(p_double, self.counts.words)
+        starts, counts = self.starts.longs, self.counts.doubles
         tips, queries = self.tips.ints, self.queries.ints
         with cython.nogil:
             for key in range(first, end):
@@ -190,7 +189,7 @@ class Untangler:
                     if answers:
                         kept.push(queries[cell])
                         if self.counts.size:
-                            cast(p_double, amounts.add(1))[0] = answers
+                            amounts.push_double(answers)
                 sizes.push(kept.size - before)
         return sizes.to_array(), kept.to_array(), amounts.to_array(np.float64)
 

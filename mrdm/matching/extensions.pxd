@@ -1,16 +1,16 @@
 cimport cython
 from mrdm.runtime.buffers cimport Buffer
 from mrdm.runtime.sequences cimport Sequences
-from mrdm.queries.shelf cimport Shelf
-from mrdm.matching.cutter cimport Cutter
-from mrdm.matching.library cimport Library, Probe
+from mrdm.queries.flat cimport FlatQueries
+from mrdm.matching.subqueries cimport Subqueries
+from mrdm.matching.containment cimport QueryIndex, Probe
 
 @cython.final
 cdef class Extender:
     cdef readonly tuple matchers
-    cdef Shelf shelf
+    cdef FlatQueries flat
     cdef Probe probe
-    cdef Cutter cutter
+    cdef Subqueries parts
     cdef Sequences conclusions
     cdef Buffer starts, lower, pairs, closures, is_added
 

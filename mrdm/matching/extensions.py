@@ -12,8 +12,8 @@ from cython import ulonglong
 from cython.cimports.mrdm.runtime.bits import lowest_bit
 
 if not cython.compiled:
-    from mrdm.matching.cutter import Cutter
-    from mrdm.matching.library import Library, Probe
+    from mrdm.matching.containment import Probe, QueryIndex
+    from mrdm.matching.subqueries import Subqueries
     from mrdm.runtime.buffers import Buffer
     from mrdm.runtime.sequences import Sequences
 
@@ -21,11 +21,11 @@ if not cython.compiled:
 class Extender:
     """Query i is just above `lower[starts[i]:starts[i + 1]]`. `pairs` are (general, specific)."""
 
-    def __init__(self, library: Library, starts: Buffer, lower: Buffer, pairs: Buffer) -> None:
-        self.shelf, self.starts, self.lower, self.pairs = library.shelf, starts, lower, pairs
-        self.probe = Probe(library)
+    def __init__(self, indexed: QueryIndex, starts: Buffer, lower: Buffer, pairs: Buffer) -> None:
+        self.flat, self.starts, self.lower, self.pairs = indexed.flat, starts, lower, pairs
+        self.probe = Probe(indexed)
         self.matchers = (self.probe.matcher,)
-        self.cutter = Cutter(library.alphabet)
+        self.parts = Subqueries(indexed.alphabet)
         self.conclusions = Sequences()
         self.closures = Buffer()
 
@@ -41,32 +41,32 @@ class Extender:
         return closures.to_array(), self.is_added.to_array().astype(bool)
 
     def _conclude(self, general: cython.int, specific: cython.int) -> cython.int:
-        literals, count = self.shelf.at(specific), self.shelf.count(specific)
-        self.probe.hold(self.shelf.at(general), self.shelf.count(general))
+        literals, count = self.flat.at(specific), self.flat.count(specific)
+        self.probe.hold(self.flat.at(general), self.flat.count(general))
         is_added = self.is_added.add(count)
         for index in range(count):
             is_added[index] = True
         if self.probe.is_in(specific):
-            for step in range(self.shelf.count(general)):
+            for step in range(self.flat.count(general)):
                 is_added[self.probe.matcher.chosen.ints[step]] = False
-        self.cutter.load(literals, count)
-        masks, key = self.cutter.masks.words, self.cutter.key
+        self.parts.load(literals, count)
+        masks, key = self.parts.masks.words, self.parts.key
         touched: ulonglong = 0
         for index in range(count):
             if is_added[index] and masks[index] & ~key & ~touched:
-                touched |= self.cutter.piece(lowest_bit(masks[index] & ~key), self.cutter.every)
-        self.cutter.cut_piece(touched)
+                touched |= self.parts.piece(lowest_bit(masks[index] & ~key), self.parts.every)
+        self.parts.cut_piece(touched)
         for index in range(count):
             if is_added[index] and not masks[index] & ~key:
-                self.cutter.part.extend(literals + index * self.shelf.stride, 1)
-        if self.cutter.part.size == count:
+                self.parts.part.extend(literals + index * self.flat.stride, 1)
+        if self.parts.part.size == count:
             return specific
-        self.cutter.canonize(key | touched)
+        self.parts.canonize(key | touched)
         number = self.conclusions.intern(
-            self.cutter.canonizer.code.ints, self.cutter.canonizer.code.size
+            self.parts.canonizer.code.ints, self.parts.canonizer.code.size
         )
         if number == self.closures.size:
-            self.probe.hold(self.cutter.part.ints, self.cutter.part.size)
+            self.probe.hold(self.parts.part.ints, self.parts.part.size)
             self.closures.push(self._closure(specific))
         return self.closures.ints[number]
 

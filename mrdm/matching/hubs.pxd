@@ -1,12 +1,12 @@
 cimport cython
 from mrdm.runtime.buffers cimport Buffer, sort_words
 from mrdm.runtime.sequences cimport Sequences
-from mrdm.matching.target cimport Target
+from mrdm.matching.instance cimport Instance
 
 @cython.final
 cdef class Hubs:
     cdef readonly object fans
-    cdef Target target
+    cdef Instance instance
     cdef Buffer kinds, places, groups, sorted
 
     cdef int _find_kinds(self) except -1

@@ -1,17 +1,19 @@
 cimport cython
+from mrdm.matching.arrays cimport Visits
 from mrdm.runtime.buffers cimport Buffer
 from mrdm.matching.hubs cimport Hubs
 from mrdm.matching.pack cimport Pack
-from mrdm.matching.structs cimport Span
-from mrdm.matching.target cimport Target
+from mrdm.matching.arrays cimport Span
+from mrdm.matching.instance cimport Instance
 
 @cython.final
 cdef class Matcher:
     cdef public bint stopped
     cdef Pack pack
-    cdef Target target
+    cdef Instance instance
     cdef Hubs hubs
-    cdef Buffer visits, uses, found, chosen, live
+    cdef Visits visits
+    cdef Buffer uses, found, chosen, live
     cdef bint injective, counting, is_choosy
     cdef int binding[64]
     cdef int first_fact, end_fact, longest

@@ -1,24 +1,22 @@
-"""Find which queries of a pack have an answer in a target."""
+"""Find which queries of a pack have an answer in an instance."""
 
 import cython
 from cython import Py_ssize_t, bint, cast, longlong, p_int, p_ulonglong, ulonglong
-from cython.cimports.mrdm.matching.structs import (
+from cython.cimports.mrdm.matching.arrays import (
     BOUND,
     FEW,
     LITERAL,
     PARENT,
     Span,
-    Visit,
-    p_Node,
     p_Span,
-    p_Visit,
 )
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT
 
 if not cython.compiled:
+    from mrdm.matching.arrays import Visits
     from mrdm.matching.hubs import Hubs
+    from mrdm.matching.instance import Instance
     from mrdm.matching.pack import Pack
-    from mrdm.matching.target import Target
     from mrdm.runtime.buffers import Buffer
 
 
@@ -27,7 +25,7 @@ class Matcher:
 
     Of the facts with scoped labels, it sees those from `first_fact` to `end_fact`. Queries with
     more than `longest` literals, or with bits that `signature` lacks, may be passed over.
-    A target with long lists needs `hubs`. The current binding stands for `weight` answers.
+    An instance with long lists needs `hubs`. The current binding stands for `weight` answers.
     """
 
     binding: p_int
@@ -41,10 +39,12 @@ class Matcher:
     stopped: bint
     is_choosy: bint
 
-    def __init__(self, pack: Pack, target: Target, injective: bint, counting: bint = False) -> None:
-        self.pack, self.target = pack, target
+    def __init__(
+        self, pack: Pack, instance: Instance, injective: bint, counting: bint = False
+    ) -> None:
+        self.pack, self.instance = pack, instance
         self.injective, self.counting = injective, counting
-        self.visits = Buffer(cython.sizeof(Visit))
+        self.visits = Visits()
         self.uses = Buffer()
         self.found = Buffer()
         self.chosen = Buffer()
@@ -64,7 +64,7 @@ class Matcher:
         self.live.reserve(self.pack.nodes.size)
         self.visits.pad(self.pack.nodes.size, 0)
         self.chosen.pad(self.pack.nodes.size, 0)
-        self.uses.pad(self.target.objects, 0)
+        self.uses.pad(self.instance.objects, 0)
         uses = self.uses.ints
         for variable in range(self.pack.alphabet.key_arity):
             uses[self.binding[variable]] += 1
@@ -75,7 +75,7 @@ class Matcher:
 
     def answers(self, node: cython.int) -> longlong:
         """How many answers a query had in the last run: all of them, if that was `counting`."""
-        visit = cast(p_Visit, self.visits.ints) + node
+        visit = self.visits.data + node
         answers: longlong = visit.answers if visit.run == self.runs else 0
         return answers
 
@@ -83,7 +83,7 @@ class Matcher:
         """From now on, a run goes only to the nodes that were wanted since the run before."""
         self.is_choosy = True
         self.visits.pad(self.pack.nodes.size, 0)
-        visits = cast(p_Visit, self.visits.ints)
+        visits = self.visits.data
         while node > 0 and visits[node].wanted <= self.runs:
             visits[node].wanted = self.runs + 1
             node = self.pack.steps.at(node)[PARENT]
@@ -91,7 +91,7 @@ class Matcher:
 
     def _open(self, number: cython.int) -> cython.int:
         """The first visit of a run to this node."""
-        nodes, visit = cast(p_Node, self.pack.nodes.ints), cast(p_Visit, self.visits.ints) + number
+        nodes, visit = self.pack.nodes.data, self.visits.data + number
         children = self.pack.children.words + nodes[number].first
         visit.children, visit.size = children, nodes[number].end - nodes[number].first
         if ~self.signature:
@@ -106,7 +106,7 @@ class Matcher:
         elif self.is_choosy:
             visit.children = self.live.words + self.live.size
             for index in range(visit.size):
-                below = cast(p_Visit, self.visits.ints) + cast(cython.int, children[index])
+                below = self.visits.data + cast(cython.int, children[index])
                 self.live.words[self.live.size] = children[index]
                 self.live.size += below.wanted == self.runs
             visit.size = self.live.words + self.live.size - visit.children
@@ -118,11 +118,11 @@ class Matcher:
 
     def _visit(self, number: cython.int, depth: cython.int) -> cython.int:
         """Go on from an answer of this node. Returns whether nothing is left to learn below it."""
-        visit = cast(p_Visit, self.visits.ints) + number
+        visit = self.visits.data + number
         if visit.run != self.runs:
             self._open(number)
         visit.answers += self.weight
-        children, entries = visit.children, self.target.entries.words
+        children, postings = visit.children, self.instance.postings.words
         place: Py_ssize_t = 0
         while place < visit.size and visit.open and not self.stopped:
             word: ulonglong = children[place]
@@ -130,17 +130,17 @@ class Matcher:
             role: ulonglong = word << 6 >> 38 << 32
             low: ulonglong = role
             high: ulonglong = role | EVERY_BIT >> 32
-            if self.target.scoped.ints[role >> 32]:
+            if self.instance.scoped.ints[role >> 32]:
                 low, high = role | self.first_fact, role | self.end_fact
-            starts = self.target.starts.ints + self.binding[word >> 58]
-            entry = _lower_bound(entries, starts[0], starts[1], low)
-            if entry < starts[1] and entries[entry] < high:
-                below = cast(p_Visit, self.visits.ints) + cast(cython.int, word)
+            starts = self.instance.starts.ints + self.binding[word >> 58]
+            posting = _lower_bound(postings, starts[0], starts[1], low)
+            if posting < starts[1] and postings[posting] < high:
+                below = self.visits.data + cast(cython.int, word)
                 if below.run != self.runs or below.open:
-                    visit.open -= self._try(cast(cython.int, word), entry, starts[1], high, depth)
+                    visit.open -= self._try(cast(cython.int, word), posting, starts[1], high, depth)
             else:
                 # Leap over the children whose roles this object does not have.
-                role = entries[entry] >> 32 << 32 if entry < starts[1] else EVERY_BIT >> 6
+                role = postings[posting] >> 32 << 32 if posting < starts[1] else EVERY_BIT >> 6
                 place = _lower_bound(children, place, visit.size, word >> 58 << 58 | role)
         settled: bint = visit.open == 0
         return settled
@@ -153,15 +153,15 @@ class Matcher:
         limit: ulonglong,
         depth: cython.int,
     ) -> cython.int:
-        """Match a node's literal with each entry below `limit`. Returns as `_visit` does."""
-        step, entries = self.pack.steps.at(number), self.target.entries.words
+        """Match a node's literal with each posting below `limit`. Returns as `_visit` does."""
+        step, postings = self.pack.steps.at(number), self.instance.postings.words
         literal = step + LITERAL
         walked = literal
-        if place + FEW < end and entries[place + FEW] < limit and self.hubs is not None:
+        if place + FEW < end and postings[place + FEW] < limit and self.hubs is not None:
             if self._has_groups(number, place):
                 return self._try_groups(number, place, depth)
             span = cython.declare(Span)
-            span.first, span.end = place, _lower_bound(entries, place, end, limit)
+            span.first, span.end = place, _lower_bound(postings, place, end, limit)
             self._shorten(literal, step[BOUND], cython.address(span))
             partner = literal + 1 + self.pack.alphabet.arities.ints[literal[0]]
             has_partner: bint = partner < step + self.pack.steps.length(number)
@@ -171,8 +171,8 @@ class Matcher:
         arity, uses = self.pack.alphabet.arities.ints[walked[0]], self.uses.ints
         stride: Py_ssize_t = self.pack.alphabet.stride
         settled: cython.int = 0
-        while place < end and entries[place] < limit and not settled:
-            fact = self.target.facts.ints + cast(cython.int, entries[place]) * stride
+        while place < end and postings[place] < limit and not settled:
+            fact = self.instance.facts.ints + cast(cython.int, postings[place]) * stride
             bound: cython.int = step[BOUND]
             for slot in range(1, arity + 1):
                 if walked[slot] < bound:
@@ -186,7 +186,7 @@ class Matcher:
                     break
             else:
                 if walked == literal or self._holds(literal):
-                    self.chosen.ints[depth] = cast(cython.int, entries[place])
+                    self.chosen.ints[depth] = cast(cython.int, postings[place])
                     settled = self._visit(number, depth + 1)
             for variable in range(step[BOUND], bound):
                 uses[self.binding[variable]] -= 1
@@ -195,7 +195,7 @@ class Matcher:
 
     def _has_groups(self, number: cython.int, place: cython.int) -> bint:
         """Whether the node binds a last variable, to the other ends of this list."""
-        step, nodes = self.pack.steps.at(number), cast(p_Node, self.pack.nodes.ints)
+        step, nodes = self.pack.steps.at(number), self.pack.nodes.data
         if not nodes[number].is_last or self.hubs.places.ints[place] < 0:
             return False
         binds: bint = max(step[LITERAL + 1], step[LITERAL + 2]) == step[BOUND]
@@ -229,18 +229,18 @@ class Matcher:
 
     def _shorten(self, literal: p_int, bound: cython.int, span: p_Span) -> bint:
         """Move `span` to the shortest list of the literal's bound variables, if that is shorter."""
-        entries = self.target.entries.words
+        postings = self.instance.postings.words
         moved: bint = False
         for slot in range(self.pack.alphabet.arities.ints[literal[0]], 0, -1):
             if literal[slot] < bound and span.end - span.first > FEW:
                 role: ulonglong = literal[0] * self.pack.alphabet.stride + slot
                 low: ulonglong = role << 32
                 high: ulonglong = low | EVERY_BIT >> 32
-                if self.target.scoped.ints[role]:
+                if self.instance.scoped.ints[role]:
                     low, high = low | self.first_fact, low | self.end_fact
-                starts = self.target.starts.ints + self.binding[literal[slot]]
-                first = _lower_bound(entries, starts[0], starts[1], low)
-                end = _lower_bound(entries, first, starts[1], high)
+                starts = self.instance.starts.ints + self.binding[literal[slot]]
+                first = _lower_bound(postings, starts[0], starts[1], low)
+                end = _lower_bound(postings, first, starts[1], high)
                 if end - first < span.end - span.first:
                     span.first, span.end, moved = first, end, True
         return moved
@@ -251,7 +251,7 @@ class Matcher:
         span.first, span.end = 0, (1 << 31) - 1
         self._shorten(literal, 64, cython.address(span))
         for place in range(span.first, span.end):
-            fact = self.target.fact(place)
+            fact = self.instance.fact(place)
             for slot in range(1, self.pack.alphabet.arities.ints[literal[0]] + 1):
                 if self.binding[literal[slot]] != fact[slot]:
                     break
@@ -263,7 +263,7 @@ class Matcher:
         """Of unused twins, only the first is tried."""
         if self.uses.ints[value]:
             return not self.injective
-        twin = self.target.twins.ints[value]
+        twin = self.instance.twins.ints[value]
         return twin < 0 or self.uses.ints[twin] > 0
 
 

@@ -1,18 +1,18 @@
 cimport cython
 from mrdm.runtime.buffers cimport Buffer, sort_words
 from mrdm.runtime.sequences cimport Sequences
-from mrdm.queries.shelf cimport Shelf
-from mrdm.matching.cutter cimport Cutter
-from mrdm.matching.library cimport Library, Probe
+from mrdm.queries.flat cimport FlatQueries
+from mrdm.matching.subqueries cimport Subqueries
+from mrdm.matching.containment cimport QueryIndex, Probe
 from mrdm.matching.matcher cimport Matcher
 from mrdm.matching.pack cimport Pack
-from mrdm.matching.target cimport Target
+from mrdm.matching.instance cimport Instance
 
 @cython.final
 cdef class Diagram:
-    cdef Library library
+    cdef QueryIndex indexed
     cdef Pack peers
-    cdef Cutter cutter
+    cdef Subqueries parts
     cdef Sequences codes
     cdef Buffer owners
     cdef readonly Buffer starts, lower
@@ -22,10 +22,10 @@ cdef class Diagram:
 cdef class CoverFinder:
     cdef readonly tuple matchers
     cdef Diagram diagram
-    cdef Shelf shelf
+    cdef FlatQueries flat
     cdef Matcher matcher
     cdef Probe probe
-    cdef Cutter cutter
+    cdef Subqueries parts
     cdef Buffer beaten, subsets, cuts, lower, sizes
 
     cdef int _add_peers(self, int query) except -1 nogil

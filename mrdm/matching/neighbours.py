@@ -7,16 +7,15 @@ cut: Q without the literals of some variables. Cuts of closed queries are closed
 from typing import Any
 
 import cython
-from cython import Py_ssize_t, cast, ulonglong
-from cython.cimports.mrdm.matching.structs import p_Node
+from cython import Py_ssize_t, ulonglong
 from cython.cimports.mrdm.runtime.bits import ONE, lowest_bit
 
 if not cython.compiled:
-    from mrdm.matching.cutter import Cutter
-    from mrdm.matching.library import Library, Probe
+    from mrdm.matching.containment import Probe, QueryIndex
+    from mrdm.matching.instance import Instance
     from mrdm.matching.matcher import Matcher
     from mrdm.matching.pack import Pack
-    from mrdm.matching.target import Target
+    from mrdm.matching.subqueries import Subqueries
     from mrdm.runtime.buffers import Buffer, sort_words
     from mrdm.runtime.sequences import Sequences
 
@@ -24,25 +23,25 @@ if not cython.compiled:
 class Diagram:
     """The lattice so far: query i is just above `lower[starts[i]:starts[i + 1]]`.
 
-    The library is sorted by variables and then by size, and queries are settled in that order.
+    The index is sorted by variables and then by size, and queries are settled in that order.
     Without `uses_cuts`, every smaller query must be among the peers.
     """
 
     lacks_cut: cython.bint
 
-    def __init__(self, library: Library, uses_cuts: cython.bint) -> None:
-        self.library, self.uses_cuts = library, uses_cuts
-        self.peers = Pack(library.alphabet, library.frequencies)
-        self.cutter = Cutter(library.alphabet)
+    def __init__(self, indexed: QueryIndex, uses_cuts: cython.bint) -> None:
+        self.indexed, self.uses_cuts = indexed, uses_cuts
+        self.peers = Pack(indexed.alphabet, indexed.frequencies)
+        self.parts = Subqueries(indexed.alphabet)
         self.codes = Sequences()
         self.owners = Buffer()
         self.starts = Buffer.of([0])
         self.lower = Buffer()
 
     def add_peers(self, first: cython.int, end: cython.int) -> None:
-        shelf, signatures = self.library.shelf, self.library.signatures.words
+        flat, signatures = self.indexed.flat, self.indexed.signatures.words
         for query in range(first, end):
-            self.peers.add(shelf.at(query), shelf.count(query), query, signatures[query])
+            self.peers.add(flat.at(query), flat.count(query), query, signatures[query])
 
     def seal_peers(self) -> None:
         self.peers.seal()
@@ -52,9 +51,9 @@ class Diagram:
 
     def add_codes(self, first: cython.int, end: cython.int) -> None:
         """Make these queries known as cuts."""
-        shelf, canonizer = self.library.shelf, self.cutter.canonizer
+        flat, canonizer = self.indexed.flat, self.parts.canonizer
         for query in range(first, end):
-            canonizer.canonize(shelf.at(query), shelf.count(query), shelf.variables.ints[query])
+            canonizer.canonize(flat.at(query), flat.count(query), flat.variables.ints[query])
             if self.codes.intern(canonizer.code.ints, canonizer.code.size) == self.owners.size:
                 self.owners.push(query)
 
@@ -66,13 +65,13 @@ class Diagram:
 
 class CoverFinder:
     def __init__(self, diagram: Diagram) -> None:
-        self.diagram, self.shelf = diagram, diagram.library.shelf
-        self.matcher = Matcher(diagram.peers, Target(diagram.library.alphabet), True)
-        self.probe = Probe(diagram.library)
+        self.diagram, self.flat = diagram, diagram.indexed.flat
+        self.matcher = Matcher(diagram.peers, Instance(diagram.indexed.alphabet), True)
+        self.probe = Probe(diagram.indexed)
         self.matchers = self.matcher, self.probe.matcher
-        self.cutter = Cutter(diagram.library.alphabet)
+        self.parts = Subqueries(diagram.indexed.alphabet)
         self.beaten = Buffer()
-        self.beaten.pad(self.shelf.size, -1)
+        self.beaten.pad(self.flat.size, -1)
         self.subsets = Buffer(8)
         self.cuts = Buffer(8)
 
@@ -90,17 +89,17 @@ class CoverFinder:
 
     def _add_peers(self, query: cython.int) -> cython.int:
         """Of the peers inside the query, those that are not just below another."""
-        count = self.shelf.count(query)
-        self.matcher.target.freeze(self.shelf.at(query), count, self.shelf.variables.ints[query])
-        self.matcher.signature = self.diagram.library.signatures.words[query]
+        count = self.flat.count(query)
+        self.matcher.instance.freeze(self.flat.at(query), count, self.flat.variables.ints[query])
+        self.matcher.signature = self.diagram.indexed.signatures.words[query]
         self.matcher.longest = count - 1
         self.matcher.run()
-        nodes, found = cast(p_Node, self.diagram.peers.nodes.ints), self.matcher.found.ints
+        nodes, found = self.diagram.peers.nodes.data, self.matcher.found.ints
         starts, lower = self.diagram.starts.ints, self.diagram.lower.ints
         peers: cython.int = 0
         for index in range(self.matcher.found.size):
             peer: cython.int = nodes[found[index]].query
-            if self.shelf.count(peer) < count:
+            if self.flat.count(peer) < count:
                 found[peers] = peer
                 peers += 1
                 for edge in range(starts[peer], starts[peer + 1]):
@@ -112,14 +111,14 @@ class CoverFinder:
 
     def _add_cuts(self, query: cython.int, first: Py_ssize_t) -> cython.int:
         """The cuts that lie in no peer and no other cut, largest first."""
-        self.cutter.load(self.shelf.at(query), self.shelf.count(query))
+        self.parts.load(self.flat.at(query), self.flat.count(query))
         self._list_subsets()
         self.cuts.size = 0
         for index in range(self.subsets.size):
-            self.cutter.cut(self.subsets.words[index])
-            self.cutter.canonize(self.subsets.words[index])
+            self.parts.cut(self.subsets.words[index])
+            self.parts.canonize(self.subsets.words[index])
             number = self.diagram.codes.find(
-                self.cutter.canonizer.code.ints, self.cutter.canonizer.code.size
+                self.parts.canonizer.code.ints, self.parts.canonizer.code.size
             )
             if number >= 0:
                 self.cuts.push_word(self.diagram.owners.ints[number])
@@ -135,18 +134,18 @@ class CoverFinder:
 
     def _list_subsets(self) -> cython.int:
         """The largest proper subsets of the variables whose cuts are in the language."""
-        key, every = self.cutter.key, self.cutter.every
+        key, every = self.parts.key, self.parts.every
         self.subsets.size = 0
         others: ulonglong = every & ~key
         while others:
-            linked = self.cutter.linked(every & ~(ONE << lowest_bit(others)))
+            linked = self.parts.linked(every & ~(ONE << lowest_bit(others)))
             others &= others - 1
-            if not self.diagram.library.connected or linked == key:
+            if not self.diagram.indexed.connected or linked == key:
                 self._add_subset(linked)
                 continue
             left: ulonglong = linked & ~key
             while left:
-                piece = self.cutter.piece(lowest_bit(left), linked)
+                piece = self.parts.piece(lowest_bit(left), linked)
                 self._add_subset(key | piece)
                 left &= ~piece
         return 0
@@ -164,9 +163,9 @@ class CoverFinder:
     def _is_below(self, cut: cython.int, first: Py_ssize_t) -> cython.int:
         held: cython.bint = False
         for index in range(self.lower.size - 1, first - 1, -1):
-            if self.shelf.count(cut) < self.shelf.count(self.lower.ints[index]):
+            if self.flat.count(cut) < self.flat.count(self.lower.ints[index]):
                 if not held:
-                    self.probe.hold(self.shelf.at(cut), self.shelf.count(cut))
+                    self.probe.hold(self.flat.at(cut), self.flat.count(cut))
                     held = True
                 if self.probe.is_in(self.lower.ints[index]):
                     return True

@@ -1,4 +1,5 @@
 cimport cython
+from mrdm.matching.arrays cimport Nodes
 from mrdm.queries.alphabet cimport Alphabet
 from mrdm.runtime.buffers cimport Buffer, sort_words
 from mrdm.runtime.sequences cimport Sequences
@@ -7,7 +8,8 @@ from mrdm.runtime.sequences cimport Sequences
 cdef class Pack:
     cdef Alphabet alphabet
     cdef Sequences steps
-    cdef Buffer ranks, fans, nodes, children, waiting, tests
+    cdef Nodes nodes
+    cdef Buffer ranks, fans, children, waiting, tests
     cdef int names[64]
     cdef int bound, tip
 

@@ -2,6 +2,9 @@
 
 Blockeel et al., "Improving the Efficiency of Inductive Logic Programming Through the Use of Query
 Packs", 2002.
+
+    parent(A,B), male(B)        parent(A,B) -+- male(B)
+    parent(A,B), female(B)                   +- female(B)
 """
 
 from typing import Any
@@ -10,10 +13,11 @@ import cython
 import numpy as np
 from cython import cast, p_int, ulonglong
 from cython.cimports.libc.string import memset
-from cython.cimports.mrdm.matching.structs import BOUND, FEW, LITERAL, PARENT, Node, p_Node
+from cython.cimports.mrdm.matching.arrays import BOUND, FEW, LITERAL, PARENT
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT
 
 if not cython.compiled:
+    from mrdm.matching.arrays import Nodes
     from mrdm.queries.alphabet import Alphabet
     from mrdm.runtime.buffers import Buffer, sort_words
     from mrdm.runtime.sequences import Sequences
@@ -23,7 +27,7 @@ class Pack:
     """Node 0 is the key atom. Variables are renumbered in the order in which steps bind them.
 
     After `seal`, a child is the bound variable whose facts it scans (6 bits), its role there as in
-    a target's entries (26 bits), and its node. The children of a node are sorted.
+    an instance's postings (26 bits), and its node. The children of a node are sorted.
     """
 
     names: p_int
@@ -36,7 +40,7 @@ class Pack:
         self.alphabet = alphabet
         self.ranks = Buffer.of(np.argsort(np.argsort(frequencies, kind="stable")))
         self.steps = Sequences()
-        self.nodes = Buffer(cython.sizeof(Node))
+        self.nodes = Nodes()
         self.children = Buffer(8)
         self.waiting = Buffer()
         self.tests = Buffer(8)
@@ -94,7 +98,7 @@ class Pack:
             waiting[best & 0xFFFFF] = waiting[left]
             self._descend(literal, self._partner(literals, left, literal, known))
             known |= self.alphabet.variables(literal)
-        nodes = cast(p_Node, self.nodes.ints)
+        nodes = self.nodes.data
         node: cython.int = self.tip
         while node >= 0:
             nodes[node].needs &= signature
@@ -106,7 +110,7 @@ class Pack:
         return number
 
     def seal(self) -> cython.int:
-        nodes = cast(p_Node, self.nodes.ints)
+        nodes = self.nodes.data
         for node in range(self.nodes.size):
             nodes[node].end, nodes[node].is_last = 0, True
         for node in range(self.nodes.size - 1, 0, -1):
@@ -193,7 +197,8 @@ class Pack:
     def _enter(self, step: p_int, length: cython.int) -> cython.int:
         self.tip = self.steps.intern(step, length)
         if self.tip == self.nodes.size:
-            node = cast(p_Node, self.nodes.add(1))
+            self.nodes.add(1)
+            node = self.nodes.data + self.tip
             node.first = node.end = 0
             node.query, node.shortest, node.needs = -1, 1 << 30, EVERY_BIT
         return 0

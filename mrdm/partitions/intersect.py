@@ -15,12 +15,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.labels import Label, sort_labels, variable_types
-from mrdm.partitions.counting import SiteCounter
+from mrdm.partitions.counting import Merging
 from mrdm.partitions.freezing import freeze
+from mrdm.partitions.products import FrozenCombiner
 from mrdm.partitions.union import Union
 from mrdm.queries.alphabet import Alphabet
 from mrdm.queries.batch import COUNT, FIRST_CLASS, KEY_SUM, Batch
-from mrdm.search.run import Effort, search
+from mrdm.search.run import Effort, Search
 from mrdm.storage.header import Header
 from mrdm.storage.queries import QuerySet
 from mrdm.storage.stats import Pairs
@@ -95,16 +96,16 @@ def _intersect_partition(
     owners = key_of[pooled.numbers[rows]]
     rows = rows[np.argsort(owners, kind="stable")]
     frozen = pooled.queries.take(keys)
-    counter = SiteCounter(frozen, int(np.count_nonzero(here & ~shared)))
-    counter.set_tallies(
+    merging = Merging(frozen, int(np.count_nonzero(here & ~shared)))
+    merging.set_tallies(
         np.cumulative_sum(np.bincount(owners), include_initial=True),
         pooled.sites[rows],
         pooled.tallies[rows],
     )
     language = replace(pooled.queries.header.language, max_vars=variables, distinct=True)
-    batches = search(freeze(frozen), language, 1, counter, effort)
-    pooled.found.tallies[keys] = counter.key_tallies()
-    return batches
+    found = Search(language.bias, freeze(frozen)).run(language, merging, effort, FrozenCombiner)
+    pooled.found.tallies[keys] = merging.key_tallies()
+    return found.batches
 
 
 def _count_pairs(pooled: Pool, shared: NDArray[np.bool_]) -> Pairs:

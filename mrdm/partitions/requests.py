@@ -13,12 +13,13 @@ import numpy as np
 
 from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import Threshold
+from mrdm.partitions.counting import Answering
 from mrdm.partitions.freezing import freeze
 from mrdm.partitions.intersect import pool
 from mrdm.queries.batch import FIRST_CLASS
 from mrdm.queries.encoding import Encoding, encode
-from mrdm.search.counters import KeyCounter
-from mrdm.search.run import Effort, search
+from mrdm.search.objective import Counting
+from mrdm.search.run import Effort, Search
 from mrdm.storage.header import Header
 from mrdm.storage.queries import QuerySet
 
@@ -27,9 +28,9 @@ def maximal_queries(inputs: Sequence[QuerySet], header: Header, effort: Effort) 
     """The queries of the inputs that lie inside no other, without their counts."""
     queries = pool(inputs, header).queries
     frozen = replace(header, keys=len(queries), classes={})
-    counter = KeyCounter(frozen, np.zeros(0, np.int32))
+    counting = Counting(frozen, np.zeros(0, np.int32), 1)
     language = replace(header.language, distinct=True)
-    batches = search(freeze(queries), language, 1, counter, effort)
+    batches = Search(language.bias, freeze(queries)).run(language, counting, effort).batches
     alone = [batch.where(batch.tallies[:, 0] == 1) for batch in batches]
     width = FIRST_CLASS + len(header.classes)
     blank = [each._replace(tallies=np.zeros((len(each.sizes), width), np.int64)) for each in alone]
@@ -40,10 +41,9 @@ def answer_request(relations: Relations, request: QuerySet, effort: Effort) -> Q
     asked = request.header
     own = Header.of(relations, asked.language, Threshold(None))
     header = replace(asked, kind="answer", keys=own.keys, classes=own.classes, sites=own.sites)
-    counter = KeyCounter(own, relations.key_classes, inside=True)
-    encoding = _beside(encode(relations, 1), request)
-    batches = search(encoding, asked.language, 2, counter, effort)
-    return QuerySet.gather(header, request.labels, batches)
+    search = Search(asked.language.bias, _beside(encode(relations, 1), request))
+    found = search.run(asked.language, Answering(own, relations.key_classes), effort)
+    return QuerySet.gather(header, request.labels, found.batches)
 
 
 def _beside(data: Encoding, request: QuerySet) -> Encoding:

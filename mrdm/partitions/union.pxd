@@ -4,7 +4,7 @@ from mrdm.runtime.buffers cimport Buffer
 from mrdm.queries.canonical cimport Canonizer
 from mrdm.queries.collector cimport Collector
 from mrdm.runtime.sequences cimport Sequences
-from mrdm.queries.shelf cimport Shelf
+from mrdm.queries.flat cimport FlatQueries
 
 @cython.final
 cdef class Union:
@@ -13,4 +13,4 @@ cdef class Union:
     cdef Canonizer canonizer
     cdef readonly Collector collector
 
-    cdef int _number(self, Shelf shelf, int index) except -1 nogil
+    cdef int _number(self, FlatQueries flat, int index) except -1 nogil

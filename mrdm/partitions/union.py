@@ -10,7 +10,7 @@ if not cython.compiled:
     from mrdm.queries.alphabet import Alphabet
     from mrdm.queries.canonical import Canonizer
     from mrdm.queries.collector import Collector
-    from mrdm.queries.shelf import Shelf
+    from mrdm.queries.flat import FlatQueries
     from mrdm.runtime.buffers import Buffer
     from mrdm.runtime.sequences import Sequences
 
@@ -27,21 +27,21 @@ class Union:
 
     def add(self, queries: QuerySet) -> Any:
         """The number of each of these queries."""
-        shelf: Shelf = Shelf(queries)
+        flat: FlatQueries = FlatQueries(queries)
         numbers: Buffer = Buffer()
         with cython.nogil:
-            for index in range(shelf.size):
+            for index in range(flat.size):
                 # Sites spell a query alike, so most need no canonical form of their own.
-                spelling = self.spellings.intern(shelf.at(index), shelf.count(index) * shelf.stride)
+                spelling = self.spellings.intern(flat.at(index), flat.count(index) * flat.stride)
                 if spelling == self.spelt.size:
-                    self.spelt.push(self._number(shelf, index))
+                    self.spelt.push(self._number(flat, index))
                 numbers.push(self.spelt.ints[spelling])
         return numbers.to_array()
 
-    def _number(self, shelf: Shelf, index: cython.int) -> cython.int:
-        count, known = shelf.count(index), self.codes.size
-        self.canonizer.canonize(shelf.at(index), count, shelf.variables.ints[index])
+    def _number(self, flat: FlatQueries, index: cython.int) -> cython.int:
+        count, known = flat.count(index), self.codes.size
+        self.canonizer.canonize(flat.at(index), count, flat.variables.ints[index])
         number = self.codes.intern(self.canonizer.code.ints, self.canonizer.code.size)
         if number == known:
-            self.collector.add(self.canonizer.code.ints, count, shelf.tally(index))
+            self.collector.add(self.canonizer.code.ints, count, flat.tally(index))
         return number

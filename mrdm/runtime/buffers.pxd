@@ -1,16 +1,20 @@
-cimport cython
-
-@cython.final
 cdef class Buffer:
     cdef int* ints
     cdef unsigned long long* words
+    cdef long long* longs
+    cdef double* doubles
+    cdef void** typed
     cdef readonly Py_ssize_t size
     cdef Py_ssize_t capacity, item_size
 
+    cdef int view(self, void* data, Py_ssize_t item_size) except -1
+    cdef inline void _move_to(self, void* memory) noexcept nogil
     cdef int reserve(self, Py_ssize_t size) except -1 nogil
     cdef int* add(self, Py_ssize_t count) except NULL nogil
+    cdef inline int* _append(self, Py_ssize_t count) except NULL nogil
     cdef int push(self, int value) except -1 nogil
     cdef int push_word(self, unsigned long long value) except -1 nogil
+    cdef int push_double(self, double value) except -1 nogil
     cdef int extend(self, void* items, Py_ssize_t count) except -1 nogil
     cdef int assign(self, Buffer other) except -1 nogil
     cdef void trade(self, Buffer other) noexcept nogil

@@ -6,25 +6,42 @@ from typing import Any
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, cast, p_int, p_ulonglong, p_void, ulonglong
+from cython import (
+    Py_ssize_t,
+    cast,
+    double,
+    p_double,
+    p_int,
+    p_longlong,
+    p_ulonglong,
+    p_void,
+    ulonglong,
+)
 from cython.cimports.libc.stdlib import free, realloc
 from cython.cimports.libc.string import memcpy, memset
 
 
 class Buffer:
-    """`size` items of `item_size` bytes. `ints` and `words` are two views of the same memory.
+    """`size` items of `item_size` bytes. `ints`, `words`, `longs` and `doubles` all view them.
 
+    A subclass for an array of structs calls `view` on its own pointer, `data`, to make it one more.
     Growing may move the items, so a pointer into a buffer is good only until it next grows.
     """
 
     ints: p_int
     words: p_ulonglong
+    longs: p_longlong
+    doubles: p_double
+    typed: cython.pointer[p_void]
     size: Py_ssize_t
     capacity: Py_ssize_t
 
     def __init__(self, item_size: Py_ssize_t = 4) -> None:
-        self.item_size = item_size
-        self.reserve(4)
+        self.view(cython.address(self.ints), item_size)
+
+    def view(self, data: p_void, item_size: Py_ssize_t) -> cython.int:
+        self.typed, self.item_size = cast(cython.pointer[p_void], data), item_size
+        return self.reserve(4)
 
     def __dealloc__(self) -> None:
         free(self.ints)
@@ -49,28 +66,39 @@ class Buffer:
         memory: p_void = realloc(self.ints, capacity * self.item_size)
         if not memory:
             raise MemoryError
-        self.ints = cast(p_int, memory)
-        self.words = cast(p_ulonglong, memory)
+        self._move_to(memory)
         self.capacity = capacity
         return 0
 
+    def _move_to(self, memory: p_void) -> cython.void:
+        self.ints, self.words = cast(p_int, memory), cast(p_ulonglong, memory)
+        self.longs, self.doubles = cast(p_longlong, memory), cast(p_double, memory)
+        self.typed[0] = memory
+
     def add(self, count: Py_ssize_t) -> p_int:
         """Append items for the caller to fill in."""
+        return self._append(count)
+
+    def _append(self, count: Py_ssize_t) -> p_int:
         if self.size + count > self.capacity:
             self.reserve(self.size + count)
         self.size += count
         return cast(p_int, cast(cython.p_char, self.ints) + (self.size - count) * self.item_size)
 
     def push(self, value: cython.int) -> cython.int:
-        self.add(1)[0] = value
+        self._append(1)[0] = value
         return 0
 
     def push_word(self, value: ulonglong) -> cython.int:
-        cast(p_ulonglong, self.add(1))[0] = value
+        cast(p_ulonglong, self._append(1))[0] = value
+        return 0
+
+    def push_double(self, value: double) -> cython.int:
+        cast(p_double, self._append(1))[0] = value
         return 0
 
     def extend(self, items: p_void, count: Py_ssize_t) -> cython.int:
-        memcpy(self.add(count), items, count * self.item_size)
+        memcpy(self._append(count), items, count * self.item_size)
         return 0
 
     def assign(self, other: Buffer) -> cython.int:
@@ -79,8 +107,9 @@ class Buffer:
 
     def trade(self, other: Buffer) -> cython.void:
         """Swap contents with a buffer of the same kind."""
-        self.ints, other.ints = other.ints, self.ints
-        self.words, other.words = other.words, self.words
+        memory: p_void = self.ints
+        self._move_to(other.ints)
+        other._move_to(memory)
         self.size, other.size = other.size, self.size
         self.capacity, other.capacity = other.capacity, self.capacity
 

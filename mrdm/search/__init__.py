@@ -1,10 +1,11 @@
-"""The compiled search. docs/architecture.md explains it; in short:
+"""The one search. docs/architecture.md traces an example through its three stages:
 
-1. `encoding`, `groups` and `network` index the facts by object.
-2. A *stem* is the closure of a smaller stem and one literal that brings new variables. `rows`
-   lists its answers, and `steps` plans its children.
-3. Every connected closed query contains a stem with the same variables. `blocks` and `walker`
-   find them as the closed itemsets of the stem's answers.
-4. Every other closed query is a multiset of connected *pieces*, which `combiner` puts together
-   without ever listing the product of their answers.
+1. `stems` add variables. A *stem* is the closure of a smaller stem and one literal that brings new
+   variables. It is the only kind of query whose answers are listed, as rows.
+2. `items` add literals. Every connected closed query contains a stem with the same variables, and
+   so is a closed itemset of that stem's rows.
+3. `pieces` add parts that share only the key. A *piece* is a connected query in that role.
+
+`walker` goes through the stages, `claims` has each query met once, and an `objective` says which
+queries are kept and which subtrees are worth entering. `run` is the way in.
 """

@@ -1,34 +1,44 @@
 cimport cython
 from mrdm.queries.canonical cimport Canonizer
-from mrdm.search.blocks cimport Projector
-from mrdm.search.census cimport Census
-from mrdm.search.frames cimport Depot, Fork, Stack, Stem, Table
-from mrdm.search.job cimport Job
-from mrdm.search.packing cimport Packer
-from mrdm.search.pieces cimport Catalog
-from mrdm.search.reporter cimport Reporter
-from mrdm.search.rows cimport RowBuilder
-from mrdm.search.steps cimport Planner
-from mrdm.search.structs cimport p_Item, p_Step
+from mrdm.runtime.buffers cimport Buffer
+from mrdm.search.claims cimport Claims
+from mrdm.search.items.arrays cimport p_Item
+from mrdm.search.items.packing cimport Packer
+from mrdm.search.items.projecting cimport Projector
+from mrdm.search.items.projection cimport Projection
+from mrdm.search.keeper cimport Keeper
+from mrdm.search.nodes cimport Node, Stack
+from mrdm.search.pieces.combiner cimport Combiner
+from mrdm.search.reporter cimport Reporter, list_keys
+from mrdm.search.shared cimport Shared
+from mrdm.search.stems.arrays cimport p_Step
+from mrdm.search.stems.matches cimport Matches
+from mrdm.search.stems.rows cimport RowBuilder
+from mrdm.search.stems.stem cimport RowPool, Stem
+from mrdm.search.stems.steps cimport Planner
 
 @cython.final
 cdef class Walker:
-    cdef Job job
+    cdef Shared shared
+    cdef Claims claims
     cdef RowBuilder builder
     cdef Planner planner
     cdef Packer packer
     cdef Projector projector
     cdef Canonizer canonizer
+    cdef readonly Keeper keeper
     cdef readonly Reporter reporter
-    cdef Depot depot
-    cdef Stack stems, tables
+    cdef RowPool pool
+    cdef Stack stems, projections
+    cdef Buffer keys
 
-    cdef int _step(self, Stem parent, int index, int depth) except -1 nogil
+    cdef int _step(self, Stem parent, p_Step step, Stem stem, int depth) except -1 nogil
+    cdef int _enters_step(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef int _visit(self, Stem stem, p_Step step, int depth) except -1 nogil
     cdef int _explore(self, Stem stem, int claim, int depth) except -1 nogil
-    cdef int _tabulate(self, Stem stem, Table table) except -1 nogil
-    cdef int _specialise(self, Stem stem, Table table, int depth) except -1 nogil
-    cdef int _add_item(self, Stem stem, Table parent, int index, Table table, int depth) except -1 nogil
-    cdef int _close(self, Stem stem, Table parent, p_Item item, Table table) except -1 nogil
-    cdef bint _wants(self, Stem stem, Table table, p_Item item) noexcept nogil
-    cdef int _claim(self, int* literals, Py_ssize_t length, int variables) except -1 nogil
+    cdef int _pack(self, Stem stem, Projection projection) except -1 nogil
+    cdef int _specialise(self, Stem stem, Projection projection, int depth) except -1 nogil
+    cdef int _add_item(self, Stem stem, Projection parent, p_Item item, Projection child, int depth) except -1 nogil
+    cdef int _close(self, Stem stem, Projection parent, p_Item item, Projection child) except -1 nogil
+    cdef inline int _generate(self, Node parent, int* literal, Node child) except -1 nogil
+    cdef int _claim(self, Node node) except -1 nogil

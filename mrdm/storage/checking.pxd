@@ -1,4 +1,4 @@
 from mrdm.queries.alphabet cimport Alphabet
 from mrdm.runtime.buffers cimport Buffer
 from mrdm.queries.linking cimport Linker
-from mrdm.queries.shelf cimport Shelf
+from mrdm.queries.flat cimport FlatQueries

@@ -7,19 +7,19 @@ from mrdm.storage.queries import QuerySet
 
 if not cython.compiled:
     from mrdm.queries.alphabet import Alphabet
+    from mrdm.queries.flat import FlatQueries
     from mrdm.queries.linking import Linker
-    from mrdm.queries.shelf import Shelf
 
 
 def first_stray(queries: QuerySet) -> int | None:
     """The index of the first query that is not linked, or not connected where it has to be."""
     alphabet: Alphabet = queries.alphabet()
-    shelf: Shelf = Shelf(queries)
+    flat: FlatQueries = FlatQueries(queries)
     linker: Linker = Linker(alphabet.key_arity)
     connected: cython.bint = queries.header.language.connected
-    for index in range(shelf.size):
-        linker.load(alphabet, shelf.at(index), shelf.count(index))
-        if linker.linked() != EVERY_BIT >> (64 - shelf.variables.ints[index]):
+    for index in range(flat.size):
+        linker.load(alphabet, flat.at(index), flat.count(index))
+        if linker.linked() != EVERY_BIT >> (64 - flat.variables.ints[index]):
             return index
         if connected and not linker.is_connected():
             return index

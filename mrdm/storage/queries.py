@@ -19,7 +19,7 @@ from mrdm.storage.segments import gather_segments
 class QuerySet:
     """Query i is the key atom and the rows `members[starts[i]:starts[i + 1]]` of `literals`.
 
-    `literals` and `tallies` are as in `mrdm.kernel`, and `labels` in the order of `sort_labels`.
+    `literals` and `tallies` are as in `mrdm.queries`, and `labels` in the order of `sort_labels`.
     Of the queries that cover the same keys, `features` marks the shortest. It is None where that is
     not known, as after a merge of files.
     """

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.matching.library import Library
+from mrdm.matching.containment import QueryIndex
 from mrdm.matching.neighbours import CoverFinder, Diagram
 from mrdm.runtime.chunks import hire, in_chunks, parts
 from mrdm.storage.queries import QuerySet
@@ -20,11 +20,11 @@ def cover_edges(queries: QuerySet) -> NDArray[np.intp]:
     """
     order = np.lexsort((_likeness(queries), queries.sizes, queries.variables))
     ordered = queries.take(order)
-    library = Library(ordered)
-    diagram = Diagram(library, True)
+    indexed = QueryIndex(ordered)
+    diagram = Diagram(indexed, True)
     _fill(diagram, ordered)
     if diagram.lacks_cut:
-        diagram = Diagram(library, False)
+        diagram = Diagram(indexed, False)
         _fill(diagram, ordered)
     general = order[diagram.lower.to_array()]
     specific = np.repeat(order, np.diff(diagram.starts.to_array()))

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 from mrdm.logic.threshold import Share, parse_share
+from mrdm.matching.containment import QueryIndex
 from mrdm.matching.extensions import Extender
-from mrdm.matching.library import Library
 from mrdm.runtime.buffers import Buffer
 from mrdm.runtime.chunks import hire, in_chunks
 from mrdm.storage.queries import QuerySet
@@ -176,7 +176,7 @@ def _conclusions(
 ) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
     starts = np.searchsorted(edges[:, 1], np.arange(len(queries) + 1))
     buffers = map(Buffer.of, (starts, edges[:, 0], pairs))
-    extenders = hire(partial(Extender, Library(queries), *buffers))
+    extenders = hire(partial(Extender, QueryIndex(queries), *buffers))
     closures, is_added = zip(*in_chunks(extenders, 0, len(pairs)), strict=True)
     return np.concatenate(closures), np.concatenate(is_added)
 

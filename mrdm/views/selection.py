@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.matching.containment import QueryIndex
 from mrdm.matching.cores import Folder
-from mrdm.matching.library import Library
 from mrdm.runtime.chunks import hire, in_chunks
 from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
@@ -51,7 +51,7 @@ def maximal(queries: QuerySet) -> NDArray[np.bool_]:
 
 def _fold(queries: QuerySet, among: NDArray[np.intp]) -> tuple[NDArray[np.int32], dict[int, bytes]]:
     part = _trimmed(queries.take(among))
-    folders = hire(partial(Folder, Library(part), part.members, lifts_of(part)))
+    folders = hire(partial(Folder, QueryIndex(part), part.members, lifts_of(part)))
     folded, strays = zip(*in_chunks(folders, 0, len(part)), strict=True)
     return np.concatenate(folded), {place: core for each in strays for place, core in each.items()}
 

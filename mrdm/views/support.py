@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from mrdm.errors import MrdmError
 from mrdm.logic.labels import label_of, labels_of, variable_types
 from mrdm.logic.language import Language
-from mrdm.matching.library import Library, Probe
+from mrdm.matching.containment import Probe, QueryIndex
 from mrdm.runtime.budget import Budget
 from mrdm.runtime.chunks import halt
 from mrdm.runtime.threads import run_threads
@@ -24,7 +24,7 @@ class ClosureFinder:
 
     def __init__(self, queries: QuerySet) -> None:
         self._queries = queries
-        self._library = Library(queries)
+        self._library = QueryIndex(queries)
         self._numbers = {label: number for number, label in enumerate(queries.labels)}
         self._order = np.lexsort((queries.sizes, -queries.counts, queries.variables))
         self._variables = queries.variables[self._order]

@@ -1,0 +1,1 @@
+"""Stage 2: the queries that add literals to a stem, as the closed itemsets of its rows."""

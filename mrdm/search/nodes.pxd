@@ -1,0 +1,22 @@
+cimport cython
+from mrdm.runtime.buffers cimport Buffer
+from mrdm.runtime.locks cimport lock, unlock
+
+cdef class Node:
+    cdef Buffer literals, generator
+    cdef int variables, room
+    cdef int flag, taken, children, users
+    cdef bint lent
+    cdef void* stem
+
+    cdef void offer(self, int children) noexcept nogil
+    cdef int take(self, bint steals) noexcept nogil
+    cdef int count_users(self, int change) noexcept nogil
+
+@cython.final
+cdef class Stack:
+    cdef readonly list nodes
+    cdef object kind
+    cdef Buffer addresses
+
+    cdef void* fresh(self, int depth) except NULL nogil

@@ -1,0 +1,1 @@
+"""Stage 3: the queries whose non-key variables fall into several pieces."""

@@ -1,0 +1,77 @@
+"""What all the threads of one walk share."""
+
+from concurrent.futures import CancelledError
+
+import cython
+from cython import bint
+
+from mrdm.logic.language import MAX_LITERALS, Language
+
+if not cython.compiled:
+    from mrdm.queries.graph import FactGraph
+    from mrdm.runtime.buffers import Buffer
+    from mrdm.search.claims import Claims
+    from mrdm.search.objective import Objective
+    from mrdm.search.stems.leaves import Leaves
+
+
+class Shared:
+    """Each added literal takes `cost` from a node's room, which starts at `room`.
+
+    That is 0 in a search for closed queries. Where the language has `max_literals` it is 1, and
+    the search keeps generators. `wants_literals` and `wants_variables` then come to say whether the
+    objective would have gone on past that limit.
+
+    A walk that `collects_pieces` leaves out the literals that have only key variables, and stops
+    at half the length, which is `last_room`. Pieces are joined by their keys alone, unless the walk
+    `multiplies_rows` to tell whether a product is closed, or has room under `distinct`.
+    """
+
+    stopped: bint
+    wants_literals: bint
+    wants_variables: bint
+
+    def __init__(
+        self,
+        graph: FactGraph,
+        objective: Objective,
+        language: Language,
+        *,
+        collects_pieces: bint = False,
+    ) -> None:
+        self.alphabet = graph.alphabet
+        self.graph = graph
+        self.claims = Claims()
+        self.objective = objective
+        self.leaves = Leaves(graph)
+        if language.distinct and language.connected:
+            self.leaves.find(graph)
+        self.max_vars = language.max_vars
+        self.distinct = language.distinct
+        self.connected = language.connected
+        self.cost = language.max_literals is not None
+        self.room = MAX_LITERALS + 1 if language.max_literals is None else language.max_literals
+        self.last_room = self.room - self.room // 2 if collects_pieces and self.cost else 0
+        self.prunes = objective.prunes or self.cost
+        self.collects_pieces = collects_pieces
+        self.multiplies_rows = not self.connected and (self.distinct or not self.cost)
+        self.keeps_rows = collects_pieces and self.multiplies_rows
+
+    def check(self) -> cython.int:
+        if self.stopped:
+            raise CancelledError
+        return 0
+
+    def enters(
+        self, keys: Buffer, room: cython.int, variables: cython.int, scratch: Buffer
+    ) -> cython.int:
+        """Whether to search below a query with these keys."""
+        if keys.size < self.objective.min_count or (not room and self.wants_literals):
+            return False
+        if not self.objective.enters(keys, self.room - room + self.cost, variables, scratch):
+            return False
+        if not room:
+            self.wants_literals = True
+        elif not self.wants_variables and variables + self.alphabet.stride - 2 > self.max_vars:
+            self.wants_variables = True
+        return room > 0

@@ -1,0 +1,101 @@
+"""A stem owns all that is known about it. Each of these passes fills in one part:
+
+rows, entries    its answers, and what holds around each
+counting         its candidates: the literals that some answer has, with their counts
+steps            its closure, and the candidates that make its children
+delivery         the occurrences of each step
+items.packing    its items
+"""
+
+from __future__ import annotations
+
+import cython
+from cython import cast, p_int, p_void
+
+if not cython.compiled:
+    from mrdm.runtime.buffers import Buffer
+    from mrdm.search.nodes import Node, Stack
+    from mrdm.search.stems.arrays import (
+        Candidates,
+        Entries,
+        Members,
+        Occurrences,
+        StemMatches,
+        Steps,
+    )
+
+
+class Stem(Node):
+    """A row is a key and one object per variable, and rows are in the order of their keys.
+
+    Row i has the entries from `row_ends[i]` to `row_ends[i + 1]`. Its sketch has a bit set for each
+    of its objects, modulo 64.
+
+    A stem is *settled* when each variable v with `bounds[v]` is linked within that many literals
+    of the key. Until then `goal` is such a variable, and `base` is how many variables its last
+    settled ancestor had.
+    """
+
+    base: cython.int
+    goal: cython.int
+    bounds: p_int
+
+    def __init__(self) -> None:
+        self.rows = Buffer()
+        self.row_ends = Buffer(8)
+        self.sketches = Buffer(8)
+        self.entries = Entries()
+
+        self.keys = Buffer()
+        self.matches = StemMatches()
+        self.members = Members()
+        self.candidates = Candidates()
+
+        self.steps = Steps()
+        self.occurrences = Occurrences()
+        self.placements = Buffer()
+        self.codes = Buffer()  # matches and literals spelt out, as other threads number them anew
+
+        self.items = Buffer()  # the literals of each item
+        self.item_ends = Buffer()
+        self.item_leaves = Buffer()
+        self.block_rows = Buffer()  # the row, and the key, at each bit of each block
+        self.block_keys = Buffer()
+
+    def trade_answers(self, other: Stem) -> cython.void:
+        self.rows.trade(other.rows)
+        self.row_ends.trade(other.row_ends)
+        self.entries.trade(other.entries)
+        self.sketches.trade(other.sketches)
+        self.occurrences.trade(other.occurrences)
+
+
+class RowPool:
+    """Memory for answers. The largest child comes last, and so takes over that of its ancestors."""
+
+    count: cython.int
+
+    def __init__(self) -> None:
+        self.spares = Stack(Stem)
+
+    def equip(self, stem: Stem, size: cython.Py_ssize_t) -> cython.int:
+        """Make this thread the one user, with the least spare that holds `size` ints of rows."""
+        stem.users = 1
+        if not self.count:
+            return 0
+        self.count -= 1
+        best: p_void = self.spares.fresh(self.count)
+        for index in range(self.count):
+            spare: p_void = self.spares.fresh(index)
+            has, other = cast(Stem, best).rows.capacity, cast(Stem, spare).rows.capacity
+            if size <= other < has or has < min(size, other):
+                cast(Stem, best).trade_answers(cast(Stem, spare))
+        stem.trade_answers(cast(Stem, best))
+        return 0
+
+    def leave(self, stem: Stem) -> cython.int:
+        if not stem.count_users(-1):
+            spare: p_void = self.spares.fresh(self.count)
+            stem.trade_answers(cast(Stem, spare))
+            self.count += 1
+        return 0
