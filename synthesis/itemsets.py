@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from synthesis.amounts import Amount, Int32s, Int64s, amount, amounts, rescaled
 from synthesis.items import Item, positions, unite, united_names
-from synthesis.kernels.ordering import sort_ties
+from synthesis.kernels.ordering import Sorter
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -100,18 +100,14 @@ class Itemsets:
 
     def ranking(self, scores: Int64s, threads: int = 1) -> Int64s:
         """The indexes of the itemsets by falling score, then by size, then by items."""
-
-        def between(high: int, low: int) -> Int64s:
-            indexes = np.flatnonzero((scores <= high) & (scores > low))
-            order = indexes[np.argsort(-scores[indexes])]
-            sort_ties(self, scores[order], order)
-            return order
-
-        sample = np.sort(scores[::256])[::-1]
-        step = max(BLOCK // 256, len(sample) // min(threads, 8) + 1)
-        cuts = [2**63 - 1, *sample[step::step].tolist(), -(2**63)]
+        sorter, keys = Sorter(self, scores), np.empty(len(self), np.int64)
+        cuts = np.arange(0, len(self), max(BLOCK, len(self) // threads + 1))
         with ThreadPoolExecutor(threads) as pool:
-            return np.concatenate(list(pool.map(between, cuts, cuts[1:])))
+            list(pool.map(sorter.write_keys, np.split(keys, cuts[1:]), cuts))
+            keys.sort()
+            ties = keys.searchsorted(keys[cuts[1:]] >> sorter.index_bits << sorter.index_bits)
+            list(pool.map(sorter.settle, np.split(keys, ties)))
+        return keys
 
 
 def starts_of(sizes: Int32s) -> Int64s:
@@ -121,11 +117,11 @@ def starts_of(sizes: Int32s) -> Int64s:
 
 def identify(itemsets: Itemsets) -> tuple[Int64s, Int64s]:
     """Number the different itemsets. Returns each one's number, and where each number first is."""
-    salt = np.random.default_rng(0).integers(2**63, size=len(itemsets.labels))
+    salt = np.random.default_rng(0).integers(2**40, size=len(itemsets.labels))
     hashes = [np.add.reduceat(salt[b.codes()], starts_of(b.sizes)) for b in itemsets.blocks()]
     keys = np.concatenate([np.empty(0, np.int64), *hashes])
-    order = np.argsort(keys)
-    fresh = ~sort_ties(itemsets, keys[order], order)
+    order = itemsets.ranking(keys)
+    fresh = ~Sorter(itemsets, keys).repeats(order)
     numbers = np.empty_like(order)
     numbers[order] = fresh.cumsum() - 1
     return numbers, np.minimum.reduceat(order, np.flatnonzero(fresh))
