@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from mrdm.errors import LimitError
 from mrdm.runtime.budget import Budget as ProcessBudget
@@ -11,21 +10,6 @@ from synthesis.budget import Budget
 from synthesis.itemsets import Itemsets, starts_of
 from synthesis.kernels.selection import Selector
 from synthesis.plan import Plan, kth_best
-
-
-class _Column:
-    """A growing array. numpy's memory comes in huge pages, which are faster to fill and to sort."""
-
-    def __init__(self, values: NDArray[Any]) -> None:
-        self.values = self._room = values
-
-    def extend(self, more: NDArray[Any]) -> None:
-        size = len(self.values) + len(more)
-        if size > len(self._room):
-            self._room = np.empty(3 * size, self.values.dtype)
-            self._room[: len(self.values)] = self.values
-        self._room[len(self.values) : size] = more
-        self.values = self._room[:size]
 
 
 class Collector:
@@ -37,16 +21,21 @@ class Collector:
         self._plan, self._budget = plan, budget
         self._candidates = self._count_when_trimmed = 0
         # Of items, sizes, utilities and counts. Huge results come from dense data, with few items.
-        kinds = (np.uint8 if len(plan.labels) <= 256 else np.int32, np.int32, np.int64, np.int64)
-        self._columns = [_Column(np.empty(0, kind)) for kind in kinds]
+        self._types = (
+            np.uint8 if len(plan.labels) <= 256 else np.int32,
+            np.int32,
+            np.int64,
+            np.int64,
+        )
+        self._columns = [bytearray() for _ in self._types]
 
     def __len__(self) -> int:
-        return len(self._columns[1].values)
+        return len(self._columns[1]) // 4
 
     def add(self, selector: Selector, candidates: int) -> None:
         """Take in what `selector` reported of that many prefixes, and share its threshold."""
-        for column, array in zip(self._columns, selector.take(), strict=True):
-            column.extend(array)
+        for column, array, kind in zip(self._columns, selector.take(), self._types, strict=True):
+            column += array.astype(kind, copy=False).data
         self._threshold = max(self._threshold, selector.threshold)
         if len(self) > min(self._count_when_trimmed * 5 // 4, self._budget.itemsets):
             self._trim()
@@ -69,7 +58,7 @@ class Collector:
         return found.ranked(threads)
 
     def _arrays(self) -> list[Any]:
-        return [column.values for column in self._columns]
+        return [np.frombuffer(*pair) for pair in zip(self._columns, self._types, strict=True)]
 
     def _trim(self) -> None:
         if self._plan.top_k is None:
@@ -78,5 +67,5 @@ class Collector:
         self._threshold = max(self._threshold, kth_best(units, self._plan.top_k))
         best = units >= self._threshold
         kept = (items[np.repeat(best, sizes)], sizes[best], units[best], counts[best])
-        self._columns = [_Column(array) for array in kept]
+        self._columns = [bytearray(array.data) for array in kept]
         self._count_when_trimmed = len(self)
