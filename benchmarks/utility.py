@@ -15,7 +15,8 @@ from benchmarks.measure import MRDM, Row, Timing, best_of
 
 REPEATS = 3
 SPMF_SECONDS = 60
-SPEED_UP = 3
+SPEED_UP = 5
+TOP_SECONDS = 1
 SLOW_DOWN = 5
 
 # The algorithm that is likely to win goes first, since it sets the time limit of the others.
@@ -30,6 +31,8 @@ SINGLE = [
     ("mushroom", 100_000, DENSE),
     ("connect", 14_000_000, DENSE),
 ]
+# With the number of closed itemsets, and the sum of their utilities.
+CLOSED = [("chess", 450_000, (36_684, 17_950_249_515)), ("mushroom", 100_000, (5_337, 839_290_746))]
 SEVERAL = [
     ("chess", 550_000, [1] * 4),
     ("chess", 550_000, [1] * 16),
@@ -41,21 +44,25 @@ SEVERAL = [
 class Case:
     """One data set at one threshold, and the digest of its right result."""
 
-    def __init__(self, shared: Path, scratch: Path, name: str, threshold: int) -> None:
-        self.title = f"{name} at {threshold:,}"
+    def __init__(
+        self, shared: Path, scratch: Path, name: str, threshold: int, closed: object = None
+    ) -> None:
+        self.title = f"{name} at {threshold:,}" + (", closed" if closed else "")
         self.data = shared / "data" / "utility" / f"{name}.txt"
         self.threshold = threshold
         self.output = scratch / "itemsets.txt"
+        self.options = ["--min-utility", threshold, *(["--closed"] if closed else [])]
+        self.summarize = _totals if closed else _digest
         with (shared / "cases" / "itemsets.tsv").open() as table:
-            (self.digest,) = (
+            self.digest = closed or next(
                 row["sha256"]
                 for row in csv.DictReader(table, delimiter="\t")
                 if (Path(row["file"]).stem, int(row["min_utility"])) == (name, threshold)
             )
 
     def mrdm(self, files: Sequence[Path]) -> Timing:
-        options = ["--min-utility", self.threshold, "-o", self.output]
-        return self._checked(best_of(REPEATS, [MRDM, "utility", "mine", *files, *options]), "mrdm")
+        command = [MRDM, "utility", "mine", *files, *self.options, "-o", self.output]
+        return self._checked(best_of(REPEATS, command), "mrdm")
 
     def spmf(self, jar: str, algorithms: Sequence[str]) -> tuple[Timing, str] | None:
         """The fastest algorithm. One that is well behind the best so far is stopped."""
@@ -79,7 +86,8 @@ class Case:
         # In a process of its own, since the programs started later inherit this one's peak memory.
         with ProcessPoolExecutor(1) as pool:
             right = (
-                self.output.exists() and pool.submit(_digest, self.output).result() == self.digest
+                self.output.exists()
+                and pool.submit(self.summarize, self.output).result() == self.digest
             )
         if not right:
             raise RuntimeError(f"{program} gave a wrong result on {self.title}:\n{timing.stdout}")
@@ -90,6 +98,13 @@ class Case:
 def rows(shared: Path, scratch: Path) -> Iterator[Row]:
     for name, threshold, algorithms in SINGLE:
         yield _against_spmf(Case(shared, scratch, name, threshold), algorithms)
+    for name, threshold, totals in CLOSED:
+        yield _against_spmf(Case(shared, scratch, name, threshold, totals), ["EFIM-Closed"])
+    top = best_of(
+        REPEATS, [MRDM, "utility", "mine", shared / "data/utility/bms.txt", "--top-k", 10]
+    )
+    target, met = f"at most {TOP_SECONDS} s", top.seconds <= TOP_SECONDS
+    yield Row("High-utility itemsets", "bms, top 10", top, target, met=met)
     for name, threshold, shares in SEVERAL:
         yield _against_pooled(Case(shared, scratch, name, threshold), shares, scratch)
 
@@ -123,6 +138,11 @@ def _against_pooled(case: Case, shares: Sequence[int], scratch: Path) -> Row:
         pooled,
         ours.seconds <= SLOW_DOWN * pooled.seconds,
     )
+
+
+def _totals(path: Path) -> tuple[int, int]:
+    utilities = [int(line.split()[-1]) for line in path.read_text().splitlines()]
+    return len(utilities), sum(utilities)
 
 
 def _digest(path: Path) -> str:
