@@ -26,8 +26,8 @@ class Sorter:
         best, worst = (int(scores.max()), int(scores.min())) if len(scores) else (0, 0)
         self.best, self.score_bits = best, (best - worst).bit_length()
         self.size_bits = int(itemsets.sizes.max(initial=0)).bit_length()
-        self.item_bits = int(len(itemsets.labels)).bit_length()
-        self.index_bits = int(len(scores)).bit_length()
+        self.item_bits = len(itemsets.labels).bit_length()
+        self.index_bits = len(scores).bit_length()
 
     def write_keys(self, keys: Any, first: Py_ssize_t) -> None:
         """Fill in `keys`, for the itemsets from `first` on."""
