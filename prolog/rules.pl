@@ -1,18 +1,54 @@
 /* Evaluates a user's predicate. */
 :- module(mrdm_rules, []).
+:- use_module(guards, []).
+:- use_module(recursion, []).
+:- thread_local failed/2.
 
 %!  solve(+Module, +In, +Out) is det.
-%   In holds solve(Goal, Inputs, Needed, Arguments) and then values for Inputs, term by term.
-%   Out gets the arguments of each different solution, one a line. Needed must be ground.
+%   In holds solve(Goal, Inputs, Needed, Call) and then values for Inputs, term by term.
+%   Out gets a line for each call that an arithmetic error fails, an empty line, and then the
+%   arguments of Call in each different solution, one a line. Needed must be ground.
 solve(Module, In, Out) :-
-    read_term(In, solve(Goal, Inputs, Needed, Arguments), [module(system)]),
-    findall(Arguments,
-            ( next_term(In, Inputs), Module:Goal, must_be_ground(Needed, Arguments) ),
+    read_term(In, solve(Goal, Inputs, Needed, Call), [module(system)]),
+    Call =.. [_|Arguments],
+    findall(Row,
+            ( next_term(In, Inputs),
+              catch(findall(Arguments, ( Module:Goal, must_be_ground(Needed, Arguments) ), Own),
+                    error(Formal, _),
+                    fail_call(Formal, Call)),
+              lists:member(Row, Own)
+            ),
             Found),
+    forall(failed(Error, Failed), report_failure(Out, Error, Failed)),
+    nl(Out),
     sort(Found, Rows),
     length(Arguments, Arity),
     line_format(Arity, '', Format),
     write_rows(Rows, Format, Out).
+
+fail_call(Formal, Call) :-
+    (   is_arithmetic(Formal) -> assertz(failed(Formal, Call)), fail ; throw(error(Formal, _)) ).
+
+is_arithmetic(evaluation_error(_)).
+is_arithmetic(domain_error(clpfd_expression, _)).
+is_arithmetic(type_error(Type, _)) :-
+    memberchk(Type, [evaluable, integer, not_less_than_zero, number, float, [], character]).
+
+report_failure(Out, Error, Call) :-
+    term_variables(Error-Call, Unbound),
+    fill(Unbound, '$VAR'('_')),
+    Options = [quoted(true), numbervars(true), max_depth(12)],
+    format(Out, '~W\t~W~n', [Call, Options, Error, Options]).
+
+%!  origin(+Module, +In, +Out) is det.
+%   Out gets `system` or `library`, if Prolog has the predicate Name/Arity that In holds.
+origin(_, In, Out) :-
+    read_term(In, Name/Arity, [module(system)]),
+    functor(Head, Name, Arity),
+    (   current_predicate(system:Name/Arity) -> write(Out, system)
+    ;   predicate_property(system:Head, autoload(_)) -> write(Out, library)
+    ;   true
+    ).
 
 next_term(In, Term) :-
     repeat,
@@ -23,12 +59,12 @@ next_term(In, Term) :-
 must_be_ground(Needed, Arguments) :-
     (   ground(Needed), acyclic_term(Arguments)
     ->  term_variables(Arguments, Unbound),
-        fill(Unbound)
+        fill(Unbound, [])
     ;   throw(unbound_answer(Arguments))
     ).
 
-fill([]).
-fill([[]|Variables]) :- fill(Variables).
+fill([], _).
+fill([Value|Variables], Value) :- fill(Variables, Value).
 
 line_format(0, Format, Format) :- !.
 line_format(Arity, Start, Format) :-

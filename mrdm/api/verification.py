@@ -6,9 +6,9 @@ from dataclasses import dataclass
 
 from mrdm.api.database import Database
 from mrdm.api.result import Query, Result, read_result
-from mrdm.api.shape import Shape
 from mrdm.engine.queries import Check
 from mrdm.errors import MrdmError
+from mrdm.runtime.budget import cores
 from mrdm.runtime.files import PathLike
 from mrdm.runtime.threads import Progress
 
@@ -34,12 +34,13 @@ def verify(
 ) -> Verification:
     """Have SWI-Prolog recheck the counts and closedness of each query, or of a fixed sample.
 
-    It checks the queries that are there, not that none is missing.
+    It runs the rules anew, from their clauses. It checks the queries that are there, not that none is missing.
     """
     if sample is not None and sample < 1:
         raise MrdmError(f"--sample must be at least 1, not {sample}")
     result = result if isinstance(result, Result) else read_result(result)
-    relations, language = Shape(language=result.language).prepare(database)
+    engine = database.checker(result.language)
+    relations = engine.relations
     if result.classes and len(relations.keys) and not relations.classes:
         raise MrdmError("the result has classes and the data has none; give --class as for mining")
     differences = []
@@ -52,7 +53,7 @@ def verify(
         indexes = sorted(random.Random(0).sample(indexes, sample))
     queries = result.queries
     typed = ((queries.literals_of(index), queries.types_of(index)) for index in indexes)
-    checks = database.check(language, typed, jobs=jobs)
+    checks = engine.check(typed, distinct=result.language.distinct, jobs=jobs or cores())
     for done, (index, check) in enumerate(zip(indexes, checks, strict=True), 1):
         query = result[index]
         found = _differences(query, check, relations.classes, result.min_count)

@@ -1,14 +1,20 @@
-"""What can be told about rules without running them."""
+"""What can be told about rules without running them: which calls which, and how."""
 
 from collections.abc import Iterable, Mapping, Set
+from functools import cache, cached_property
+from typing import TYPE_CHECKING
 
-from mrdm.engine.translation import Translation, translate
-from mrdm.logic.constants import atom
+from mrdm.engine.builtins import COMPARING, CONSTRAINTS, META, OUTPUT, TESTS
+from mrdm.engine.translation import Call, Translator, has_cut
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import TRUE, Rule, capitalised_constant
 from mrdm.logic.terms import Term, arguments, is_flat, members, predicate_of, variables
 
-_CUT = atom("!")
+if TYPE_CHECKING:
+    import networkx as nx
+
+_MAKE_NO_VALUE = TESTS | COMPARING | OUTPUT | {Predicate("=", 2)}
+_LOGICAL = {Predicate("=", 2), Predicate(TRUE, 0), *CONSTRAINTS}
 
 
 class RuleSet:
@@ -18,51 +24,42 @@ class RuleSet:
     """
 
     def __init__(
-        self, rules: Mapping[Predicate, list[Rule]], stated: Set[Predicate], defined: Set[Predicate]
+        self, rules: Mapping[Predicate, list[Rule]], stated: Set[Predicate], defined: set[Predicate]
     ) -> None:
         self.rules = rules
         self.stated = stated
         self.defined = defined
-        self._translations: dict[Predicate, list[Translation]] = {}
-        self._needs: dict[Predicate, set[Predicate]] = {}
+        self.surveys = cache(self._surveys)
+        self.needs = cache(self._needs)
+        self.is_datalog = cache(self._is_datalog)
+        self._plain = cache(self._plain_relations)
 
-    def translations(self, predicate: Predicate) -> list[Translation]:
-        if predicate not in self._translations:
-            rules = self.rules.get(predicate, [])
-            if predicate in self.stated or all(rule.body == TRUE for rule in rules):
-                for rule in rules:
-                    if mistake := capitalised_constant(rule):
-                        raise mistake
-            self._translations[predicate] = [translate(rule, self.defined) for rule in rules]
-        return self._translations[predicate]
+    def check(self, predicate: Predicate) -> None:
+        """Raise the typing mistakes in its own clauses."""
+        rules = self.rules.get(predicate, [])
+        are_facts = predicate in self.stated or all(rule.body == TRUE for rule in rules)
+        for rule in rules:
+            if mistake := rule.fault or (are_facts and capitalised_constant(rule)):
+                raise mistake
 
-    def needs(self, predicate: Predicate) -> set[Predicate]:
-        """The predicates that this one calls, directly or not."""
-        if predicate not in self._needs:
-            found: set[Predicate] = set()
-            waiting = [predicate]
-            while waiting:
-                own = self.translations(waiting.pop())
-                new = {call.predicate for clause in own for call in clause.calls} - found
-                found |= new
-                waiting += sorted(new)
-            self._needs[predicate] = found
-        return self._needs[predicate]
+    def calls(self, predicate: Predicate) -> list[Call]:
+        return [call for survey in self.surveys(predicate) for call in survey.calls]
 
-    def wants_tabling(self, predicate: Predicate) -> bool:
-        """Whether it is recursive as Datalog is, so that tabling ends and keeps its meaning.
+    def built_ins(self, predicate: Predicate) -> set[Predicate]:
+        """Those that it calls, directly or not."""
+        calls = (call for one in {predicate, *self.needs(predicate)} for call in self.calls(one))
+        return {call.predicate for call in calls if not call.is_own}
 
-        Recursion that builds or takes apart terms, or goes through a negation or an aggregate,
-        runs as in plain Prolog.
-        """
-        cycle = {other for other in self.needs(predicate) if predicate in self.needs(other)}
-        for member in cycle:
-            for rule, clause in zip(self.rules[member], self.translations(member), strict=True):
-                calls = [call for call in clause.calls if call.predicate in cycle]
-                args = [*arguments(rule.head), *(arg for call in calls for arg in call.args)]
-                if any(call.guarded for call in calls) or not all(map(is_flat, args)):
-                    return False
-        return bool(cycle)
+    def cycle(self, predicate: Predicate) -> Set[Predicate]:
+        """The predicates that it calls and is called by. None, unless it is recursive."""
+        return self._cycles[predicate] if predicate in self.needs(predicate) else set()
+
+    def recursions(self, predicate: Predicate) -> list[Predicate]:
+        return sorted(filter(self.cycle, self.needs(predicate)))
+
+    def is_logical(self, predicate: Predicate) -> bool:
+        """Whether a constraint on its arguments gives the same before the call and after it."""
+        return self.built_ins(predicate) <= _LOGICAL
 
     def can_list(self, predicate: Predicate, inputs: Iterable[int]) -> bool:
         """Whether one open call gives what all the calls with `inputs` bound would give.
@@ -71,31 +68,87 @@ class RuleSet:
             light(A) :- \\+ heavy(A).             cannot
 
         It holds if each clause has no cut, and starts with joined goals on plain relations that
-        bind those arguments.
+        bind those arguments, and if no recursion could go on for ever on values that no key has.
         """
+        self.check(predicate)
+        inputs = list(inputs)
+        is_finite = not inputs or self.is_datalog(predicate)
+        return is_finite and self._binds(predicate, inputs, self._plain(predicate))
+
+    def first_goals(self, predicate: Predicate, rule: Rule) -> list[Term]:
+        return _first_goals(rule.body, self._plain(predicate))
+
+    def _surveys(self, predicate: Predicate) -> list[Translator]:
+        translators = [Translator(rule, self.defined) for rule in self.rules.get(predicate, [])]
+        for translator in translators:
+            translator.body(as_set=False)
+        return translators
+
+    def _callees(self, predicate: Predicate) -> set[Predicate]:
+        return {call.predicate for call in self.calls(predicate) if call.is_own}
+
+    def _needs(self, predicate: Predicate) -> set[Predicate]:
+        """The predicates that this one calls, directly or not."""
+        direct = self._callees(predicate)
+        if not any(map(self._callees, direct)):
+            return direct
+        import networkx as nx
+
+        itself = {predicate} & self._cycles.keys()
+        return itself.union(nx.descendants(self._graph, predicate))
+
+    @cached_property
+    def _graph(self) -> "nx.DiGraph[Predicate]":
+        import networkx as nx
+
+        return nx.DiGraph({one: list(self._callees(one)) for one in self.rules})
+
+    @cached_property
+    def _cycles(self) -> dict[Predicate, set[Predicate]]:
+        import networkx as nx
+
+        return {
+            one: component
+            for component in nx.strongly_connected_components(self._graph)
+            for one in component
+            if len(component) > 1 or self._graph.has_edge(one, one)
+        }
+
+    def _is_datalog(self, predicate: Predicate) -> bool:
+        """Whether each recursion that it needs just joins and tests, so that its tables end."""
+        recursions = self.recursions(predicate)
+        for one in recursions:
+            calls = [call for call in self.calls(one) if call.predicate not in META]
+            args = [arg for rule in self.rules[one] for arg in arguments(rule.head)]
+            args += (arg for call in calls if call.predicate not in COMPARING for arg in call.args)
+            if not all(map(is_flat, args)) or not all(
+                call.is_own or call.predicate in _MAKE_NO_VALUE for call in calls
+            ):
+                return False
+        return not recursions or self.built_ins(predicate).isdisjoint(CONSTRAINTS)
+
+    def _plain_relations(self, predicate: Predicate) -> set[Predicate]:
         plain = self.needs(predicate) | {predicate}
         while failing := {one for one in plain if not self._binds(one, range(one.arity), plain)}:
             plain -= failing
-        return self._binds(predicate, list(inputs), plain)
+        return plain
 
     def _binds(self, predicate: Predicate, positions: Iterable[int], plain: Set[Predicate]) -> bool:
         for rule in self.rules.get(predicate, []):
             wanted = {name for at in positions for name in variables(arguments(rule.head)[at])}
-            if _has_cut(rule.body) or not wanted <= _bound_first(rule.body, plain):
+            bound = {name for goal in _first_goals(rule.body, plain) for name in variables(goal)}
+            if has_cut(rule.body) or not wanted <= bound - {"_"}:
                 return False
         return True
 
 
-def _bound_first(body: Term, plain: Set[Predicate]) -> set[str]:
-    """The variables of the first goals, up to one that is not plain or starts a cross product."""
-    bound: set[str] = set()
+def _first_goals(body: Term, plain: Set[Predicate]) -> list[Term]:
+    """Up to one that is not plain, or starts a cross product."""
+    goals, bound = [], set[str]()
     for goal in members(body):
         own = set(variables(goal)) - {"_"}
         if predicate_of(goal) not in plain or (bound and own and not bound & own):
             break
+        goals.append(goal)
         bound |= own
-    return bound
-
-
-def _has_cut(body: Term) -> bool:
-    return body == _CUT or any(map(_has_cut, arguments(body)))
+    return goals

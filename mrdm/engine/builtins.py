@@ -22,7 +22,59 @@ _PLAIN = r"""
 3: append nth0 nth1 select selectchk delete subtract intersection union numlist nextto
 3: pairs_keys_values ord_union ord_subtract ord_intersection
 4: sort select nth0 nth1
+2: current_prolog_flag
+1: has_library throw is_assoc empty_assoc is_ordset ord_empty acyclic_term
+2: subsumes_term ?= must_be is_of_type type_error domain_error proper_length
+2: list_to_assoc assoc_to_list assoc_to_keys assoc_to_values group_pairs_by_key
+2: transpose_pairs ord_union ord_disjoint ord_intersect normalize_space concat_atom
+3: get_assoc ord_add_element ord_del_element ord_symdiff compound_name_arguments concat_atom
+3: compound_name_arity numbervars format
+4: put_assoc divmod selectchk
 """
+_CLPFD = r"""
+1: label all_different all_distinct indomain #\ fd_var
+2: #= #\= #< #> #=< #>= in ins labeling #<==> #==> #<== #\/ #/\ #\ tuples_in chain transpose
+2: fd_dom fd_inf fd_sup fd_size global_cardinality
+3: sum element zcompare
+4: scalar_product
+"""
+_DCG_BASICS = """
+2: blank blanks white whites eos
+3: digit digits integer number float string nonblank nonblanks remainder
+4: string_without
+"""
+_OUTPUT = """
+0: nl flush_output ttyflush
+1: nl write writeln writeq print write_canonical portray_clause format writef tab put_char
+1: flush_output
+2: write writeln writeq print write_canonical portray_clause format writef tab put_char
+2: write_term print_message
+3: write_term debug
+"""
+
+
+def _listed(table: str) -> frozenset[Predicate]:
+    lines = table.strip().splitlines()
+    return frozenset(
+        Predicate(atom(name), int(line[0])) for line in lines for name in line[2:].split()
+    )
+
+
+CLPFD = _listed(_CLPFD)
+DCG_BASICS = _listed(_DCG_BASICS)
+OUTPUT = _listed(_OUTPUT)
+"""These succeed, and print nothing."""
+CONSTRAINTS = CLPFD | _listed("2: dif freeze")
+COMPARING = _listed(r"2: < > =< >= =:= =\= #\= #< #> #=< #>=")
+ARITHMETIC = COMPARING | _listed("2: is succ abs #=\n3: plus between")
+TESTS = _listed(
+    r"""
+0: true fail false
+1: var nonvar atom number atomic compound callable is_list integer float rational string ground
+2: \= == \== @< @> @=< @>= =@= \=@= ?= subsumes_term
+"""
+)
+"""These look at their arguments as they are, and need no value."""
 
 # For each argument that is a goal, how many arguments the call adds to it.
 META: dict[Predicate, dict[int, int]] = {
@@ -35,7 +87,16 @@ META: dict[Predicate, dict[int, int]] = {
             for name in ("findall", "bagof", "setof", "aggregate_all", "aggregate")
         ),
         *((name, 4, {2: 0}) for name in ("aggregate_all", "aggregate")),
-        *((name, 2, {1: 0}) for name in ("^", "limit", "distinct")),
+        *((name, 2, {1: 0}) for name in ("^", "limit", "distinct", "order_by")),
+        ("freeze", 2, {1: 0}),
+        ("distinct", 1, {0: 0}),
+        ("call_nth", 2, {0: 0}),
+        ("catch", 3, {0: 0, 2: 0}),
+        ("findnsols", 4, {2: 0}),
+        ("convlist", 3, {0: 2}),
+        ("max_member", 3, {0: 2}),
+        ("min_member", 3, {0: 2}),
+        ("map_list_to_pairs", 3, {0: 2}),
         ("findall", 4, {1: 0}),
         *(("call", 1 + extra, {0: extra}) for extra in range(8)),
         *(("maplist", 1 + lists, {0: lists}) for lists in range(1, 5)),
@@ -47,11 +108,5 @@ META: dict[Predicate, dict[int, int]] = {
     ]
 }
 
-# Goals inside any other meta-call are negated or collected, so they must be complete when called.
-TRANSPARENT = frozenset(map(atom, (",", ";", "call", "maplist", "foldl", "^")))
-
-BUILTINS = frozenset(META) | {
-    Predicate(atom(name), int(line[0]))
-    for line in _PLAIN.strip().splitlines()
-    for name in line[2:].split()
-}
+BUILTINS = frozenset(META) | _listed(_PLAIN) | {one for one in CLPFD if "#" in one.name}
+"""Those that a mode may name too."""

@@ -1,4 +1,4 @@
-"""Answers queries in Prolog, over the same relations as the search but with none of its code."""
+"""Answers queries in Prolog, with none of the search's code."""
 
 import json
 from collections import defaultdict
@@ -41,7 +41,7 @@ class _Projection(NamedTuple):
 
 class QueryEngine:
     def __init__(self, relations: Relations) -> None:
-        self._relations = relations
+        self.relations = relations
         self._workspace = Workspace("queries")
         self._constants = {constant: number for number, constant in enumerate(relations.constants)}
         self._types: dict[str, int] = {}
@@ -77,7 +77,7 @@ class QueryEngine:
                 added = (self._literal(projections[code[0]], code[1:]) for code in codes)
                 yield Check(
                     sum(counts.values()),
-                    tuple(counts.get(number, 0) for number in range(len(self._relations.classes))),
+                    tuple(counts.get(number, 0) for number in range(len(self.relations.classes))),
                     tuple(literal for literal in added if literal != literals[0]),
                 )
 
@@ -114,7 +114,7 @@ class QueryEngine:
     def _literal(self, projection: _Projection, codes: Sequence[int]) -> Literal:
         args: list[Argument] = [None] * projection.predicate.arity
         for column, code in zip(projection.columns, codes, strict=True):
-            args[column] = -1 - code if code < 0 else self._relations.constants[code]
+            args[column] = -1 - code if code < 0 else self.relations.constants[code]
         return Literal(projection.predicate.name, tuple(args))
 
     def _type(self, name: str) -> int:
@@ -130,7 +130,7 @@ class QueryEngine:
     def _clauses(self, projection: _Projection, number: int) -> Iterator[str]:
         modes = self._modes.get(projection, [])
         tables: dict[int, Table] = {
-            id(table): table for table in map(self._relations.tables.__getitem__, modes)
+            id(table): table for table in map(self.relations.tables.__getitem__, modes)
         }
         empty = np.empty((0, projection.predicate.arity), np.int32)
         table = unique_rows(np.concatenate([empty, *tables.values()])[:, list(projection.columns)])
@@ -148,7 +148,7 @@ class QueryEngine:
         if slot.is_variable:
             return f"type({self._type(slot.name)})"
         allowed = (
-            [slot.name] if slot.role is Role.FIXED else self._relations.bias.cut_points.get(mode)
+            [slot.name] if slot.role is Role.FIXED else self.relations.bias.cut_points.get(mode)
         )
         return "any" if allowed is None else f"among({list(map(self._code, allowed))})"
 

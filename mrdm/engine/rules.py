@@ -1,47 +1,76 @@
 """Runs a program's rules in Prolog, which is sent only the predicates that they need."""
 
-from collections.abc import Iterator, Sequence
-from functools import cached_property
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from functools import cache, cached_property
 
 import numpy as np
 
 from mrdm.engine.analysis import RuleSet
-from mrdm.engine.builtins import META
+from mrdm.engine.builtins import CLPFD, META
+from mrdm.engine.clauses import IMPORTS, clauses_of, has_set_version, table_lines
 from mrdm.engine.swipl import OUT_OF_TIME, PrologError, Workspace
-from mrdm.engine.translation import private_name
-from mrdm.errors import LimitError, MrdmError
-from mrdm.logic.facts import fact_lines, first_rows
+from mrdm.engine.translation import GUARDED, private_name
+from mrdm.errors import LimitError, MrdmError, SourceError
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
+from mrdm.runtime.wording import counted
 from mrdm.syntax.parser import parse_constant
 
-_ROWS_AT_ONCE = 200_000
-
 NO_INPUTS: Table = np.empty((1, 0), np.int32)
+REFUSED = (
+    "a built-in that is refused: rules may call only those that compute, and none that keeps "
+    "state or reaches the shell, files or the network"
+)
+
+_MOST_NAMED = 3
 
 
 class UnboundError(MrdmError):
     """A rule needed, or left, an argument without a value."""
 
 
-class RuleEngine:
-    """Prolog is started by the first call. After an error, make a new engine."""
+class ArithmeticFailure(MrdmError):
+    """An arithmetic error ended a call that had no inputs."""
 
-    def __init__(self, program: Program, rules: RuleSet, seconds: float) -> None:
+
+@cache
+def _origin(predicate: Predicate) -> str:
+    return Workspace("rules").run("origin", [[f"({predicate.name})/{predicate.arity}."]])[0]
+
+
+def is_built_in(predicate: Predicate, *, loaded: bool = False) -> bool:
+    """Whether Prolog has it: in a library or, if it must be `loaded` already, in its core."""
+    return _origin(predicate) == "system" if loaded else bool(_origin(predicate))
+
+
+class RuleEngine:
+    """Prolog is started by the first call. With `plain_first`, even Datalog is first run untabled.
+
+    `failures` has the error of each call that an arithmetic error has failed.
+    """
+
+    def __init__(
+        self, program: Program, rules: RuleSet, seconds: float, *, plain_first: bool = False
+    ) -> None:
+        self.failures: dict[Predicate, dict[str, str]] = defaultdict(dict)
         self._program = program
         self._rules = rules
         self._seconds = seconds
+        self._plain_first = plain_first
         self._loaded: set[Predicate] = set()
+        self._with_sets: set[Predicate] = set()
+        self._ended: Counter[Predicate] = Counter()
 
     def solve(self, mode: Mode, bound: Sequence[int] = (), inputs: Table = NO_INPUTS) -> Table:
         """The facts that calls give, with each row of `inputs` in the positions `bound`."""
         predicate = mode.predicate
-        is_own = predicate in self._rules.defined
-        if not is_own and predicate in META:
+        if predicate in self._rules.defined:
+            self._load(self._rules.needs(predicate) | {predicate})
+        elif predicate in META:
             raise MrdmError(f"{predicate} calls its argument, so it cannot have a mode")
-        self._load(self._rules.needs(predicate) | {predicate} if is_own else set())
         args = [
             slot.name if slot.role is Role.FIXED else f"V{position}"
             for position, slot in enumerate(mode.slots)
@@ -49,47 +78,76 @@ class RuleEngine:
         needed = [
             arg for arg, slot in zip(args, mode.slots, strict=True) if slot.role is not Role.IGNORED
         ]
-        goal = f"{private_name(mode.name) if is_own else mode.name}({','.join(args)})"
         given = f"row({','.join(args[position] for position in bound)})" if bound else "row"
-        request = f"solve({goal},{given},[{','.join(needed)}],[{','.join(args)}]).\n"
+        listed = ",".join(args)
+        goal = self._goal(predicate, listed)
+        request = f"solve({goal},{given},[{','.join(needed)}],{mode.name}({listed})).\n"
         found = [np.empty((0, predicate.arity), np.int32)]
-        for lines in self._lines("row", inputs):
+        self._ended[predicate] += len(inputs) if bound else 0
+        for lines in table_lines("row", inputs, self._program):
             try:
                 (reply,) = self._workspace.run("solve", [[request, lines]], self._seconds)
             except PrologError as error:
                 raise self._explain(predicate, str(error)) from None
-            found.append(self._number(predicate, reply.split("\n")[:-1]))
+            cells = reply.split("\n")[:-1]
+            end = cells.index("")
+            for call, problem in (line.split("\t") for line in cells[:end]):
+                if not bound:
+                    raise ArithmeticFailure(self._explain(predicate, problem))
+                self.failures[predicate][call] = problem
+                self._ended[predicate] -= 1
+            found.append(self._number(predicate, cells[end + 1 :]))
         return np.concatenate(found)
+
+    def report_failures(self) -> None:
+        """A rule that gets the wrong type of value in every call is at fault itself."""
+        for predicate, failed in self.failures.items():
+            problems = list(failed.values())
+            if not self._ended[predicate] and all(one.startswith("type_") for one in problems):
+                raise self._explain(predicate, problems[0])
+            named = ", ".join(list(failed)[:_MOST_NAMED]) + ", ..." * (len(failed) > _MOST_NAMED)
+            self._program.log.warn_once(
+                f"{self._name(predicate)} meets an arithmetic error, {problems[0]}, so it fails "
+                f"in {counted(len(failed), 'call')}: {named}",
+                f"the arithmetic of {predicate}",
+            )
+
+    def _goal(self, predicate: Predicate, args: str) -> str:
+        if predicate not in self._rules.defined:
+            goal = f"{GUARDED.get(predicate, predicate.name)}({args})"
+            return f"constrain({goal})" if predicate in CLPFD else goal
+        plain, tabled = (f"{private_name(predicate.name, one)}({args})" for one in ("data", "set"))
+        if predicate not in self._with_sets:
+            return plain
+        if self._rules.is_datalog(predicate) and not self._plain_first:
+            return tabled
+        return f"all_answers(top,[{args}],{plain},{tabled})"
 
     @cached_property
     def _workspace(self) -> Workspace:
-        return Workspace("rules")
+        workspace = Workspace("rules")
+        workspace.load([IMPORTS])
+        return workspace
 
     def _load(self, predicates: set[Predicate]) -> None:
         if new := sorted(predicates - self._loaded):
-            self._workspace.load(text for predicate in new for text in self._clauses(predicate))
+            rules, program = self._rules, self._program
+            for predicate in new:
+                self._check(predicate)
+            self._with_sets |= {one for one in new if has_set_version(one, rules, program)}
+            self._workspace.load(
+                text for one in new for text in clauses_of(one, rules, program, self._with_sets)
+            )
             self._loaded.update(new)
 
-    def _clauses(self, predicate: Predicate) -> Iterator[str]:
-        name = private_name(predicate.name)
-        yield f":- dynamic({name}/{predicate.arity}).\n"
-        if modes := self._program.rules.tabled.get(predicate):
-            yield f":- table({name}({','.join(modes)})).\n"
-        elif modes is not None or self._rules.wants_tabling(predicate):
-            yield f":- table({name}/{predicate.arity}).\n"
-        table = self._program.facts.table(predicate)
-        rows, start = first_rows(table), 0
+    def _check(self, predicate: Predicate) -> None:
+        """A goal that nothing defines is an error only once it is reached, as in Prolog."""
+        self._rules.check(predicate)
         rules = self._rules.rules.get(predicate, [])
-        for rule, translation in zip(rules, self._rules.translations(predicate), strict=True):
-            end = max(start, int(rows.searchsorted(rule.facts_before)))
-            yield from self._lines(name, table[rows[start:end]])
-            yield translation.clause
-            start = end
-        yield from self._lines(name, table[rows[start:]])
-
-    def _lines(self, name: str, table: Table) -> Iterator[str]:
-        for start in range(0, len(table), _ROWS_AT_ONCE):
-            yield fact_lines(name, self._program.facts.spell(table[start : start + _ROWS_AT_ONCE]))
+        for rule, survey in zip(rules, self._rules.surveys(predicate), strict=True):
+            refused = [f"{one}, {REFUSED}" for one in survey.unknown if is_built_in(one)]
+            for what in survey.unchecked + refused:
+                raise SourceError(f"the rule for {predicate} calls {what}", rule.place)
 
     def _number(self, predicate: Predicate, cells: list[str]) -> Table:
         """Prolog's spelling of a constant is not always ours."""
@@ -112,9 +170,7 @@ class RuleEngine:
     def _explain(self, predicate: Predicate, problem: str) -> MrdmError:
         name = self._name(predicate)
         if problem == OUT_OF_TIME or problem.startswith("resource_error"):
-            needs = self._rules.needs
-            loops = sorted(str(other) for other in needs(predicate) if other in needs(other))
-            advice = f"; check the recursion in {', '.join(loops)}" if loops else ""
+            advice = self._advise_on_recursion(predicate)
             if problem != OUT_OF_TIME:
                 return LimitError(f"{name} did not end within Prolog's limit on memory{advice}")
             return LimitError(
@@ -127,4 +183,25 @@ class RuleEngine:
                 f"{name} {what} an argument that is not bound. Mark its inputs with + in its mode, "
                 "bind each variable before it is used, and give a # threshold its cut_points"
             )
+        if problem.startswith("refused_format"):
+            return MrdmError(f"{name} calls format/3 with ~p, ~W or ~@, which are refused")
+        for caller in sorted({predicate, *self._rules.needs(predicate)}):
+            rules = self._rules.rules.get(caller, [])
+            for rule, survey in zip(rules, self._rules.surveys(caller), strict=True):
+                for missing in survey.unknown:
+                    if problem == f"existence_error(procedure,{missing})":
+                        return SourceError(
+                            f"the rule for {caller} calls {missing}, which the data does not "
+                            "define. If it is a predicate without facts, declare it with "
+                            f":- dynamic {missing}.",
+                            rule.place,
+                        )
         return MrdmError(f"{name} stopped with Prolog's error {problem}")
+
+    def _advise_on_recursion(self, predicate: Predicate) -> str:
+        loops = ", ".join(map(str, self._rules.recursions(predicate)))
+        return loops and (
+            f"; check the recursion in {loops}. Where a cut, a condition or an aggregate depends "
+            "on the order or the repeats of its answers, it runs as in plain Prolog, and does not "
+            f"end on a cycle. To take each answer once, use setof or declare :- table {loops}"
+        )

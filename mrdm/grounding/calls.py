@@ -10,7 +10,7 @@ from mrdm.errors import LimitError
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.quantiles import draw_cut_points
 from mrdm.grounding.reach import MAX_ROWS, Reach
-from mrdm.grounding.slots import matching
+from mrdm.grounding.slots import matching_all
 from mrdm.logic.constants import numeric_value
 from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.modes import Mode, Role
@@ -36,7 +36,7 @@ class Caller:
         self, modes: Sequence[Mode], listed: Mapping[Mode, Table], reach: Reach, steps: int
     ) -> dict[Mode, Table]:
         """`listed` has the tables of the other modes. Each new variable allows one step."""
-        given = {mode: matching(mode, table, self._facts) for mode, table in listed.items()}
+        given = matching_all(listed, self._facts)
         generators = [mode for mode in modes if mode.positions(Role.OUTPUT)]
         for _ in range(steps):
             if not reach.step(given | {mode: self._call(mode, reach) for mode in generators}):

@@ -1,33 +1,52 @@
 """Where the tuples of a predicate come from: its facts, its rules or a built-in."""
 
+from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
 
 import numpy as np
 
 from mrdm.engine.analysis import RuleSet
-from mrdm.engine.builtins import BUILTINS
-from mrdm.engine.rules import RuleEngine
+from mrdm.engine.bindings import Bindings
+from mrdm.engine.builtins import ARITHMETIC, BUILTINS
+from mrdm.engine.rules import REFUSED, ArithmeticFailure, RuleEngine, is_built_in
+from mrdm.errors import MrdmError
 from mrdm.grounding.slots import open_mode
 from mrdm.grounding.thresholds import ThresholdRule, read_definition
+from mrdm.logic.constants import atom
+from mrdm.logic.facts import unique_rows
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
+from mrdm.logic.rules import TRUE, Rule
+from mrdm.logic.terms import AND, Compound, arguments, chain
+
+# Old programs define these for themselves, by a call that cannot be checked.
+_CONTROL = (("not", 1), ("once", 1), ("ignore", 1), ("forall", 2))
 
 
 class Definitions:
-    """A program's predicates, with those that a bias brings."""
+    """A program's predicates, with those that a bias brings.
 
-    def __init__(self, program: Program, bias: Bias, seconds: float) -> None:
+    With `is_check`, rules take none of the short cuts: each is called on its input in plain Prolog.
+    """
+
+    def __init__(
+        self, program: Program, bias: Bias, seconds: float, *, is_check: bool = False
+    ) -> None:
         self.program = program
+        self.is_check = is_check
         self._seconds = seconds
         self._cut_points = bias.cut_points
+        self._helpers: set[Predicate] = set()
         self._listed: dict[Mode, Table] = {}
-        rules = {predicate: list(own) for predicate, own in program.rules.clauses.items()}
-        # Old programs define `not` for themselves, by a call that cannot be checked.
-        rules.pop(Predicate("not", 1), None)
+        rules = {
+            predicate: own
+            for predicate, own in program.rules.clauses.items()
+            if predicate not in _CONTROL or program.facts.count(predicate)
+        }
         may_be_empty = program.rules.dynamic | {mode.predicate for mode in bias.modes} - BUILTINS
         self._thresholds: dict[Predicate, ThresholdRule] = {}
         for threshold, rule in map(read_definition, bias.definitions):
@@ -35,16 +54,31 @@ class Definitions:
             rules[threshold.predicate] = [rule]
             may_be_empty |= {threshold.source}
         stated = set(program.facts.predicates)
+        self._clauses = rules
         self._rules = RuleSet(rules, stated, stated | set(rules) | may_be_empty)
+        self.bindings = Bindings(self._rules)
 
     @property
     def known(self) -> set[Predicate]:
         """The predicates that have facts or rules."""
-        return {*self._rules.stated, *self._rules.rules}
+        return {*self._rules.stated, *self._rules.rules} - self._helpers
 
     def needs(self, predicate: Predicate) -> set[Predicate]:
         """The predicates that this one calls, directly or not."""
         return self._rules.needs(predicate)
+
+    def is_computed(self, predicate: Predicate) -> bool:
+        """Whether it has rules, or is a built-in."""
+        return predicate in (self._rules.rules if predicate in self._rules.defined else BUILTINS)
+
+    def is_arithmetic(self, predicate: Predicate) -> bool:
+        return predicate in ARITHMETIC - self._rules.defined
+
+    def is_steady(self, mode: Mode) -> bool:
+        """Whether a call with more than its inputs bound just picks among the same answers."""
+        given = self._given(mode)
+        others = {*mode.positions(Role.OUTPUT, Role.CONSTANT)} - {*given}
+        return not others or self.bindings.lists(mode.predicate, {*given}, others)
 
     def can_list(self, predicate: Predicate) -> bool:
         """Whether one open call gives all its tuples."""
@@ -53,16 +87,14 @@ class Definitions:
 
     def needs_inputs(self, mode: Mode) -> bool:
         """Whether the predicate must be called with its `+` arguments bound."""
+        if not self.is_computed(mode.predicate):
+            return False
+        if self.is_check and len(mode.positions(Role.INPUT)) == 1:
+            return True
         if self._threshold(mode):
             return False
-        if mode.predicate not in self._rules.defined:
-            return mode.predicate in BUILTINS
-        given = mode.positions(Role.INPUT, Role.FIXED)
-        if mode in self._cut_points:
-            given += mode.positions(Role.CONSTANT)
-        return mode.predicate in self._rules.rules and not self._rules.can_list(
-            mode.predicate, given
-        )
+        is_own = mode.predicate in self._rules.rules
+        return not is_own or not self._rules.can_list(mode.predicate, self._given(mode))
 
     def tuples(self, mode: Mode) -> Table:
         """All the tuples of the mode's predicate, from one open call."""
@@ -75,7 +107,12 @@ class Definitions:
         slots = (slot if slot.role is Role.IGNORED else Slot(Role.OUTPUT) for slot in mode.slots)
         call = Mode(mode.name, tuple(slots))
         if call not in self._listed:
-            self._listed[call] = self.engine.solve(call)
+            try:
+                self._listed[call] = self.engine.solve(call)
+            except ArithmeticFailure:
+                if (table := self._call_by_call(call, mode.positions(Role.INPUT))) is None:
+                    raise
+                self._listed[call] = table
         return self._listed[call]
 
     def explain_empty(self, predicate: Predicate) -> str:
@@ -85,7 +122,36 @@ class Definitions:
             return f"{predicate} has no facts that match"
         names = get_close_matches(predicate.name, {other.name for other in known}, 1, 0.75)
         similar = sorted(str(other) for other in known if other.name in names)
+        with suppress(MrdmError):  # facts alone are mined without Prolog
+            if not similar and is_built_in(predicate):
+                return f"{predicate} is not defined by the data, and is {REFUSED}"
         return f"{predicate} is not defined" + (f" (did you mean {similar[0]}?)" if similar else "")
+
+    def _given(self, mode: Mode) -> list[int]:
+        is_cut = mode in self._cut_points
+        return mode.positions(Role.INPUT, Role.FIXED, *[Role.CONSTANT] * is_cut)
+
+    def _call_by_call(self, call: Mode, inputs: list[int]) -> Table | None:
+        """The tuples, from one call for each input that the first goals of its rules bind."""
+        predicate, rules = call.predicate, self._rules
+        choices = [inputs] if inputs else [[at] for at in range(predicate.arity)]
+        bound = next((one for one in choices if rules.can_list(predicate, one)), None)
+        if bound is None:
+            return None
+        helper = Predicate(atom(f"the inputs {bound} of {predicate}"), len(bound))
+        self._helpers.add(helper)
+        rules.defined.add(helper)
+        self._clauses[helper] = [
+            Rule(
+                Compound(helper.name, tuple(arguments(rule.head)[at] for at in bound)),
+                chain(AND, [TRUE, *rules.first_goals(predicate, rule)]),
+                rule.place,
+            )
+            for rule in self._clauses[predicate]
+        ]
+        stated = self.program.facts.table(predicate)[:, bound]
+        rows = unique_rows(np.concatenate([stated, self.engine.solve(open_mode(helper))]))
+        return self.engine.solve(call, bound, rows)
 
     def _threshold(self, mode: Mode) -> ThresholdRule | None:
         threshold = self._thresholds.get(mode.predicate)
@@ -94,4 +160,4 @@ class Definitions:
 
     @cached_property
     def engine(self) -> RuleEngine:
-        return RuleEngine(self.program, self._rules, self._seconds)
+        return RuleEngine(self.program, self._rules, self._seconds, plain_first=self.is_check)

@@ -12,7 +12,7 @@ from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.fit import check_fit, warn_of_other_arities
 from mrdm.grounding.keys import find_keys, key_of
 from mrdm.grounding.reach import Reach
-from mrdm.grounding.slots import VARIABLE, matching
+from mrdm.grounding.slots import VARIABLE, matching_all
 from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
@@ -49,8 +49,8 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     check_fit(bias, definitions)
     keys = find_keys(bias.key, definitions)
     modes = [mode for mode in bias.modes if mode.positions(*VARIABLE)]
-    called = [mode for mode in modes if definitions.needs_inputs(mode)]
-    tables = {mode: definitions.tuples(mode) for mode in modes if mode not in called}
+    tables = {mode: definitions.tuples(mode) for mode in modes if not definitions.needs_inputs(mode)}
+    called = [mode for mode in modes if mode not in tables]
     cut_points = dict(bias.cut_points)
     caller = Caller(definitions, cut_points)
     if called:
@@ -62,12 +62,22 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     for mode in tables.keys() & cut_points.keys():
         column = tables[mode][:, mode.positions(Role.CONSTANT)]
         tables[mode] = tables[mode][np.isin(column, facts.number(cut_points[mode])).all(axis=1)]
-    tables = {mode: matching(mode, table, facts) for mode, table in tables.items()}
-    tables = {mode: table for mode, table in tables.items() if len(table)}
+    tables = {mode: table for mode, table in matching_all(tables, facts).items() if len(table)}
+    definitions.engine.report_failures()
     for mode in bias.modes:
-        if mode not in tables and not caller.is_out_of_reach(mode):
+        if mode not in tables and not caller.is_out_of_reach(mode) and not definitions.is_check:
             _warn_skipped(mode, definitions)
-    bias = replace(bias, cut_points=cut_points)
+    derived = (mode for mode in modes if str(mode.predicate) in bias.derived)
+    probed = cut_points.keys() - bias.cut_points.keys()
+    unsteady = {
+        mode.predicate for mode in derived if mode not in probed and not definitions.is_steady(mode)
+    }
+    bias = replace(
+        bias,
+        cut_points=cut_points,
+        unsteady=tuple(sorted(map(str, unsteady))),
+        failing=tuple(sorted(map(str, definitions.engine.failures))),
+    )
     warn_of_other_arities(bias, definitions)
     relations = Relations(
         bias, facts.constants(), *keys, tables, tuple(definitions.program.log.files)

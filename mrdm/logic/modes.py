@@ -1,5 +1,6 @@
 """Mode declarations, which say what literals exist."""
 
+from collections.abc import Container
 from enum import Enum
 from typing import NamedTuple
 
@@ -38,6 +39,18 @@ class Mode(NamedTuple):
 
     def positions(self, *roles: Role) -> list[int]:
         return [position for position, slot in enumerate(self.slots) if slot.role in roles]
+
+    @property
+    def signature(self) -> tuple[str, tuple[Role, ...]]:
+        """What stays the same when its types are filled in."""
+        return self.name, tuple(slot.role for slot in self.slots)
+
+    def with_inputs(self, positions: Container[int]) -> "Mode":
+        slots = (
+            Slot(Role.INPUT, slot.name) if at in positions else slot
+            for at, slot in enumerate(self.slots)
+        )
+        return Mode(self.name, tuple(slots))
 
     def __str__(self) -> str:
         return f"{self.name}({','.join(map(str, self.slots))})"

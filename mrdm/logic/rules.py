@@ -20,30 +20,35 @@ from mrdm.logic.terms import (
 )
 
 TRUE = "true"
+CUT = atom("!")
+IF = atom(":-")
 RULE_SECONDS = 20.0
 """How long a rule may run, unless the user says otherwise."""
 
 
 class Rule(NamedTuple):
-    """`facts_before` counts the facts of the same predicate that precede it, since cuts care."""
+    """`facts_before` counts the facts of the same predicate that precede it, since cuts care.
+
+    A rule that `must_match` was written with `=>`. One with a `fault` could not be read.
+    """
 
     head: Term
     body: Term
     place: Place
     facts_before: int = 0
+    must_match: bool = False
+    fault: SourceError | None = None
 
 
 def split_clause(clause: Term, place: Place) -> tuple[Predicate, Term, Term]:
     """The predicate, the head and the body of a fact or a rule."""
-    is_rule = isinstance(clause, Compound) and clause.name == "':-'" and len(clause.args) == 2
+    is_rule = isinstance(clause, Compound) and clause.name == IF and len(clause.args) == 2
     head, body = clause.args if isinstance(clause, Compound) and is_rule else (clause, TRUE)
     predicate = predicate_of(head)
     if predicate is None or predicate.name == CONS:
         raise SourceError(f"{spell(head)[:60]} is not a fact or the head of a rule", place)
     if predicate.name in (AND, OR):
         raise SourceError("each fact ends with a full stop, not a comma or a semicolon", place)
-    if predicate == Predicate("':'", 2):
-        raise SourceError("modules are not read; remove the name and the colon", place)
     if words := _hyphenated(head):
         raise SourceError(
             f"a hyphen in a predicate's name is read as minus; write {atom('_'.join(words))} "
@@ -51,6 +56,11 @@ def split_clause(clause: Term, place: Place) -> tuple[Predicate, Term, Term]:
             place,
         )
     return predicate, head, body
+
+
+def in_module(module: str, name: str) -> str:
+    """The name of a predicate that a file defines for another module, as in `other:p(1).`"""
+    return atom(f"{to_python(module)}:{to_python(name)}")
 
 
 def capitalised_constant(rule: Rule) -> SourceError | None:

@@ -1,7 +1,7 @@
 """Prolog terms. An atom, a string or a number is its spelling, as `constants` gives it."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple, TypeAlias
 
 from mrdm.logic.constants import NIL, is_atom
@@ -69,6 +69,19 @@ def members(term: Term, name: str = AND) -> list[Term]:
 
 def arguments(term: Term) -> tuple[Term, ...]:
     return term.args if isinstance(term, Compound | Chain) else ()
+
+
+def applied(name: str, args: Sequence[Term]) -> Term:
+    return Compound(name, (*args,)) if args else name
+
+
+def substituted(term: Term, value_of: Callable[[Variable], Term]) -> Term:
+    if isinstance(term, Variable):
+        return value_of(term)
+    if isinstance(term, str):
+        return term
+    args = [substituted(arg, value_of) for arg in term.args]
+    return chain(term.name, args) if isinstance(term, Chain) else Compound(term.name, (*args,))
 
 
 def predicate_of(term: Term) -> Predicate | None:

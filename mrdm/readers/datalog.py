@@ -1,8 +1,10 @@
 """Datalog and Prolog files: facts, rules, and directives, which are read and never run."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from pathlib import Path
 from typing import NoReturn
 
@@ -10,31 +12,40 @@ import numpy as np
 
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.constants import atom, is_atom, unquote
+from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.program import Program
-from mrdm.logic.rules import TRUE, Rule, capitalised_constant, split_clause
+from mrdm.logic.relations import Table
+from mrdm.logic.rules import IF, TRUE, Rule, capitalised_constant, split_clause
 from mrdm.logic.terms import (
     CONS,
     Chain,
     Compound,
     Term,
+    Variable,
+    applied,
     arguments,
     is_ground,
     members,
     spell,
     variables,
 )
+from mrdm.readers.conditions import compiled_text
 from mrdm.readers.declarations import MODE_NAMES, declare
 from mrdm.readers.ilp.settings import did_you_mean
+from mrdm.syntax.expansion import MATCHES, expand
 from mrdm.syntax.operators import Operators
-from mrdm.syntax.source import Clause, Source, directive_of, parse_source, read_text
+from mrdm.syntax.parser import parse_term
+from mrdm.syntax.source import Block, Clause, Source, directive_of, parse_source, read_text
 
 MAX_INCLUDE_DEPTH = 50
 
 # A few such facts may be helper clauses, and are judged when needed. More than this are data.
 _MOST_CAPITALISED = 200
 _OFTEN_TYPED = (*MODE_NAMES, "determination", "dynamic", "consult")
-_INCLUDES = ("consult", "ensure_loaded", "include", "use_module")
+_INCLUDES = ("consult", "ensure_loaded", "include", "use_module", "reexport")
+_RULE_START = re.compile(r"([a-z]\w*(?:\(.*?\))?)\s*(:-|-->|=>)", re.DOTALL)
+_WORD_DIRECTIVE = re.compile(r":-\s*(?!dynamic|discontiguous|table|mode|determination)[a-z]\w* +\w")
 
 
 class DatalogReader:
@@ -53,23 +64,43 @@ class DatalogReader:
             self._open.pop()
 
     def read_text(self, text: str, file: str) -> None:
-        directives = self._add_clauses(self.divert(self.parse(text, file)))
-        goals = (one._replace(term=goal) for one in directives for goal in members(one.term))
-        self.skip([goal for goal in goals if not self.obey_at(goal.term, goal.place)])
+        source, skipped = self.divert(self.parse(text, file)), []
+        # What a file includes stands at the place of the directive.
+        ends = [one.order + 1 for one in source.clauses if _files_named(one.term)]
+        for end in [*ends, None]:
+            part, source = source.cut(0, end) if end else (source, source)
+            for one in self._add_clauses(part):
+                goals = (one._replace(term=goal) for goal in members(one.term))
+                skipped += [goal for goal in goals if not self.obey_at(goal.term, goal.place)]
+        self.skip(skipped)
 
-    def parse(self, text: str, file: str) -> Source:
-        facts = self.program.facts
-        source = parse_source(text, file, facts, self.operators, as_clauses=self.keeps_clauses)
+    def parse(self, text: str, file: str, *, unwraps: bool = False) -> Source:
+        def read_start(scratch: Program, start: str) -> None:
+            reader = type(self)(scratch)
+            reader.operators, reader._open = deepcopy(self.operators), list(self._open)
+            reader.read_text(start, file)
+
+        program = self.program
+        source = parse_source(
+            compiled_text(text, file, program, read_start),
+            file,
+            program.facts,
+            self.operators,
+            as_clauses=self.keeps_clauses,
+            unwraps=unwraps,
+            excuse=self._excuse,
+        )
         if source.digit_id:
-            self.program.log.warn_once(
+            program.log.warn_once(
                 f"{file}: ids such as {source.digit_id} are read as names, '{source.digit_id}'. "
                 "SWI-Prolog would read them as numbers, and confuse 1_11 with 11_1",
                 kind="digit id",
             )
         clauses, mistakes = [], list[SourceError]()
         for clause in source.clauses:
-            clauses.append(clause)
-            _, head, body = split_clause(clause.term, clause.place)
+            self._look_ahead(clause.term)
+            clauses.append(clause._replace(term=expand(clause.term, program.rules.modules)))
+            _, head, body = split_clause(clauses[-1].term, clause.place)
             mistakes += filter(None, [capitalised_constant(Rule(head, body, clause.place))])
             if len(mistakes) > _MOST_CAPITALISED:
                 raise mistakes[0]
@@ -100,10 +131,8 @@ class DatalogReader:
 
     def obey(self, goal: Term, place: Place) -> bool:
         """Take in one directive, or return False if it is unknown."""
-        if isinstance(goal, Chain) and goal.name == CONS:
-            goal = Compound("consult", (goal,))
-        if isinstance(goal, Compound) and goal.name in _INCLUDES:
-            for name in members(goal.args[0], CONS):
+        if names := _files_named(Compound(IF, (goal,))):
+            for name in names:
                 self._include(name, place)
             return True
         return declare(self.program, goal, place)
@@ -116,36 +145,76 @@ class DatalogReader:
         """Add the facts and the rules, and return the directives."""
         facts = self.program.facts
         directives = []
-        odd_facts: dict[Predicate, list[list[str]]] = defaultdict(list)
+        odd_facts: dict[Predicate, dict[int, Table]] = defaultdict(dict)
         for clause in source.clauses:
             term, place, order = clause
             if (goal := directive_of(term)) is not None:
                 directives.append(clause._replace(term=goal))
                 continue
-            predicate, head, body = split_clause(term, place)
+            must_match = isinstance(term, Compound) and term.name == MATCHES
+            predicate, head, body = split_clause(
+                Compound(IF, arguments(term)) if must_match else term, place
+            )
             if isinstance(body, Compound) and self.keeps_clauses(body.name) and _holds_mode(body):
                 raise SourceError(f"a full stop is missing before :- {body.name}", place)
             if self.keeps_clauses(predicate.name) and body == TRUE and _holds_mode(head):
                 directives.append(clause)
             elif body == TRUE and is_ground(head):
-                odd_facts[predicate].append(list(map(spell, arguments(head))))
+                odd_facts[predicate][order] = facts.number(map(spell, arguments(head)))
             else:
-                before = facts.count(predicate)
+                before = facts.count(predicate) + len(odd_facts.get(predicate, ()))
                 if predicate in source.blocks:
                     before += int(source.blocks[predicate].orders.searchsorted(order))
-                rule = Rule(head, body, place, before)
+                rule = Rule(head, body, place, before, must_match)
                 self.program.rules.clauses.setdefault(predicate, []).append(rule)
-        for predicate, block in source.blocks.items():
-            facts.add_table(predicate.name, block.table)
+        tables = {predicate: block.table for predicate, block in source.blocks.items()}
         for predicate, rows in odd_facts.items():
-            facts.add_table(predicate.name, np.array(list(map(facts.number, rows)), np.int32))
+            odd = Block(np.array([*rows.values()], np.int32), np.array([*rows]))
+            table, orders = map(np.concatenate, zip(odd, source.blocks.get(predicate, odd)))
+            tables[predicate] = table[np.unique(orders, return_index=True)[1]]
+        for predicate, table in tables.items():
+            facts.add_table(predicate.name, table)
         return directives
+
+    def _look_ahead(self, clause: Term) -> None:
+        """Take in what the clauses after this one depend on: a module, or included operators."""
+        match directive_of(clause):
+            case Compound("module", (str(name), _)):
+                self.program.rules.modules.add(name)
+        for name in _files_named(clause):
+            with suppress(MrdmError):  # said once the file is included
+                path = self._find(name)[1]
+                if path and re.search(rb"\bop\(|clpfd", path.read_bytes()):
+                    text = read_text(path)
+                    list(parse_source(text, "", Facts(), self.operators, as_clauses=str.isspace)[1])
+
+    def _excuse(self, text: str, error: SourceError) -> bool:
+        """A rule that cannot be read is an error only where it is needed, unless it ran on."""
+        if re.search("full stop is missing|closed", error.message) or re.search(r"\n[a-z:]", text):
+            return False
+        if start := _RULE_START.match(text):
+            try:
+                head = parse_term(start[1])
+            except SourceError:
+                return False
+            extra = [Variable("_")] * 2 * (start[2] == "-->")
+            head = applied(split_clause(head, error.place)[0].name, [*arguments(head), *extra])
+            predicate = split_clause(head, error.place)[0]
+            rule = Rule(head, "fail", error.place._replace(column=0, text=""), fault=error)
+            self.program.rules.clauses.setdefault(predicate, []).append(rule)
+        elif not _WORD_DIRECTIVE.match(text):
+            return False
+        self.program.log.warn_once(f"{error.place}: skipped this clause: {error.message}")
+        return True
+
+    def _find(self, name: Term) -> tuple[Path, Path | None]:
+        given = (self._open[-1].parent if self._open else Path()) / _path_of(name)
+        return given, next((path for path in (Path(f"{given}.pl"), given) if path.is_file()), None)
 
     def _include(self, name: Term, place: Place) -> None:
         if name == "aleph" or (isinstance(name, Compound) and name.name == "library"):
             return
-        given = (self._open[-1].parent if self._open else Path()) / _path_of(name)
-        path = next((path for path in (Path(f"{given}.pl"), given) if path.is_file()), None)
+        given, path = self._find(name)
         if path is None:
             problem = f"there is no file {given}{'' if given.suffix else '.pl'} to include"
             if not self.tolerates_missing_files(place):
@@ -177,6 +246,17 @@ def refuse_variables(fact: Term, place: Place) -> NoReturn:
     raise SourceError(
         f"{name} is a variable, since it starts with a capital or _; write {fix}", place
     )
+
+
+def _files_named(clause: Term) -> list[Term]:
+    """The files that a directive includes."""
+    names: list[Term] = []
+    for goal in members(directive_of(clause) or TRUE):
+        if isinstance(goal, Chain) and goal.name == CONS:
+            names += members(goal, CONS)
+        elif isinstance(goal, Compound) and goal.name in _INCLUDES:
+            names += members(goal.args[0], CONS)
+    return names
 
 
 def _holds_mode(head: Term) -> bool:

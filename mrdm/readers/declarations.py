@@ -13,7 +13,7 @@ from mrdm.syntax.parser import mode_of
 MODE_NAMES = ("modeh", "modeb")
 
 # `op` has had its effect in the parser. The others change nothing that matters here.
-_HARMLESS = ("op", "style_check", "module", "encoding", "multifile", "no_style_check")
+_HARMLESS = ("op", "style_check", "meta_predicate", "encoding", "multifile", "no_style_check")
 _TABLE_MODES = ("_", "index", "first", "last", "min", "max", "sum")
 
 
@@ -30,6 +30,8 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
             program.rules.dynamic.update(filter(None, map(_indicator, _listed(predicates))))
         case Compound("table", (specifications,)):
             program.rules.tabled.update(map(_tabling, _listed(specifications)))
+        case Compound("set_prolog_flag", ("double_quotes", _)) | Compound("module", _):
+            pass  # the parser and the reader have seen to them
         case Compound("may_be_empty", (predicate,)):
             program.rules.may_be_empty.add(indicator(predicate))
             program.rules.dynamic.add(indicator(predicate))
@@ -101,6 +103,12 @@ def indicator(term: Term) -> Predicate:
 
 def _indicator(term: Term) -> Predicate | None:
     match term:
+        case Compound("':'", (_, inner)):
+            return _indicator(inner)
+        case Compound("'/'", (Compound("':'", (_, name)), arity)):
+            return _indicator(Compound("'/'", (name, arity)))
+        case Compound("'//'", (str(name), str(arity))) if is_atom(name) and arity.isdigit():
+            return Predicate(name, int(arity) + 2)
         case Compound("'/'", (str(name), str(arity))) if is_atom(name) and arity.isdigit():
             return Predicate(name, int(arity))
     return None

@@ -10,6 +10,7 @@ _STANDARD = r"""
 1200 xfx :- --> =>
 1200 fx  :- ?-
 1150 fx  dynamic discontiguous initialization meta_predicate multifile public table
+1150 fx  module_transparent thread_local volatile
 1105 xfy |
 1100 xfy ;
 1050 xfy -> *->
@@ -25,6 +26,17 @@ _STANDARD = r"""
 200  xfy ^
 200  fy  - + \ # +- ? @
 """
+CLPFD = r"""
+760  yfx #<==>
+750  xfy #==>
+750  yfx #<==
+740  yfx #\/
+730  yfx #\
+720  yfx #/\
+710  fy  #\
+700  xfx in ins
+450  xfx ..
+"""
 
 
 class Operator(NamedTuple):
@@ -36,13 +48,19 @@ class Operator(NamedTuple):
 
 
 class Operators:
+    """What changes how later text is read: operators, and the flag `double_quotes`."""
+
     KINDS = ("xfx", "xfy", "yfx", "fy", "fx", "xf", "yf")
 
     def __init__(self) -> None:
         self.prefix: dict[str, Operator] = {}
         self.infix: dict[str, Operator] = {}
         self.postfix: dict[str, Operator] = {}
-        for line in _STANDARD.strip().splitlines():
+        self.double_quotes = "string"
+        self.declare_all(_STANDARD)
+
+    def declare_all(self, table: str) -> None:
+        for line in table.strip().splitlines():
             priority, kind, *names = line.split()
             for name in names:
                 self.declare(int(priority), kind, atom(name))

@@ -82,7 +82,7 @@ class _Builder:
         if attached is not None and attached.kind == "NUMBER" and item.text == "-":
             self.position += 1
             return _token(item._replace(kind="NUMBER", text=f"-{attached.text}")), 0
-        token = _token(item)
+        token = _token(item, self.operators.double_quotes)
         if attached is not None and attached.kind == "(" and item.kind in (*_NAMES, "VARIABLE"):
             self.position += 1
             return self.structure(token, item, attached, depth + 1), 0
@@ -181,8 +181,8 @@ class _Builder:
         )
 
 
-def _token(item: Item) -> Term:
+def _token(item: Item, double_quotes: str = "string") -> Term:
     try:
-        return token_term(item.kind, item.text)
+        return token_term(item.kind, item.text, double_quotes)
     except ValueError as error:
         raise Fault(str(error), item.start) from None

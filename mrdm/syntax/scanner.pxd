@@ -14,6 +14,7 @@ cdef class _Scanner:
     cdef object data
     cdef unsigned char* text
     cdef Py_ssize_t size, digit_id
+    cdef bint unwraps
     cdef Lexicon pieces
     cdef Buffer cells
 
@@ -22,6 +23,8 @@ cdef class _Scanner:
     cdef Py_ssize_t read_argument(self, Py_ssize_t start) except -2
     cdef Py_ssize_t skip_clause(self, Py_ssize_t at) noexcept
     cdef inline bint is_full_stop(self, Py_ssize_t at) noexcept
+    cdef bint ends_directive(self, Py_ssize_t at) noexcept
+    cdef Py_ssize_t skip_wrapped_name(self, Py_ssize_t start, Py_ssize_t at) noexcept
     cdef inline bint opens_comment(self, Py_ssize_t at) noexcept
     cdef Py_ssize_t skip_layout(self, Py_ssize_t at) noexcept
     cdef Py_ssize_t skip_token(self, Py_ssize_t start) noexcept

@@ -10,6 +10,7 @@ import cython
 import numpy as np
 from cython import Py_ssize_t, bint, p_uchar, uchar
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.libc.string import memcmp
 from numpy.typing import NDArray
 
 if not cython.compiled:
@@ -35,9 +36,12 @@ class Scan(NamedTuple):
     """The first unquoted id such as 1_11."""
 
 
-def scan(data: bytes) -> Scan:
-    """`data` is valid UTF-8, with LF for line breaks."""
-    return _Scanner(data).run()
+def scan(data: bytes, unwraps: bool = False) -> Scan:
+    """`data` is valid UTF-8, with LF for line breaks.
+
+    If it `unwraps`, the example `pos(f(a,b)).` has the pieces `pos(f`, `a` and `b`.
+    """
+    return _Scanner(data, unwraps).run()
 
 
 def _is_lower(byte: uchar) -> bint:
@@ -65,9 +69,10 @@ class _Scanner:
 
     text: p_uchar
 
-    def __init__(self, data: Any) -> None:
+    def __init__(self, data: Any, unwraps: bint) -> None:
         self.data = data
         self.text = data
+        self.unwraps = unwraps
         self.size = len(data)
         self.pieces = Lexicon(data)
         self.cells = Buffer()
@@ -118,7 +123,9 @@ class _Scanner:
         text: p_uchar = self.text
         if not _is_word(text[start]) and text[start] != ord("'"):
             return -1
-        at: Py_ssize_t = self.skip_token(start)
+        name_end: Py_ssize_t = self.skip_token(start)
+        at: Py_ssize_t = self.skip_wrapped_name(start, name_end) if self.unwraps else name_end
+        is_wrapped: bint = at > name_end
         self.cells.push(self.pieces.number(start, at - start))
         if text[at] == ord("("):
             while text[at] != ord(")"):
@@ -127,7 +134,21 @@ class _Scanner:
                     return -1
             at += 1
         at = self.skip_layout(at)
+        if is_wrapped:
+            if text[at] != ord(")"):
+                return -1
+            at = self.skip_layout(at + 1)
         return at + 1 if self.is_full_stop(at) else -1
+
+    def skip_wrapped_name(self, start: Py_ssize_t, at: Py_ssize_t) -> Py_ssize_t:
+        """The end of `f` in `pos(f(`, or else `at`, which is the end of the first name."""
+        text: p_uchar = self.text
+        if at != start + 3 or text[at] != ord("(") or not _is_lower(text[at + 1]):
+            return at
+        if memcmp(text + start, b"pos", 3) and memcmp(text + start, b"neg", 3):
+            return at
+        end: Py_ssize_t = self.skip_token(at + 1)
+        return end if text[end] == ord("(") else at
 
     def read_argument(self, start: Py_ssize_t) -> Py_ssize_t:
         """Record a piece and return the position of the `,` or `)` after it, or return -1."""
@@ -157,7 +178,7 @@ class _Scanner:
     def is_full_stop(self, at: Py_ssize_t) -> bint:
         """As the grammar's END, at the start of a token."""
         if self.text[at] != ord("."):
-            return False
+            return self.text[at] == ord("?") and self.ends_directive(at)
         after: uchar = self.text[at + 1]
         if (
             _is_space(after)
@@ -167,6 +188,17 @@ class _Scanner:
         ):
             return True
         return at > 0 and self.text[at - 1] == ord(")") and _is_lower(after)
+
+    def ends_directive(self, at: Py_ssize_t) -> bint:
+        """Whether this question mark is Progol's."""
+        text: p_uchar = self.text
+        end: Py_ssize_t = at + 1
+        if at > 0 and text[at - 1] in b")]":
+            return _is_space(text[end]) or text[end] == ord("%") or end == self.size
+        while text[end] == ord(" "):
+            end += 1
+        is_last: bint = text[end] in b"\n%" or end == self.size
+        return is_last and at > 1 and text[at - 1] == ord(" ") and text[at - 2] in b")]"
 
     def opens_comment(self, at: Py_ssize_t) -> bint:
         return self.text[at] == ord("/") and self.text[at + 1] == ord("*")

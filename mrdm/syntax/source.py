@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import Place, SourceError
-from mrdm.logic.constants import is_atom
+from mrdm.logic.constants import atom, is_atom
 from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
 from mrdm.logic.terms import CONS, Compound, Term, members
 from mrdm.syntax.grammar import parse_clauses
 from mrdm.syntax.limits import MAX_ARITY, Fault
-from mrdm.syntax.operators import MAX_PRIORITY, Operators
+from mrdm.syntax.operators import CLPFD, MAX_PRIORITY, Operators
 from mrdm.syntax.parser import parse_constant, parse_fact
 from mrdm.syntax.priorities import build_term
 from mrdm.syntax.scanner import Scan, scan
@@ -26,6 +26,9 @@ DIRECTIVE_MARKS = ("':-'", "'?-'")
 
 # Negative examples come in their thousands, so they are read without the grammar.
 _DENIAL = re.compile(r":- *([a-z]\w*\([\w, ]+\))\.")
+
+_WRAPPED = re.compile(r"(?:pos|neg)\([a-z]\w*")
+_QUOTINGS = ("codes", "chars", "atom", "string")
 
 _SLICE = 2**18  # constants between two chances for Ctrl-C
 
@@ -88,19 +91,23 @@ def parse_source(
     operators: Operators,
     *,
     as_clauses: Callable[[str], bool],
+    unwraps: bool = False,
+    excuse: Callable[[str, SourceError], bool] = lambda text, error: False,
 ) -> Source:
     """Parse `text`, numbering its constants by `facts`, to which no fact is added.
 
     Facts whose name passes `as_clauses` come as clauses, with their places. An `op/3` directive
-    takes effect in `operators`.
+    takes effect in `operators`. If it `unwraps`, examples such as `pos(f(a)).` may come as facts
+    of `'pos(f'`. A clause that cannot be read is left out if `excuse` takes it and its error.
     """
     try:
         data = text.encode()
     except UnicodeEncodeError as error:
         fault = Fault(f"{text[error.start]!a} is not a character", error.start)
         raise fault.error(file, text) from None
-    cut = scan(data)
-    spellings, unreadable = _spell_pieces(cut, operators)
+    cut = scan(data, unwraps)
+    strings_vary = operators.double_quotes != "string" or b"double_quotes" in data
+    spellings, unreadable = _spell_pieces(cut, operators, strings_vary)
     sizes = np.diff(cut.firsts)
     is_fact = (sizes > 0) & (sizes <= MAX_ARITY + 1)
     if unreadable:
@@ -127,7 +134,7 @@ def parse_source(
     def locate(order: int) -> Place:
         return Place(file, int(line_ends().searchsorted(cut.starts[order])) + 1)
 
-    clauses = _parse_others(data, file, cut, np.flatnonzero(~is_fact), operators)
+    clauses = _parse_others(data, file, cut, np.flatnonzero(~is_fact), operators, excuse)
     return Source(blocks, clauses, cut.digit_id, locate)
 
 
@@ -140,11 +147,13 @@ def directive_of(term: Term) -> Term | None:
     )
 
 
-def _spell_pieces(cut: Scan, operators: Operators) -> tuple[list[str], list[int]]:
+def _spell_pieces(cut: Scan, operators: Operators, strings_vary: bool) -> tuple[list[str], list[int]]:
     """The spelling of each piece, and which ones are no constants. Those are spelt as a filler."""
     spellings, unreadable = list(cut.pieces), []
     for piece in cut.unusual:
-        constant = parse_constant(spellings[piece], operators)
+        text = spellings[piece]
+        constant = atom(text) if _WRAPPED.fullmatch(text) else parse_constant(text, operators)
+        constant = None if strings_vary and '"' in text else constant
         spellings[piece] = constant or "[]"
         if constant is None:
             unreadable.append(piece)
@@ -164,7 +173,7 @@ def _group_facts(
 
 
 def _parse_others(
-    data: bytes, file: str, cut: Scan, orders: NDArray[np.intp], operators: Operators
+    data: bytes, file: str, cut: Scan, orders: NDArray[np.intp], operators: Operators, excuse: Callable[[str, SourceError], bool],
 ) -> Iterator[Clause]:
     line, counted = 1, 0
     for order in orders.tolist():
@@ -174,10 +183,12 @@ def _parse_others(
         text = data[start : cut.ends[order]].decode()
         try:
             for term, offset in _terms(text, operators):
-                _declare_operators(term, operators)
+                _change_syntax(directive_of(term) or "true", operators)
                 yield Clause(term, Place(file, line + text.count("\n", 0, offset)), order)
         except Fault as fault:
-            raise fault.error(file, data.decode(), len(data[:start].decode())) from None
+            error = fault.error(file, data.decode(), len(data[:start].decode()))
+            if not excuse(text, error):
+                raise error from None
 
 
 def _terms(text: str, operators: Operators) -> Iterator[tuple[Term, int]]:
@@ -189,9 +200,16 @@ def _terms(text: str, operators: Operators) -> Iterator[tuple[Term, int]]:
         yield from ((build_term(row, text, operators), row[0].start) for row in parse_clauses(text))
 
 
-def _declare_operators(clause: Term, operators: Operators) -> None:
-    for goal in members(directive_of(clause) or "true"):
+def _change_syntax(directive: Term, operators: Operators) -> None:
+    for goal in members(directive):
         match goal:
+            case Compound("module", (_, exports)):
+                for export in members(exports, CONS):
+                    _change_syntax(export, operators)
+            case Compound(_, (Compound("library", ("clpfd" | Compound(_, (_, "clpfd")),)), *_)):
+                operators.declare_all(CLPFD)
+            case Compound("set_prolog_flag", ("double_quotes", str(kind))) if kind in _QUOTINGS:
+                operators.double_quotes = kind
             case Compound("op", (str(priority), str(kind), names)) if (
                 priority.isdigit() and int(priority) <= MAX_PRIORITY and kind in Operators.KINDS
             ):

@@ -9,12 +9,16 @@ from mrdm.logic.terms import CONS, Term, Variable, chain
 from mrdm.syntax.limits import MAX_NUMBER_LENGTH
 
 
-def token_term(kind: str, text: str) -> Term:
+def token_term(kind: str, text: str, double_quotes: str = "string") -> Term:
     """`kind` is a terminal of the grammar. A token that means nothing is a ValueError."""
     if kind == "VARIABLE" or (kind == "NAME" and text[0].isupper()):
         return Variable(text)
     if kind == "NUMBER":
         return spell_number(text)
+    if kind == "STRING" and double_quotes == "chars":
+        return chain(CONS, [*map(atom, unquote(text)), NIL])
+    if kind == "STRING" and double_quotes != "string":
+        kind = "QUOTED" if double_quotes == "atom" else "CODES"
     if kind == "STRING":
         return string(unquote(text))
     if kind == "CODES":

@@ -9,7 +9,7 @@ import time
 import pytest
 
 from mrdm.api.loading import load
-from mrdm.engine.builtins import BUILTINS
+from mrdm.engine.builtins import BUILTINS, CLPFD, DCG_BASICS, OUTPUT
 from mrdm.errors import LimitError, MrdmError, MrdmWarning, SourceError
 from mrdm.logic.terms import spell
 from tests.constants import random_term
@@ -40,7 +40,7 @@ def derived(text, max_vars=3, **options):
         (
             ":- modeb(*, n(+t,#n)). e(a,1). e(a,1). e(a,2). "
             "n(X,N) :- findall(Y, e(X,Y), L), length(L,N).",
-            {"a 2", "b 0"},
+            {"a 3", "b 0"},
         ),
         (
             ":- modeb(*, n(+t,#n)). e(a,1). n(X,N) :- k(X), aggregate_all(count, e(X,_), N).",
@@ -131,7 +131,12 @@ def test_awkward_constants_survive_prolog():
         ("G = shell(X), G", "G, which is not a goal"),
         ("G =.. [shell, X], call(G)", "G, which is not a goal"),
         ("setof(Y, Z^consult(Z), X)", "consult/1"),
-        ("system:shell(X)", "':'/2"),
+        ("system:shell(X)", "shell/1, a built-in that is refused"),
+        ("catch(shell(X), _, true)", "shell/1"),
+        ("maplist([Y]>>shell(Y), [X])", "shell/1"),
+        ("phrase(({shell(X)}, []), [])", "shell/1"),
+        ("phrase(X, [])", "X, which is not a goal"),
+        ("M = system, M:shell(X)", "':'/2"),
         ("assertz(k(X))", "assertz/1"),
         ("[X]", r"'\[\|\]'/2"),
         ("halt", "halt/0"),
@@ -222,8 +227,10 @@ database.count("customer(X)")
 
 
 def test_prolog_has_every_listed_builtin():
-    listed = ",".join(f"({name})/{arity}" for name, arity in BUILTINS if name != "'^'")
+    names = (BUILTINS | CLPFD | DCG_BASICS | OUTPUT) - {("'^'", 2), ("has_library", 1)}
+    listed = ",".join(f"({name})/{arity}" for name, arity in names)
     goal = (
+        "use_module([library(clpfd), library(dcg/basics)]), "
         f"forall(member(N/A, [{listed}]),"
         " (functor(G, N, A), predicate_property(G, visible) -> true ; writeq(N/A), nl))"
     )

@@ -1,23 +1,27 @@
 """Types for the arguments of declared modes that have none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Set
 
 import numpy as np
 
+from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.inference.sharing import share_types
-from mrdm.grounding.inference.survey import Position
+from mrdm.grounding.inference.survey import Column, Position
 from mrdm.logic.modes import Mode
-from mrdm.logic.program import UNKNOWN_TYPE, Program
+from mrdm.logic.program import UNKNOWN_TYPE
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule
-from mrdm.logic.terms import Term, Variable, arguments, predicate_of
+from mrdm.logic.sheets import Cells
+from mrdm.logic.terms import Term, Variable, arguments, predicate_of, variables
 
 
-def fill_types(program: Program, head: Mode, key_rows: Table) -> None:
+def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
     """Arguments have one type if they share a constant, or a variable in a rule.
 
+    One that neither settles, such as that of a comparison, takes the types that can reach it.
     `key_rows` has a column for each argument of the head.
     """
+    program = definitions.program
     modes = [head, *program.declared.modes]
     defined = {
         *program.facts.predicates,
@@ -39,20 +43,64 @@ def fill_types(program: Program, head: Mode, key_rows: Table) -> None:
     columns = {one: np.unique(tables[one.predicate][:, one.at]) for one in dict.fromkeys(used)}
     types = share_types(columns, known, program.facts, share=0, ties=ties)
 
-    def typed(mode: Mode) -> Mode:
-        filled = (
-            slot._replace(name=types[Position(mode.predicate, at)])
-            if slot.name == UNKNOWN_TYPE
-            else slot
-            for at, slot in enumerate(mode.slots)
-        )
-        return Mode(mode.name, tuple(filled))
+    filled = {types[one] for one, cells in columns.items() if len(cells)} | {*known.values()}
+    open_types = {types[one] for one, slot in slots if slot.is_variable} - filled
+    computed = {one for rule in rules for one in _computed(rule, definitions)}
+    computed |= {one for one, _ in slots if definitions.is_arithmetic(one.predicate)}
+    reaching = {types[one] for one, slot in slots if slot.is_variable} - open_types
+    if open_types <= {types.get(one) for one in computed}:
+        reaching &= _numeric(types, columns, definitions)
+    # Declared types stay apart, and each gets its own mode. Inferred ones become one.
+    stated = sorted(reaching & {*known.values()})
+    inferred = sorted(reaching - {*stated}) if open_types else []
+    merged = dict.fromkeys(inferred, min(inferred, default=""))
 
-    program.key.head = typed(head)
-    program.declared.modes = {typed(mode): place for mode, place in program.declared.modes.items()}
-    program.declared.cut_points = {
-        typed(mode): points for mode, points in program.declared.cut_points.items()
+    def typed(mode: Mode) -> list[Mode]:
+        names = [
+            types[Position(mode.predicate, at)] if slot.name == UNKNOWN_TYPE else slot.name
+            for at, slot in enumerate(mode.slots)
+        ]
+        choices = stated + inferred[:1] if open_types & {*names} else []
+        renamings = [merged | dict.fromkeys(open_types, one) for one in choices] or [merged]
+        return [
+            Mode(
+                mode.name,
+                tuple(
+                    slot._replace(name=new.get(name, name)) if slot.name == UNKNOWN_TYPE else slot
+                    for slot, name in zip(mode.slots, names, strict=True)
+                ),
+            )
+            for new in renamings
+        ]
+
+    declared = program.declared
+    program.key.head = typed(head)[0]
+    declared.modes = {one: place for mode, place in declared.modes.items() for one in typed(mode)}
+    declared.cut_points = {
+        one: points for mode, points in declared.cut_points.items() for one in typed(mode)
     }
+
+
+def _numeric(
+    types: Mapping[Position, str], columns: Mapping[Position, Cells], definitions: Definitions
+) -> Set[str]:
+    facts = definitions.program.facts
+    numbers = {types[one] for one, cells in columns.items() if len(Column(cells, facts).numbers)}
+    return numbers | {*types.values()} - {types[one] for one in columns if len(columns[one])}
+
+
+def _computed(rule: Rule, definitions: Definitions) -> Iterator[Position]:
+    """The arguments of the head that its arithmetic uses."""
+    names, waiting = set[str](), [rule.body]
+    while waiting:
+        called = predicate_of(goal := waiting.pop())
+        if called and definitions.is_arithmetic(called):
+            names.update(variables(goal))
+        waiting += arguments(goal)
+    head = predicate_of(rule.head)
+    for at, arg in enumerate(arguments(rule.head)):
+        if head and isinstance(arg, Variable) and arg.name in names:
+            yield Position(head, at)
 
 
 def has_unknown_types(*modes: Mode) -> bool:

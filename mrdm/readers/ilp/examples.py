@@ -1,11 +1,13 @@
 """Positive and negative examples, which become keys with the classes `pos` and `neg`."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
 
 from mrdm.errors import MrdmError, Place, SourceError
+from mrdm.logic.constants import atom
 from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.literals import Literal, Predicate
 from mrdm.logic.modes import Mode, Role, Slot
@@ -20,6 +22,7 @@ from mrdm.syntax.source import Source, directive_of, read_text
 POS, NEG, BOTH = "pos", "neg", "both"
 
 _WRAPPERS = (Predicate(POS, 1), Predicate(NEG, 1))
+_WRAPPED = re.compile(r"'(pos|neg)\((\w+)'")
 
 
 class Examples:
@@ -39,12 +42,15 @@ class Examples:
 
     def read_file(self, path: Path, label: str) -> None:
         self._program.log.add_file(path)
-        self.add_source(self._reader.parse(read_text(path), str(path)), label)
+        self.add_source(self._reader.parse(read_text(path), str(path), unwraps=True), label)
 
     def add_source(self, source: Source, label: str) -> None:
         for predicate, (table, orders) in source.blocks.items():
             place = source.locate(int(orders[0]))
-            if predicate in _WRAPPERS:
+            if wrapped := _WRAPPED.fullmatch(predicate.name):
+                inner = Predicate(atom(wrapped[2]), predicate.arity)
+                self.add_table(inner, table, wrapped[1], place)
+            elif predicate in _WRAPPERS:
                 for constant, order in zip(
                     self._program.facts.spell(table[:, 0]), orders.tolist(), strict=True
                 ):

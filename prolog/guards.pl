@@ -1,0 +1,101 @@
+/* What stands for a built-in in a user's rule, where the built-in itself would not do. */
+:- module(mrdm_guards, [guarded_catch/3, guarded_format/3, guarded_flag/2, has_library/1,
+                        constrain/1, apart/2]).
+:- meta_predicate guarded_catch(0, ?, 0), apart(?, 0).
+:- dynamic has_clpfd/0.
+
+%!  guarded_catch(:Goal, ?Catcher, :Recovery)
+%   No rule can catch what ends it: a limit, or Ctrl-C.
+guarded_catch(Goal, Catcher, Recovery) :-
+    catch(Goal, Ball, recover(Ball, Catcher, Recovery)).
+
+recover(Ball, Catcher, Recovery) :-
+    (   \+ is_limit(Ball), Ball = Catcher -> call(Recovery) ; throw(Ball) ).
+
+is_limit(stopped).
+is_limit(inference_limit_exceeded).
+is_limit(error(resource_error(_), _)).
+is_limit(refused_format(_)).
+
+%!  guarded_format(+Sink, +Format, +Arguments) is semidet.
+%   It makes text, and prints nothing. The directives that can call a goal are refused.
+guarded_format(Sink, Format, Arguments) :-
+    (   compound(Sink), functor(Sink, Kind, _), memberchk(Kind, [atom, string, codes, chars])
+    ->  text_to_string(Format, Text),
+        string_chars(Text, Chars),
+        ( only_formats(Chars) -> format(Sink, Text, Arguments) ; throw(refused_format(Text)) )
+    ;   true
+    ).
+
+only_formats([]).
+only_formats([Char|Chars]) :-
+    ( Char == '~' -> directive(Chars) ; only_formats(Chars) ).
+
+directive(['`', _|Chars]) :- !, directive(Chars).
+directive([Char|Chars]) :-
+    (   sub_atom('0123456789*:', _, 1, _, Char)
+    ->  directive(Chars)
+    ;   sub_atom('acdDeEfgGiIknNqrRstw|+~', _, 1, _, Char)
+    ->  only_formats(Chars)
+    ).
+
+%!  guarded_flag(?Flag, ?Value) is nondet.
+%   Only the flags that say which Prolog this is. Others hold paths and arguments.
+guarded_flag(Flag, Value) :-
+    lists:member(Flag, [dialect, version, version_data, bounded, max_integer, min_integer, iso,
+                        double_quotes, unix, windows, apple, threads]),
+    current_prolog_flag(Flag, Value).
+
+has_library(Name) :-
+    ground(Name),
+    format(atom(Path), '~w', [Name]),
+    \+ sub_atom(Path, _, _, _, '..'),
+    \+ is_absolute_file_name(Path),
+    unlimited(exists_source(library(Name))).
+
+%!  constrain(+Constraint)
+%   A goal of library(clpfd), which is slow to load, and not needed where the numbers are known.
+constrain(Constraint) :-
+    (   Constraint =.. [Name, Left, Right], comparison(Name, Test), known(Left), known(Right)
+    ->  call(Test, Left, Right)
+    ;   ( Constraint = #=(Variable, Value) ; Constraint = #=(Value, Variable) ),
+        var(Variable), known(Value)
+    ->  Variable is Value
+    ;   ( has_clpfd -> true ; unlimited(( use_module(library(clpfd), []), assertz(has_clpfd) )) ),
+        clpfd:Constraint
+    ).
+
+comparison(#=, =:=).
+comparison(#\=, =\=).
+comparison(#<, <).
+comparison(#>, >).
+comparison(#=<, =<).
+comparison(#>=, >=).
+
+known(Value) :- integer(Value), !.
+known(Value) :-
+    compound(Value),
+    Value =.. [Operator, Left, Right],
+    memberchk(Operator, [+, -, *]),
+    known(Left),
+    known(Right).
+
+%!  apart(?Shared, :Goal)
+%   The other variables of Goal stay unbound, so that bagof/3 does not group by them.
+apart(Shared, Goal) :-
+    copy_term_nat(Shared-Goal, Shared-Copy),
+    call(Copy).
+
+% A limit on inferences could end a job in the middle of loading a library, and leave half of it
+% loaded for good. So another thread does the loading.
+:- multifile user:exception/3.
+user:exception(undefined_predicate, Module:Name/Arity, retry) :-
+    thread_self(Job),
+    atom(Job),
+    sub_atom(Job, 0, _, _, mrdm_job_),
+    functor(Head, Name, Arity),
+    unlimited(predicate_property(Module:Head, defined)).
+
+unlimited(Goal) :-
+    thread_create(Goal, Thread),
+    thread_join(Thread, true).
