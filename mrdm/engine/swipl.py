@@ -9,7 +9,8 @@ import os
 import sys
 import time
 import weakref
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from functools import cache
 from importlib.resources import files
 from itertools import count
@@ -71,7 +72,11 @@ class Workspace:
 
 
 def _run(goal: str, requests: Sequence[Iterable[str]], seconds: float | None) -> list[str]:
-    with _lock, TemporaryDirectory(prefix="mrdm-", ignore_cleanup_errors=True) as folder:
+    with (
+        _lock,
+        TemporaryDirectory(prefix="mrdm-", ignore_cleanup_errors=True) as folder,
+        _ascii_name(folder) as name,
+    ):
         stems = [Path(folder, f"mrdm_job_{next(_numbers)}") for _ in requests]
         running: list[str] = []
         try:
@@ -79,7 +84,7 @@ def _run(goal: str, requests: Sequence[Iterable[str]], seconds: float | None) ->
                 with stem.with_suffix(".in").open("w", encoding="utf-8", newline="") as file:
                     file.writelines(request)
                 running.append(stem.name)
-                _holds(f"mrdm_jobs:start({stem.name}, {goal}, {atom(str(stem))})")
+                _holds(f"mrdm_jobs:start({stem.name}, {goal}, {atom(f'{name}/{stem.name}')})")
             _wait(running, seconds)
         finally:
             for job in running:
@@ -87,6 +92,19 @@ def _run(goal: str, requests: Sequence[Iterable[str]], seconds: float | None) ->
             for job in running:
                 _holds(f"mrdm_jobs:ended({job}, {_STOP_SECONDS / len(running):f})")
         return list(map(_reply, stems))
+
+
+@contextmanager
+def _ascii_name(folder: str) -> Iterator[str]:
+    """Prolog spells a path in the locale's encoding, which may lack its letters."""
+    if folder.isascii() or not Path("/proc/self/fd").is_dir():
+        yield folder
+        return
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        yield f"/proc/self/fd/{descriptor}"
+    finally:
+        os.close(descriptor)
 
 
 def _wait(running: list[str], seconds: float | None) -> None:
@@ -122,8 +140,8 @@ def _reply(stem: Path) -> str:
 
 @cache
 def _consult(library: str) -> None:
-    path = files("mrdm.prolog").joinpath(f"{library}.pl")
-    _holds(f"load_files({atom(str(path))}, [encoding(utf8)])")
+    with _ascii_name(str(files("mrdm.prolog"))) as folder:
+        _holds(f"load_files({atom(f'{folder}/{library}.pl')}, [encoding(utf8)])")
 
 
 def _holds(goal: str) -> bool:

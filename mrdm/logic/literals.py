@@ -7,6 +7,8 @@ so constants are equal exactly when their strings are. A variable is its number 
 from string import ascii_uppercase
 from typing import NamedTuple, TypeAlias
 
+from mrdm.logic.constants import to_python
+
 Argument: TypeAlias = int | str | None
 """A variable's number, a constant, or None for the projected column `_`."""
 
@@ -17,6 +19,11 @@ class Predicate(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.name}/{self.arity}"
+
+    def is_called(self, name: str) -> bool:
+        """Whether a user may mean it by this name, with or without its quotes and its arity."""
+        spellings = self.name, str(to_python(self.name))
+        return any(name in (one, f"{one}/{self.arity}") for one in spellings)
 
 
 class Literal(NamedTuple):

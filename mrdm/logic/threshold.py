@@ -1,12 +1,13 @@
 """How many keys make a query frequent."""
 
 import math
+from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
-from numbers import Integral
+from numbers import Integral, Rational, Real
 from typing import NamedTuple, TypeAlias
 
-from mrdm.errors import MrdmError
+from mrdm.errors import MrdmError, warn
 
 Share: TypeAlias = str | float | Fraction
 
@@ -40,13 +41,28 @@ class Threshold(NamedTuple):
 DEFAULT_THRESHOLD = Threshold(Fraction(1, 10))
 
 
+def default_threshold(classes: Mapping[str, int]) -> Threshold:
+    """10% of the keys or, if that is more than there are positive examples, 10% of those."""
+    positives, least = classes.get("pos", 0), DEFAULT_THRESHOLD.count_for(sum(classes.values()))
+    if not 0 < positives < least:
+        return DEFAULT_THRESHOLD
+    count = DEFAULT_THRESHOLD.count_for(positives)
+    warn(
+        f"10% of the keys is {least:,}, more than the {positives:,} positives, so the threshold is "
+        f"10% of those: {count:,}. For another, give --min-support or --min-count"
+    )
+    return Threshold(None, count)
+
+
 def parse_share(value: Share) -> Fraction:
-    """`10%` or `0.1`. A bare 1 could mean one key or all of them, so it is refused."""
+    """`10%`, `0.1` or `5/6`. A bare 1 could mean one key or all of them, so it is refused."""
     text = str(value).strip()
     is_percentage = text.endswith("%")
     try:
         number = value if isinstance(value, Fraction) else _fraction(text.removesuffix("%"))
-    except (InvalidOperation, ValueError, OverflowError):
+        is_single = isinstance(value, Real) and not isinstance(value, float | Rational)
+        number = number if isinstance(value, Fraction) else _simplest(number, 7 if is_single else 15)
+    except (InvalidOperation, ValueError, OverflowError, ZeroDivisionError):
         raise MrdmError(f"--min-support takes a share such as 10% or 0.1, not {text}") from None
     share = number / 100 if is_percentage else number
     if share >= 1 and not is_percentage and not isinstance(value, Fraction):
@@ -66,7 +82,19 @@ def percentage(share: Fraction) -> str:
     return f"{float(100 * share):g}%"
 
 
+def _simplest(number: Fraction, digits: int) -> Fraction:
+    """The simple fraction that a float with so many good digits stands for.
+
+    >>> print(_simplest(Fraction(5 / 6), 15), _simplest(Fraction("0.8333"), 15))
+    5/6 8333/10000
+    """
+    near = (number.limit_denominator(10**power) for power in range(digits))
+    return next((one for one in near if abs(one - number) * 10**digits <= abs(number)), number)
+
+
 def _fraction(text: str) -> Fraction:
+    if "/" in text:
+        return Fraction(*map(int, text.split("/", 1)))
     number = Decimal(text)
     if abs(number.adjusted()) > 100:
         raise OverflowError

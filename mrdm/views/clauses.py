@@ -2,18 +2,22 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, count
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.logic.labels import input_masks
+from mrdm.logic.constants import COMPARISONS
+from mrdm.logic.labels import input_masks, labels_of, mode_numbers
+from mrdm.logic.language import Bias
 from mrdm.logic.literals import Literal, variable_name
+from mrdm.logic.modes import Role
 from mrdm.queries.linking import link_order
 from mrdm.storage.queries import QuerySet
 from mrdm.views.display import is_trivial, only
 
 HEAD = "mrdm_query"
+_INDENT = "\n    "
 
 
 def clause_lines(queries: QuerySet, indexes: NDArray[np.intp]) -> Iterator[str]:
@@ -43,10 +47,10 @@ def clause_lines(queries: QuerySet, indexes: NDArray[np.intp]) -> Iterator[str]:
         goals = [key] * (not header.classes) + [queries.literal_objects[row] for row in rows]
         if distinct:
             goals = _with_inequalities(goals, queries.types_of(index), arity)
-        count, _, *classes = queries.tallies[index].tolist()
+        total, _, *classes = queries.tallies[index].tolist()
         notes = [f"{name}: {own}" for name, own in zip(header.classes, classes, strict=True)]
-        yield f"\n% {', '.join([f'count: {count}', *notes])}\n"
-        yield _clause(Literal(HEAD, (str(index), *key.args)), goals)
+        yield f"\n% {', '.join([f'count: {total}', *notes])}\n"
+        yield clause_text(Literal(HEAD, (str(index), *key.args)), goals, header.language.bias)
 
 
 def _runnable(queries: QuerySet, rows: list[int], inputs: list[list[int]]) -> list[int] | None:
@@ -77,14 +81,46 @@ def _with_inequalities(goals: list[Literal], types: Sequence[str], arity: int) -
     return [goal for group in after for goal in group]
 
 
-def _clause(head: Literal, goals: list[Literal]) -> str:
+def clause_text(head: Literal, goals: Sequence[Literal], bias: Bias) -> str:
+    """A clause that calls each rule as it was called for mining. `goals` are in a linked order."""
     uses = Counter(arg for goal in (head, *goals) for arg in goal.args if isinstance(arg, int))
     names = {variable: variable_name(variable) if n > 1 else "_" for variable, n in uses.items()}
+    spare = map(variable_name, count(max(uses, default=0) + 1))
+    bound, texts = set(head.variables), []
+    for goal in goals:
+        calls = []
+        for unbound in _unbound_positions(goal, bound, bias):
+            args = [names[arg] if isinstance(arg, int) else arg or "_" for arg in goal.args]
+            tests = ""
+            for at in unbound:
+                args[at], wanted = next(spare), args[at]
+                tests += f", {args[at]} == {f'({wanted})' if wanted in COMPARISONS else wanted}"
+            calls.append(_call(goal, args, bias) + tests)
+        texts.append(calls[0] if len(calls) == 1 else f"( {' ; '.join(calls)} )")
+        bound.update(goal.variables)
+    shown = Literal(head.name, tuple(names[a] if isinstance(a, int) else a for a in head.args))
+    return f"{shown}{' :-' + _INDENT if goals else ''}{', '.join(texts)}.\n"
 
-    def spell(goal: Literal) -> str:
-        args = [names[arg] if isinstance(arg, int) else arg or "_" for arg in goal.args]
-        if goal.name == "\\==" and all(isinstance(arg, int) for arg in goal.args):
-            return " \\== ".join(args)
-        return f"{goal.name}({','.join(args)})"
 
-    return spell(head) + (" :-\n    " if goals else "") + ", ".join(map(spell, goals)) + ".\n"
+def _call(goal: Literal, args: list[str], bias: Bias) -> str:
+    if goal.name == "\\==" and all(isinstance(arg, int) for arg in goal.args):
+        return " \\== ".join(args)
+    text = f"{goal.name}({','.join(args)})"
+    return f"catch({text}, error(_,_), fail)" if str(goal.predicate) in bias.failing else text
+
+
+def _unbound_positions(goal: Literal, bound: set[int], bias: Bias) -> list[list[int]]:
+    """For each mode that can call the goal, the arguments to compare only after the call.
+
+    With `band(X,old) :- ..., !.` and `band(_,young).`, `band(X,young)` holds for the old too.
+    """
+    if str(goal.predicate) not in bias.unsteady:
+        return [[]]
+    found = []
+    for number in sorted({n for own in mode_numbers(bias, labels_of(bias, goal)) for n in own}):
+        mode = bias.modes[number]
+        if all(goal.args[at] in bound for at in mode.positions(Role.INPUT)):
+            outputs = mode.positions(Role.OUTPUT)
+            known = [at for at in outputs if goal.args[at] in {*bound, *goal.args[:at]}]
+            found.append(known + mode.positions(Role.CONSTANT) * (mode not in bias.cut_points))
+    return [one for at, one in enumerate(found) if one not in found[:at]] or [[]]

@@ -2,14 +2,15 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
-from mrdm.errors import Place
+from mrdm.errors import MrdmError, Place, SourceError
+from mrdm.logic.constants import unquote
 from mrdm.logic.literals import Predicate
-from mrdm.logic.modes import Mode
-from mrdm.logic.program import Program
-from mrdm.logic.terms import Compound, Term, is_ground, predicate_of, spell
+from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.program import UNKNOWN_TYPE, Program
+from mrdm.logic.terms import CONS, Compound, Term, is_ground, members, predicate_of, spell
 from mrdm.readers.datalog import DatalogReader, located
 from mrdm.readers.declarations import indicator, mode_at
 from mrdm.readers.formats import example_files
@@ -21,6 +22,7 @@ from mrdm.syntax.source import Clause, Source, directive_of
 _SUFFIXES = {POS: ".f", NEG: ".n"}
 _SECTIONS = {"begin_in_pos": POS, "begin_in_neg": NEG}
 _MARKS = {*_SECTIONS, "end_in_pos", "end_in_neg", "begin_bg", "end_bg", "aleph", "aleph_read_all"}
+_FOLLOWED = ("dependent", "classes", "train_pos", "train_neg", "clauselength", "c")
 # Rules by which Aleph steers its own search.
 _HOOKS = (
     Predicate("false", 0),
@@ -32,27 +34,28 @@ _HOOKS = (
 
 def read(files: Sequence[Path], program: Program, text: str | None = None) -> None:
     reader = AlephReader(program)
-    examples = _example_files(files, program)
-    taken = {path.resolve() for path, _ in examples}
+    taken = {path.resolve() for path, _ in _example_files(files, program, {})}
     for path in files:
         if path.suffix.lower() not in _SUFFIXES.values() and path.resolve() not in taken:
             reader.read_file(path)
     if text is not None:
         reader.read_text(text, "<text>")
+    examples = _example_files(files, program, reader.training_files())
     for path, label in examples:
         reader.examples.read_file(path, label)
     reader.finish(expects_examples=bool(examples))
     del reader.examples  # they refer to each other, and would keep the facts until a collection
 
 
-def _example_files(files: Sequence[Path], program: Program) -> list[tuple[Path, str]]:
-    """Those that are named take the place of the `.f` or the `.n` beside a `.b`."""
+def _example_files(files: Sequence[Path], program: Program, training: Mapping[str, list[Path]]) -> list[tuple[Path, str]]:
+    """Those that the user names go first, then `train_pos` and `train_neg`, then a `.b`'s own."""
     found = []
     for label, named in ((POS, program.options.pos), (NEG, program.options.neg)):
         suffix = _SUFFIXES[label]
         own = [path for path in files if path.suffix.lower() == suffix]
         beside = [path.with_suffix(suffix) for path in files if path.suffix.lower() == ".b"]
-        chosen = example_files(named, suffix) or own or filter(Path.is_file, beside)
+        chosen = example_files(named, suffix) or own or training.get(label)
+        chosen = chosen or list(filter(Path.is_file, beside))
         found += [(path, label) for path in chosen]
     return found
 
@@ -67,6 +70,7 @@ class AlephReader(DatalogReader):
         self._either: dict[Mode, Place] = {}
         self._determinations: dict[Predicate, dict[Predicate, Place]] = defaultdict(dict)
         self._unknown: list[Clause] = []
+        self._values: dict[str, tuple[Term, Place]] = {}
         self._settings = UnusedSettings(program)
 
     def keeps_clauses(self, name: str) -> bool:
@@ -100,6 +104,10 @@ class AlephReader(DatalogReader):
                 self._either.setdefault(mode_at(mode, place), place)
             case Compound("determination", (target, body)):
                 self._determinations[indicator(target)].setdefault(indicator(body), place)
+            case Compound("set" | "aleph_set", (str(name), value)) if name in _FOLLOWED:
+                self._values[name] = value, place
+            case Compound("noset", (str(name),)) if name in _FOLLOWED:
+                self._values.pop(name, None)
             case Compound("set" | "aleph_set" | "noset", (name, *_)):
                 self._settings.add(spell(name), place)
             case _:
@@ -112,21 +120,75 @@ class AlephReader(DatalogReader):
     def tolerates_missing_files(self, place: Place) -> bool:
         return place.file.lower().endswith(".b")
 
+    def training_files(self) -> dict[str, list[Path]]:
+        """Those that `train_pos` and `train_neg` name, with or without their extension."""
+        found: dict[str, list[Path]] = defaultdict(list)
+        for label, suffix in _SUFFIXES.items():
+            is_overridden = getattr(self.program.options, label)
+            names, place = self._values.get(f"train_{label}", (None, None))
+            if names is None or place is None or is_overridden:
+                continue
+            for name in map(spell, members(names, CONS)):
+                given = Path(place.file).parent / (unquote(name) if name[0] in "'\"" else name)
+                path = next(filter(Path.is_file, (given, Path(f"{given}{suffix}"))), None)
+                if path is None:
+                    raise SourceError(f"train_{label} names {given}, which is not a file", place)
+                found[label].append(path)
+        return found
+
     def finish(self, *, expects_examples: bool) -> None:
         self._choose_head()
+        self._take_dependent()
         self._take_denials()
         if expects_examples or self.examples.places:
             self.examples.make_keys()
         self._apply_determinations()
+        self._take_bounds()
         for hook in _HOOKS:
             if hook in self.program.rules.clauses and self.examples.places:
                 self._settings.add(
-                    f"the rules for {hook}", self.program.rules.clauses[hook][0].place
+                    f"the rules for {hook}", self.program.rules.clauses[hook][0].place,
+                    only_steers=hook.name == "cost",
                 )
         self._settings.report()
 
+    def _number(self, name: str) -> int | None:
+        if name not in self._values:
+            return None
+        value, place = self._values[name]
+        if not spell(value).isdigit():
+            raise SourceError(f"{name} takes a whole number, not {spell(value)}", place)
+        return int(spell(value))
+
+    def _take_dependent(self) -> None:
+        """The argument of the head that is predicted is the class."""
+        key, at = self.program.key, self._number("dependent")
+        if not at or not (key.head or self.examples.places):
+            return
+        head = key.head or untyped_head(next(iter(self.examples.places)))
+        with located(self._values["dependent"][1]):
+            if at > len(head.slots):
+                raise MrdmError(f"dependent is {at}, but {head.predicate} has no such argument")
+            name = head.slots[at - 1].name
+            label = Slot(Role.CONSTANT, "class" if name in ("", UNKNOWN_TYPE) else name)
+            key.head = None
+            key.set_head(Mode(head.name, (*head.slots[: at - 1], label, *head.slots[at:])))
+
+    def _take_bounds(self) -> None:
+        """Aleph's `clauselength` counts the head, and Progol's `c` does not."""
+        declared, head = self.program.declared, self.program.key.head
+        for name, heads in (("c", 0), ("clauselength", 1)):
+            if (length := self._number(name)) is not None:
+                declared.theory.max_body = max(0, length - heads)
+                self._settings.add_bound(name, self._values[name][1])
+        if "classes" in self._values and "dependent" not in self._values:
+            self._settings.add("classes", self._values["classes"][1])
+        if head and self.examples.places and head.predicate in (declared.allowed or ()):
+            declared.theory.wants_recursion = True
+
     def _choose_head(self) -> None:
         """Of several heads, the one that the examples or the determinations are about."""
+        self.examples.choose_target()
         targets = self.examples.places or self._determinations
         heads = [(head, place) for head, place in self._heads.items() if head.predicate in targets]
         either = [

@@ -87,9 +87,20 @@ class Examples:
         self.places.setdefault(predicate, place)
         self._tables[predicate, label].append(table)
 
+    def choose_target(self) -> None:
+        """Of examples of several predicates, keep those that `--key` names."""
+        name = self._program.options.key
+        named = [one for one in self.places if name and one.is_called(name)]
+        if len(named) == 1 and (others := [one for one in self.places if one not in named]):
+            self.places = {named[0]: self.places[named[0]]}
+            self._program.log.note(
+                f"left out the examples of {', '.join(map(str, others))}, since the key is {name}"
+            )
+
     def make_keys(self) -> None:
         """Without a declared key, the examples' own predicate is the key."""
         program = self._program
+        self.choose_target()
         if not self.places:
             raise MrdmError("the example files have no examples, such as active(d1).")
         if program.key.head is None:
@@ -100,7 +111,8 @@ class Examples:
             if predicate != head.predicate:
                 raise SourceError(
                     f"this is an example of {predicate}, but the key is {head.predicate}. Check "
-                    "its name and its arguments; other facts belong with the background",
+                    "its name and its arguments, or choose one with --key; other facts belong "
+                    "with the background",
                     place,
                 )
         positives, negatives = (self._table(head, label) for label in (POS, NEG))

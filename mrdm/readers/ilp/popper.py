@@ -1,19 +1,21 @@
 """Popper's task folder: `bk.pl`, `exs.pl` and `bias.pl`."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.constants import is_atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.logic.program import UNKNOWN_TYPE, Program
+from mrdm.logic.program import UNKNOWN_TYPE, Program, TheoryBounds
 from mrdm.logic.terms import Compound, Term, members, spell
 from mrdm.readers.datalog import DatalogReader, located
-from mrdm.readers.ilp.asp import Fact, read_facts
+from mrdm.readers.ilp.asp import AnswerSet, Statement, read_answer_set
 from mrdm.readers.ilp.examples import POS, Examples
 from mrdm.readers.ilp.settings import UnusedSettings, did_you_mean
+from mrdm.runtime.wording import counted
 from mrdm.syntax.limits import MAX_ARITY
 
 _USAGE = {
@@ -22,9 +24,25 @@ _USAGE = {
     "type": "type(has_car,(train,car))",
     "direction": "direction(has_car,(in,out))",
 }
+_BOUNDS = ("max_vars", "max_body", "max_clauses")
+_SWITCHES = ("enable_recursion", "enable_pi")
+_POPPERS_MAX_VARS = 6
+# Popper's tasks keep a clause to one example with either of these, written without layout.
+_ONE_OF_A_TYPE = re.compile(
+    r":-(?:clause\(\w+\),)?#count\{(\w+):var_type\(\w+,\1,([a-z]\w*)\)\}(?:!=1|>1|>=2)"
+    r"(?:,clause\(\w+\))?\."
+)
+_ONLY_THE_HEADS = re.compile(
+    r"bad_body\(([a-z]\w*),(\w+)\):-vars\(\w+,\2\),\2=\(([\w,]+)\),(\w+)!=(\d+)\."
+)
 _DIRECTIONS = {"in": Role.INPUT, "out": Role.OUTPUT}
 
 _Columns: TypeAlias = dict[Predicate, tuple[str, ...]]
+
+
+class Fact(NamedTuple):
+    term: Compound
+    place: Place
 
 
 def read(files: Sequence[Path], program: Program) -> None:
@@ -40,8 +58,9 @@ def read(files: Sequence[Path], program: Program) -> None:
 
 
 def _declare(bias: Path, program: Program) -> None:
-    settings = UnusedSettings(program, _USAGE)
-    facts = read_facts(bias, _USAGE, program, settings)
+    settings = UnusedSettings(program, [*_USAGE, *_BOUNDS, *_SWITCHES])
+    answer_set = read_answer_set(bias, [*_USAGE, *_BOUNDS, *_SWITCHES], program, settings)
+    facts = {name: [*map(Fact._make, answer_set.facts[name].items())] for name in _USAGE}
     heads, bodies = _predicates(facts["head_pred"]), _predicates(facts["body_pred"])
     if not heads:
         raise MrdmError(f"{bias} does not say what to count; add a line such as head_pred(f,1).")
@@ -55,12 +74,65 @@ def _declare(bias: Path, program: Program) -> None:
     for head, place in heads.items():
         with located(place):
             program.key.set_head(mode(head, [Role.INPUT] * head.arity))
+    modes = {}
     for body, place in bodies.items():
         given = directions.get(body, ("out",) * body.arity)
-        program.declared.add_mode(
-            mode(body, [_DIRECTIONS[direction] for direction in given]), place
+        modes[mode(body, [_DIRECTIONS[direction] for direction in given])] = place
+    skipped = [one for one in answer_set.others if not _constrain(one, modes, program)]
+    for one, place in modes.items():
+        program.declared.add_mode(one, place)
+        if one.predicate not in directions:
+            program.declared.undirected[one.signature] = {*one.positions(Role.OUTPUT)}
+    _take_bounds(answer_set, program, settings)
+    if skipped:
+        program.log.note(
+            f"{bias}: skipped {counted(len(skipped), 'ASP constraint')}, so queries may be found "
+            "that Popper would not allow"
         )
     settings.report()
+
+
+def _constrain(statement: Statement, modes: dict[Mode, Place], program: Program) -> bool:
+    """Follow a constraint that keeps a type to the key's variable: no `+` adds a variable."""
+    text = re.sub(r"\s", "", statement.text)
+    key = [slot.name for slot in program.key.head.slots] if program.key.head else []
+    inputs: dict[Mode, list[int]] = {}
+    if found := _ONE_OF_A_TYPE.fullmatch(text):
+        kind = found[2]
+        inputs = {one: [at for at, s in enumerate(one.slots) if s.name == kind] for one in modes}
+    elif (found := _ONLY_THE_HEADS.fullmatch(text)) and found[4] in (args := found[3].split(",")):
+        kind = "".join(key[int(found[5]) :][:1])
+        own = (one for one in modes if one.predicate == (found[1], len(args)))
+        inputs = {one: [args.index(found[4])] for one in own}
+    else:
+        return False
+    if key.count(kind) != 1 or kind == UNKNOWN_TYPE:
+        return False
+    changed = {one.with_inputs(inputs.get(one, ())): place for one, place in modes.items()}
+    modes.clear()
+    modes.update(changed)
+    return True
+
+
+def _take_bounds(answer_set: AnswerSet, program: Program, settings: UnusedSettings) -> None:
+    bounds: dict[str, int] = {}
+    for name in _BOUNDS:
+        for fact, place in answer_set.facts[name].items():
+            number = ",".join(map(spell, fact.args))
+            if not number.isdigit() or not int(number):
+                raise SourceError(f"{name} takes a whole number, as in {name}(6)", place)
+            if bounds.setdefault(name, int(number)) != int(number):
+                raise SourceError(f"{name} is {bounds[name]} already", place)
+    for name in (*_BOUNDS[1:], *_SWITCHES):
+        for place in answer_set.facts[name].values():
+            settings.add_bound(name, place)
+    program.declared.max_vars = bounds.get("max_vars")
+    program.declared.theory = TheoryBounds(
+        bounds.get("max_vars", _POPPERS_MAX_VARS),
+        bounds.get("max_body"),
+        bounds.get("max_clauses"),
+        *(bool(answer_set.facts[name]) for name in _SWITCHES),
+    )
 
 
 def _predicates(facts: list[Fact]) -> dict[Predicate, Place]:

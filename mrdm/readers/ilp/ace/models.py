@@ -185,6 +185,8 @@ def _goal_positions(goal: Term, extra: int) -> dict[int, int]:
     if isinstance(goal, Chain):
         return dict.fromkeys(range(len(goal.args)), 0) if goal.name in (AND, OR) else {}
     called = predicate_of(goal)
+    if called == ("'>>'", 2):
+        return {1: 0}
     return META.get(called, {}) if called and not extra else {}
 
 
@@ -209,4 +211,4 @@ def _threaded(rule: Rule, model: Term, local: Set[Predicate]) -> Rule:
         args = (thread(arg, goals[at]) if at in goals else arg for at, arg in enumerate(goal.args))
         return goal._replace(args=tuple(args))
 
-    return Rule(in_model(rule.head, model), thread(rule.body, 0), rule.place)
+    return rule._replace(head=in_model(rule.head, model), body=thread(rule.body, 0))

@@ -79,10 +79,11 @@ class Types:
         ]
 
 
-def modes_of(rmode: Term, types: Types, place: Place) -> Iterator[Mode]:
+def modes_of(rmode: Term, types: Types, place: Place) -> Iterator[tuple[Mode, set[int]]]:
     """Each literal of a conjunction is a mode of its own, whose earlier variables are inputs.
 
     The constants of a generator, as in `#(C: p(_,C), p(+X,C))`, are those that the data has.
+    With each mode come its positions that are marked `+-`.
     """
     generated: set[str] = set()
     if isinstance(rmode, Compound) and rmode.name == "':'" and len(rmode.args) == 2:
@@ -91,18 +92,36 @@ def modes_of(rmode: Term, types: Types, place: Place) -> Iterator[Mode]:
         case Compound("'#'", (Compound("':'", (wanted, _)), rmode)):
             generated = set(variables(wanted))
     earlier: set[str] = set()
-    for literal in members(rmode):
+    literals = members(rmode)
+    for literal in literals:
         predicate = None if isinstance(literal, Chain) else split_clause(literal, place)[0]
         if predicate is None or predicate.name in _NEGATIONS:
             raise NestedMode("a query holds plain literals only; give this goal a rule of its own")
+        args = arguments(literal)
+        either = {at for at, arg in enumerate(args) if spell(arg).startswith(atom("+-"))}
         for typing in types.of(literal):
             choices = [
-                _slots(arg, name, generated, earlier)
-                for arg, name in zip(arguments(literal), typing, strict=True)
+                _slots(arg, _type_in(literals, arg, name, types), generated, earlier)
+                for arg, name in zip(args, typing, strict=True)
             ]
             _limit(math.prod(map(len, choices)))
-            yield from (Mode(predicate.name, slots) for slots in product(*choices))
+            yield from ((Mode(predicate.name, slots), either) for slots in product(*choices))
         earlier.update(variables(literal))
+
+
+def _type_in(literals: Sequence[Term], arg: Term, own: str, types: Types) -> str:
+    """A variable without a type, as in `S < 5`, has the one that another literal gives it."""
+    variable = split_mark(arg)[1]
+    if own != UNKNOWN_TYPE or not isinstance(variable, Variable) or variable.name == "_":
+        return own
+    names = {
+        name
+        for literal in literals
+        for typing in types.of(literal)
+        for other, name in zip(arguments(literal), typing, strict=True)
+        if split_mark(other)[1] == variable and name != UNKNOWN_TYPE
+    }
+    return names.pop() if len(names) == 1 else own
 
 
 def _slots(arg: Term, type_name: str, generated: Set[str], earlier: Set[str]) -> list[Slot]:

@@ -19,6 +19,7 @@ from mrdm.logic.terms import (
     members,
     predicate_of,
     spell,
+    variables,
 )
 from mrdm.readers.datalog import DatalogReader, located, refuse_variables
 from mrdm.readers.ilp.ace.classes import ClassTest, key_models
@@ -36,6 +37,7 @@ _USAGE = {
     "type": "type(in(object, object))",
     "predict": "predict(picture(+id, -class))",
     "classes": "classes([pos, neg])",
+    "root": "root((picture(P, C), in(P, _)))",
     "minfreq": "minfreq(0.2)",
 }
 _MODEL = Slot(Role.INPUT, "model_id")
@@ -76,7 +78,7 @@ class Settings(DatalogReader):
         elif goal == Compound("tilde_mode", ("regression",)):
             self._is_regression = True
         elif predicate is not None and goal != _TYPED and not super().obey(goal, place):
-            self._unused.add(predicate.name, place)
+            self._unused.add(predicate.name, place, only_steers=predicate.name == "load")
         return True
 
     def apply(self, models: Models | None) -> None:
@@ -89,13 +91,32 @@ class Settings(DatalogReader):
         else:
             slot = _MODEL if rmodes else Slot(Role.INPUT, UNKNOWN_TYPE)
             key_models(self.program, models, self._class_tests(models), slot)
-        for rmode, place in rmodes:
+        roots = [(self._root_modes(root), place) for root, place in self._given["root"]]
+        for rmode, place in [(one, place) for own, place in roots for one in own] + rmodes:
             with located(place):
                 self._declare_modes(rmode, place, models)
         for share, place in self._given["minfreq"]:
             with located(place):
                 self.program.declared.min_support = _percentage(share)
         self._unused.report()
+
+    def _root_modes(self, root: Term) -> list[Term]:
+        """Each query starts with the root, so its literals must be in the language."""
+        key, literals = self.program.key.head, members(root)
+        keys = [one for one in literals if key and predicate_of(one) == key.predicate]
+        bound = {name for one in keys for name in variables(one)}
+        rmodes: list[Term] = []
+        for literal in literals:
+            if isinstance(literal, Compound) and literal not in keys:
+                args = (
+                    Compound("'+'" if arg.name in bound - {"_"} else "'-'", (arg,))
+                    if isinstance(arg, Variable)
+                    else arg
+                    for arg in literal.args
+                )
+                rmodes.append(Compound(literal.name, tuple(args)))
+                bound.update(variables(literal))
+        return rmodes
 
     def _declare_key(self) -> None:
         if not self._given["predict"]:
@@ -137,10 +158,12 @@ class Settings(DatalogReader):
         except NestedMode as error:
             self.program.log.warn_once(f"{place}: skipped this mode: {error}")
             return
-        for mode in modes:
+        for mode, either in modes:
             if models is not None and self._depends_on_model(mode.predicate, models):
-                mode = Mode(mode.name, (_MODEL, *mode.slots))
+                mode, either = Mode(mode.name, (_MODEL, *mode.slots)), {at + 1 for at in either}
             self.program.declared.add_mode(mode, place)
+            if either:
+                self.program.declared.undirected.setdefault(mode.signature, set()).update(either)
 
     def _depends_on_model(self, predicate: Predicate, models: Models) -> bool:
         """An unknown predicate does, so that its message can name the one that was meant."""
