@@ -145,11 +145,7 @@ class Database:
         bias = bias or self.bias
         if (other := self.read_for(bias)) is not self:
             return other.relations(max_vars, bias)
-        if self.max_vars_served is not None and max_vars > self.max_vars_served:
-            raise MrdmError(
-                f"this part was cut for {self.max_vars_served} variables, and lacks facts that "
-                f"{max_vars} can reach; split again with --max-vars {max_vars}"
-            )
+        self._check_served(max_vars)
         with self._lock:
             for asked, served, relations in self._evaluated:
                 if bias in (asked, relations.bias) and served in (None, max_vars):
@@ -208,8 +204,24 @@ class Database:
 
         A query is its literals, the key atom first, and the type of each variable.
         """
-        engine = QueryEngine(self.relations(language.max_vars, language.bias))
+        engine = self.checker(language)
         return engine.check(queries, distinct=language.distinct, jobs=jobs or cores())
+
+    def checker(self, language: Language) -> QueryEngine:
+        """An engine that has run the rules for itself, and has no relation of the search's."""
+        if (other := self.read_for(language.bias)) is not self:
+            return other.checker(language)
+        self._check_served(language.max_vars)
+        with self._lock:
+            definitions = Definitions(self.program, language.bias, self.rule_seconds, is_check=True)
+            return QueryEngine(evaluate(definitions, language.bias, language.max_vars)[0])
+
+    def _check_served(self, max_vars: int) -> None:
+        if self.max_vars_served is not None and max_vars > self.max_vars_served:
+            raise MrdmError(
+                f"this part was cut for {self.max_vars_served} variables, and lacks facts that "
+                f"{max_vars} can reach; split again with --max-vars {max_vars}"
+            )
 
     def _prepare(
         self, query: QueryLike, distinct: bool | None

@@ -24,7 +24,7 @@ from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Language
 from mrdm.logic.relations import Relations
 from mrdm.logic.schema import Schema
-from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold
+from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold, default_threshold
 from mrdm.partitions.pipeline import Plan, Site, mine_sites
 from mrdm.partitions.splitting import split_relations
 from mrdm.readers.tables.reports import unused_columns
@@ -111,9 +111,14 @@ class Distributor:
         if threshold:
             return self._mine_with(replace(reader, is_given=True), sites)
         try:
-            return self._mine_with(reader, sites)
+            result = self._mine_with(reader, sites)
         except _OtherThreshold as first:
             asked = first.args[0]
+        else:
+            # The size of each class is known only now.
+            if (asked := default_threshold(result.classes)) == DEFAULT_THRESHOLD:
+                return result
+            reader = replace(reader, is_given=True)
         try:
             return self._mine_with(replace(reader, threshold=asked), sites)
         except _OtherThreshold:

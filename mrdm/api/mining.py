@@ -10,7 +10,7 @@ from mrdm.api.shape import Shape
 from mrdm.api.sites import Sites
 from mrdm.errors import MrdmError, warn
 from mrdm.logic.language import Language
-from mrdm.logic.threshold import DEFAULT_THRESHOLD, Share, Threshold
+from mrdm.logic.threshold import Share, Threshold, default_threshold
 from mrdm.runtime.files import PathLike
 from mrdm.search.run import mine_relations
 from mrdm.storage.reader import read_header
@@ -61,9 +61,8 @@ def mine(
     if partitions is not None and partitions < 1:
         raise MrdmError(f"--partitions must be at least 1, not {partitions}")
     relations, chosen = shape.prepare(data)
-    threshold = (
-        threshold or Threshold.of(data.program.declared.min_support, None) or DEFAULT_THRESHOLD
-    )
+    threshold = threshold or Threshold.of(data.program.declared.min_support, None)
+    threshold = threshold or default_threshold(relations.class_sizes)
     if partitions is None and executor is None:
         result = Result(mine_relations(relations, chosen, threshold, how), inputs=relations.files)
     else:

@@ -18,6 +18,7 @@ from mrdm.storage.reader import read_queries
 from mrdm.storage.stats import MergeStats
 from mrdm.storage.writer import write_queries
 from mrdm.views.covers import cover_edges
+from mrdm.views.display import key_rows
 from mrdm.views.listing import Columns, query_columns, write_csv
 from mrdm.views.notebook import ROWS, html_table
 from mrdm.views.ranking import Keep, Measure, select
@@ -238,8 +239,9 @@ class Result(Sequence[Query]):
     def _query(self, index: int) -> Query:
         queries = self.queries
         count, _, *classes = queries.tallies[index].tolist()
+        texts = queries.texts_of(index)
         return Query(
-            queries.texts_of(index),
+            tuple(dict.fromkeys(texts)) if key_rows(queries) else texts,
             count,
             count / self.keys,
             dict(zip(self.classes, classes, strict=True)),

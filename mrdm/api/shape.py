@@ -1,6 +1,7 @@
 """From a database and the user's options to the relations and language of a search."""
 
 from dataclasses import dataclass, replace
+from numbers import Integral
 
 from mrdm.api.database import Database
 from mrdm.errors import MrdmError
@@ -35,9 +36,14 @@ class Shape:
 
     def language_for(self, database: Database) -> Language:
         declared = database.program.declared
+        max_vars = (
+            (declared.max_vars or DEFAULT_MAX_VARS) if self.max_vars is None else self.max_vars
+        )
+        if not isinstance(max_vars, Integral):
+            raise MrdmError(f"--max-vars is a whole number, not {max_vars!r}")
         return Language(
             database.bias,
-            (declared.max_vars or DEFAULT_MAX_VARS) if self.max_vars is None else self.max_vars,
-            declared.distinct if self.distinct is None else self.distinct,
-            declared.connected if self.connected is None else self.connected,
+            int(max_vars),
+            bool(declared.distinct if self.distinct is None else self.distinct),
+            bool(declared.connected if self.connected is None else self.connected),
         )

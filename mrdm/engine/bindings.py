@@ -81,7 +81,9 @@ class Bindings:
         """The smallest sets of the positions `either` that let a call list the rest of them."""
         for size in range(len(either) if len(either) <= _MOST_TRIED else 1):
             subsets = map(set, combinations(sorted(either), size))
-            if found := [one for one in subsets if self.lists(predicate, given | one, either - one)]:
+            if found := [
+                one for one in subsets if self.lists(predicate, given | one, either - one)
+            ]:
                 return found if self._rules.is_datalog(predicate) else found[:1]
         return [{*either}]
 
@@ -152,5 +154,7 @@ def _built_in_runs(called: Predicate, args: tuple[Term, ...], state: _State) -> 
         is_steady = not any(map(state.is_open, args[:-1] if has_result else args))
         return is_steady and state.bind(args[-1:] if has_result else [])
     enough = _ENOUGH.get(called, [list(range(max(1, called.arity - 1)))])
-    is_given = any(all(state.knows(arg) for at, arg in enumerate(args) if at in one) for one in enough)
+    is_given = any(
+        all(state.knows(arg) for at, arg in enumerate(args) if at in one) for one in enough
+    )
     return is_given and state.bind(args)

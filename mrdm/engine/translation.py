@@ -176,7 +176,9 @@ class Translator:
             failure = chain(AND, [applied("call", args[:1]), applied(NOT, args[1:])])
             return Compound(NOT, (self._first(failure, shared=NIL),))
         if name in ("once", "ignore", THEN):
-            return Compound(name, (self._first(args[0]), *(self._goal(g, as_set) for g in args[1:])))
+            return Compound(
+                name, (self._first(args[0]), *(self._goal(g, as_set) for g in args[1:]))
+            )
         if name == "phrase":
             return self._phrase(args, as_set)
         if name in _PASS_ALL_ON:
@@ -209,7 +211,9 @@ class Translator:
     def _ignores_order(self, goal: Compound) -> bool:
         match goal:
             case Compound("findall", (_, _, Variable(name) as found)):
-                later = (one for one in members(self._rule.body) if predicate_of(one) == ("sort", 2))
+                later = (
+                    one for one in members(self._rule.body) if predicate_of(one) == ("sort", 2)
+                )
                 is_sorted = any(arguments(one)[0] == found for one in later)
                 return is_sorted and self._uses[name] == 2 and ("sort", 2) not in self._defined
             case Compound("aggregate_all" | "aggregate", (template, _, _)):

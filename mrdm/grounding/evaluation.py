@@ -49,7 +49,9 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     check_fit(bias, definitions)
     keys = find_keys(bias.key, definitions)
     modes = [mode for mode in bias.modes if mode.positions(*VARIABLE)]
-    tables = {mode: definitions.tuples(mode) for mode in modes if not definitions.needs_inputs(mode)}
+    tables = {
+        mode: definitions.tuples(mode) for mode in modes if not definitions.needs_inputs(mode)
+    }
     called = [mode for mode in modes if mode not in tables]
     cut_points = dict(bias.cut_points)
     caller = Caller(definitions, cut_points)
@@ -67,17 +69,7 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     for mode in bias.modes:
         if mode not in tables and not caller.is_out_of_reach(mode) and not definitions.is_check:
             _warn_skipped(mode, definitions)
-    derived = (mode for mode in modes if str(mode.predicate) in bias.derived)
-    probed = cut_points.keys() - bias.cut_points.keys()
-    unsteady = {
-        mode.predicate for mode in derived if mode not in probed and not definitions.is_steady(mode)
-    }
-    bias = replace(
-        bias,
-        cut_points=cut_points,
-        unsteady=tuple(sorted(map(str, unsteady))),
-        failing=tuple(sorted(map(str, definitions.engine.failures))),
-    )
+    bias = replace(bias, cut_points=cut_points)
     warn_of_other_arities(bias, definitions)
     relations = Relations(
         bias, facts.constants(), *keys, tables, tuple(definitions.program.log.files)

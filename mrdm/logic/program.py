@@ -29,6 +29,8 @@ class Rules:
     """Predicates that a part of a split database lacks, though other parts have them."""
     tabled: dict[Predicate, tuple[str, ...]] = field(default_factory=dict)
     """Predicates declared with `table`, each with its argument modes, such as `_` or `min`."""
+    modules: set[str] = field(default_factory=lambda: {"user"})
+    """The modules that the files declare. Their predicates are all in one name space."""
 
 
 @dataclass
@@ -69,12 +71,28 @@ class Spread(NamedTuple):
 
 
 @dataclass
+class TheoryBounds:
+    """What a task says of the theories to learn. None is where it says nothing."""
+
+    max_vars: int | None = None
+    """For Popper's tasks, that system's default if they state none."""
+    max_body: int | None = None
+    """The most literals in the body of a clause."""
+    max_clauses: int | None = None
+    wants_recursion: bool = False
+    wants_invention: bool = False
+
+
+@dataclass
 class Declarations:
     """The body's modes, stated or inferred, and the settings that the files ask for."""
 
     modes: dict[Mode, Place | None] = field(default_factory=dict)
     allowed: set[Predicate] | None = None
     """If set, the only predicates whose modes count."""
+    undirected: dict[tuple[str, tuple[Role, ...]], set[int]] = field(default_factory=dict)
+    """By a mode's signature, the `-` arguments that a call may have bound or not."""
+    theory: TheoryBounds = field(default_factory=TheoryBounds)
     cut_points: dict[Mode, tuple[str, ...]] = field(default_factory=dict)
     spreads: dict[Mode, Spread] = field(default_factory=dict)
     """For the modes whose cut points come from the data."""

@@ -31,3 +31,8 @@ class Relations:
     tables: Mapping[Mode, Table]
     files: tuple[Path, ...] = ()
     """What was read, and so must not be overwritten."""
+
+    @property
+    def class_sizes(self) -> dict[str, int]:
+        sizes = np.bincount(self.key_classes, minlength=len(self.classes)).tolist()
+        return dict(zip(self.classes, sizes, strict=False))

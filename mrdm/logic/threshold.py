@@ -61,7 +61,9 @@ def parse_share(value: Share) -> Fraction:
     try:
         number = value if isinstance(value, Fraction) else _fraction(text.removesuffix("%"))
         is_single = isinstance(value, Real) and not isinstance(value, float | Rational)
-        number = number if isinstance(value, Fraction) else _simplest(number, 7 if is_single else 15)
+        number = (
+            number if isinstance(value, Fraction) else _simplest(number, 7 if is_single else 15)
+        )
     except (InvalidOperation, ValueError, OverflowError, ZeroDivisionError):
         raise MrdmError(f"--min-support takes a share such as 10% or 0.1, not {text}") from None
     share = number / 100 if is_percentage else number

@@ -36,7 +36,7 @@ from mrdm.readers.ilp.settings import did_you_mean
 from mrdm.syntax.expansion import MATCHES, expand
 from mrdm.syntax.operators import Operators
 from mrdm.syntax.parser import parse_term
-from mrdm.syntax.source import Block, Clause, Source, directive_of, parse_source, read_text
+from mrdm.syntax.source import Clause, Source, directive_of, parse_source, read_text
 
 MAX_INCLUDE_DEPTH = 50
 
@@ -145,7 +145,7 @@ class DatalogReader:
         """Add the facts and the rules, and return the directives."""
         facts = self.program.facts
         directives = []
-        odd_facts: dict[Predicate, dict[int, Table]] = defaultdict(dict)
+        odd_facts: dict[Predicate, list[tuple[Table, int]]] = defaultdict(list)
         for clause in source.clauses:
             term, place, order = clause
             if (goal := directive_of(term)) is not None:
@@ -160,7 +160,7 @@ class DatalogReader:
             if self.keeps_clauses(predicate.name) and body == TRUE and _holds_mode(head):
                 directives.append(clause)
             elif body == TRUE and is_ground(head):
-                odd_facts[predicate][order] = facts.number(map(spell, arguments(head)))
+                odd_facts[predicate].append((facts.number(map(spell, arguments(head))), order))
             else:
                 before = facts.count(predicate) + len(odd_facts.get(predicate, ()))
                 if predicate in source.blocks:
@@ -169,9 +169,10 @@ class DatalogReader:
                 self.program.rules.clauses.setdefault(predicate, []).append(rule)
         tables = {predicate: block.table for predicate, block in source.blocks.items()}
         for predicate, rows in odd_facts.items():
-            odd = Block(np.array([*rows.values()], np.int32), np.array([*rows]))
-            table, orders = map(np.concatenate, zip(odd, source.blocks.get(predicate, odd)))
-            tables[predicate] = table[np.unique(orders, return_index=True)[1]]
+            table, orders = np.array([row for row, _ in rows]), [order for _, order in rows]
+            if block := source.blocks.get(predicate):
+                table = np.insert(block.table, block.orders.searchsorted(orders), table, axis=0)
+            tables[predicate] = table
         for predicate, table in tables.items():
             facts.add_table(predicate.name, table)
         return directives

@@ -1,8 +1,8 @@
 """Grammar rules, `=>` and module qualifiers, as the plain clauses that they stand for.
 
-    greeting --> [hello], name.     greeting(S0,S) :- S0 = [hello|S1], name(S1,S).
-    size([], N) => N = 0.           size(A,N) :- subsumes_term([],A), [] = A, !, N = 0.
-    user:p(1).                      p(1).
+greeting --> [hello], name.     greeting(S0,S) :- S0 = [hello|S1], name(S1,S).
+size([], N) => N = 0.           size(A,N) :- subsumes_term([],A), [] = A, !, N = 0.
+user:p(1).                      p(1).
 """
 
 from collections import Counter
@@ -80,7 +80,9 @@ def grammar_goal(body: Term, start: Term, end: Term, fresh: Iterator[Variable]) 
         case Chain("';'", parts) | Compound("'|'", parts):
             return chain(OR, [grammar_goal(one, start, end, fresh) for one in parts])
         case Compound("'\\\\+'" as name, (inner,)):
-            return chain(AND, [applied(name, [grammar_goal(inner, start, next(fresh), fresh)]), same])
+            return chain(
+                AND, [applied(name, [grammar_goal(inner, start, next(fresh), fresh)]), same]
+            )
         case Compound("'{}'", (goal,)):
             return chain(AND, [goal, same])
         case "'!'" | "'{}'":

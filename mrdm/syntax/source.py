@@ -147,7 +147,9 @@ def directive_of(term: Term) -> Term | None:
     )
 
 
-def _spell_pieces(cut: Scan, operators: Operators, strings_vary: bool) -> tuple[list[str], list[int]]:
+def _spell_pieces(
+    cut: Scan, operators: Operators, strings_vary: bool
+) -> tuple[list[str], list[int]]:
     """The spelling of each piece, and which ones are no constants. Those are spelt as a filler."""
     spellings, unreadable = list(cut.pieces), []
     for piece in cut.unusual:
@@ -173,7 +175,12 @@ def _group_facts(
 
 
 def _parse_others(
-    data: bytes, file: str, cut: Scan, orders: NDArray[np.intp], operators: Operators, excuse: Callable[[str, SourceError], bool],
+    data: bytes,
+    file: str,
+    cut: Scan,
+    orders: NDArray[np.intp],
+    operators: Operators,
+    excuse: Callable[[str, SourceError], bool],
 ) -> Iterator[Clause]:
     line, counted = 1, 0
     for order in orders.tolist():

@@ -21,11 +21,12 @@ from mrdm.storage.segments import Joiner, gather_segments
 _IMPLIED: "WeakKeyDictionary[QuerySet, tuple[NDArray[np.int32], NDArray[np.intp]]]" = (
     WeakKeyDictionary()
 )
+_KEY_ROWS: "WeakKeyDictionary[QuerySet, list[int]]" = WeakKeyDictionary()
 
 
 def shown_literals(queries: QuerySet, index: int) -> tuple[Literal, ...]:
     """The key atom and the literals of one query that are not trivial."""
-    members = queries.members_of(index)
+    members = [row for row in queries.members_of(index) if row not in key_rows(queries)]
     implied, starts = _implied(queries)
     if len(implied):
         hidden = {row for own in members for row in implied[starts[own] : starts[own + 1]].tolist()}
@@ -47,11 +48,28 @@ def without_trivial(queries: QuerySet) -> QuerySet:
 def is_trivial(queries: QuerySet, part: QuerySet) -> NDArray[np.bool_]:
     """For each member of `part`, which was taken from `queries`."""
     implied, starts = _implied(queries)
+    repeats_key = np.isin(part.members, key_rows(queries))
     if not len(implied):
-        return np.zeros(len(part.members), bool)
+        return repeats_key
     offsets = np.repeat(np.arange(len(part)) * len(queries.literals), part.sizes)
     rows, ends = gather_segments(implied, starts, part.members)
-    return np.isin(offsets + part.members, np.repeat(offsets, np.diff(ends)) + rows)
+    return repeats_key | np.isin(offsets + part.members, np.repeat(offsets, np.diff(ends)) + rows)
+
+
+def key_rows(queries: QuerySet) -> list[int]:
+    """The rows of the literals that just repeat the key atom, where that is a body literal too.
+
+    Examples need not be facts of their predicate, and then such a literal says something.
+    """
+    if queries not in _KEY_ROWS:
+        key, header, rows = queries.key_atom, queries.header, []
+        if any(mode.predicate == key.predicate for mode in header.language.bias.modes):
+            rows = [row for row, literal in enumerate(queries.literal_objects) if literal == key]
+        if rows and header.classes:
+            of_all = queries.take(np.flatnonzero(queries.tallies[:, 0] == header.keys))
+            rows *= bool(np.isin(rows, of_all.members).any())
+        _KEY_ROWS[queries] = rows
+    return _KEY_ROWS[queries]
 
 
 def only(queries: QuerySet, keep: NDArray[np.bool_]) -> QuerySet:

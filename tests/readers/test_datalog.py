@@ -31,7 +31,7 @@ def test_facts_as_people_type_them():
         a = b."""
     assert stated(load(text=text)) == {
         "p": [("a", "1.5"), ("a", "-2"), ("b", "[x,'y. ']")],
-        "q": [("'New York'",), ("39",), ("é",), ('"s"',), ("46",)],
+        "q": [("'New York'",), ('"s"',), ("46",), ("39",), ("é",)],
         "flag": [()],
         "=": [("a", "b")],
     }
@@ -168,7 +168,7 @@ def test_includes_are_relative_and_read_once(tmp_path):
     (tmp_path / "notes.txt").write_text("not data")
     database = load(tmp_path, tmp_path / "main.pl")
     assert [path.name for path in database.files] == ["main.pl", "b.pl", "c.pl"]
-    assert stated(database) == {"p": [("b",), ("c",)]}
+    assert stated(database) == {"p": [("c",), ("b",)]}
 
 
 def test_include_cycles_and_long_chains_are_refused(tmp_path):

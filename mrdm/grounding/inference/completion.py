@@ -4,6 +4,7 @@ import numpy as np
 
 from mrdm.errors import MrdmError
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.directions import direct_modes
 from mrdm.grounding.inference.key import add_class, choose_head
 from mrdm.grounding.inference.modes import infer_modes
 from mrdm.grounding.inference.survey import listed_tables
@@ -38,7 +39,9 @@ def complete(program: Program, rule_seconds: float) -> None:
         ]:
             _drop(mode, program)
         if has_unknown_types(head, *program.declared.modes):
-            fill_types(program, head, _key_rows(head, definitions))
+            fill_types(definitions, head, _key_rows(head, definitions))
+        if program.declared.undirected:
+            direct_modes(program.key.head or head, definitions)
         if program.options.bins and program.declared.cut_points:
             program.log.warn_once("--bins does not change the cut points that the files state")
         _adopt_thresholds(definitions)
@@ -49,6 +52,7 @@ def complete(program: Program, rule_seconds: float) -> None:
             secret.add(head.predicate)
         tables = listed_tables(definitions, head.predicate, secret)
         infer_modes(program, head, _key_rows(head, definitions), tables)
+    definitions.engine.report_failures()
 
 
 def _definitions(program: Program, seconds: float) -> Definitions:

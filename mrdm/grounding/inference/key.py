@@ -49,10 +49,10 @@ def choose_head(name: str, definitions: Definitions) -> Mode:
     """The mode of the key that `--key` names. Its types may still be unknown."""
     program = definitions.program
     if head := program.key.head:
-        if not _is_called(name, head.predicate) and not _is_called(name, key_of(head).predicate):
+        if not head.predicate.is_called(name) and not key_of(head).predicate.is_called(name):
             raise MrdmError(f"--key is {name}, but the data declares the key {head}; drop either")
         return head
-    named = sorted(one for one in definitions.known if one.arity and _is_called(name, one))
+    named = sorted(one for one in definitions.known if one.arity and one.is_called(name))
     if not named:
         raise MrdmError(
             f"--key: there is no predicate {name}; likely keys are "
@@ -71,7 +71,7 @@ def add_class(name: str, head: Mode, definitions: Definitions) -> Predicate | No
             raise MrdmError(f"--class {name}: that is not the class argument of the key {head}")
         return None
     arity = len(key.slots) + 1
-    source = next((p for p in definitions.known if p.arity == arity and _is_called(name, p)), None)
+    source = next((p for p in definitions.known if p.arity == arity and p.is_called(name)), None)
     if source is None:
         raise MrdmError(
             f"--class: there is no predicate {name}/{arity}, with the key and then its class"
@@ -142,8 +142,3 @@ def _is_class(predicate: Predicate, columns: list[Column], program: Program) -> 
 def _occurs(column: Column, key: Predicate, program: Program, where: slice) -> bool:
     others = (one for one in program.facts.predicates if one != key and one.arity > 1)
     return any(column.share_in(program.facts.table(one)[:, where]) >= _SIMILAR for one in others)
-
-
-def _is_called(name: str, predicate: Predicate) -> bool:
-    spellings = predicate.name, str(to_python(predicate.name))
-    return any(name in (one, f"{one}/{predicate.arity}") for one in spellings)

@@ -47,7 +47,9 @@ def read(files: Sequence[Path], program: Program, text: str | None = None) -> No
     del reader.examples  # they refer to each other, and would keep the facts until a collection
 
 
-def _example_files(files: Sequence[Path], program: Program, training: Mapping[str, list[Path]]) -> list[tuple[Path, str]]:
+def _example_files(
+    files: Sequence[Path], program: Program, training: Mapping[str, list[Path]]
+) -> list[tuple[Path, str]]:
     """Those that the user names go first, then `train_pos` and `train_neg`, then a `.b`'s own."""
     found = []
     for label, named in ((POS, program.options.pos), (NEG, program.options.neg)):
@@ -147,7 +149,8 @@ class AlephReader(DatalogReader):
         for hook in _HOOKS:
             if hook in self.program.rules.clauses and self.examples.places:
                 self._settings.add(
-                    f"the rules for {hook}", self.program.rules.clauses[hook][0].place,
+                    f"the rules for {hook}",
+                    self.program.rules.clauses[hook][0].place,
                     only_steers=hook.name == "cost",
                 )
         self._settings.report()

@@ -75,7 +75,7 @@ def read_answer_set(
     others = []
     for name, own in by_name.items():
         for statement in own:
-            if name and ":-" not in statement.text and "{" not in statement.text:
+            if statement.text[0] not in ":#" and not re.search(":-|{", statement.text):
                 _clauses(statement, text, constants, program)  # it may be a mistyped declaration
                 settings.add(name, statement.place)
             else:

@@ -44,7 +44,7 @@ def test_rules_that_copy_declarations(examples, tmp_path):
 
 
 def test_other_rules_for_declarations_are_skipped_aloud(examples, tmp_path):
-    rule = "body_pred(P,A) :- a(P), b(A)."
+    rule = "body_pred(P,A) :- a(P), A = #count{X : b(X)}."
     copy_of(examples / "popper", tmp_path, "bias.pl", "max_body(4).", rule)
     with pytest.warns(MrdmWarning, match=r"bias\.pl:3: skipped this rule"):
         assert modes(load(tmp_path)) == ROOMS
