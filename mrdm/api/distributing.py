@@ -139,7 +139,14 @@ class Distributor:
                     (str(given[0]), partial(reader.read, own))
                     for given, own in zip(sites.paths, paths, strict=True)
                 ]
-                return Result(*mine_sites(loaders, plan, relay), list(chain(*paths)))
+                counts: list[int] = []
+                outcome = mine_sites(loaders, plan, relay, counts)
+                note = (
+                    "Each site's keys count separately, even where they have the same name: "
+                    + " + ".join(f"{count:,}" for count in counts)
+                )
+                sites.notes += [note] * (len(counts) > 1 and note not in sites.notes)
+                return Result(*outcome, list(chain(*paths)))
 
             if reader.shape.language or not (
                 reader.options.get("key") or reader.options.get("schema")

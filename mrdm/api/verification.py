@@ -34,7 +34,8 @@ def verify(
 ) -> Verification:
     """Have SWI-Prolog recheck the counts and closedness of each query, or of a fixed sample.
 
-    It runs the rules anew, from their clauses. It checks the queries that are there, not that none is missing.
+    It runs the rules anew, from their clauses. It checks the queries that are there, not that none
+    is missing.
     """
     if sample is not None and sample < 1:
         raise MrdmError(f"--sample must be at least 1, not {sample}")

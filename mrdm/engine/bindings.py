@@ -4,7 +4,7 @@
     first(T,C) :- cargo(T,C), !.        gives C, given T, but does not list it: with C bound,
                                         it holds for the later cargoes too
 
-An argument is *listed* if the call binds it, and binding it beforehand only picks among the answers.
+An argument is *listed* if the call binds it, and binding it first only picks among the answers.
 This reads the clauses and runs nothing, so that all data with the same rules has the same modes.
 """
 

@@ -114,6 +114,8 @@ class Translator:
                 return chain(OR, [self._goal(part, as_set) for part in parts])
             case Compound("':'", (str(module), inner)):
                 return self._goal(_qualified(module, inner), as_set, extra, module)
+            case Compound("':'", (other, _)):
+                return self._refuse(f"a goal in the module {spell(other)}, so not one that")
             case Compound("'>>'", (parameters, body)):
                 return self._lambda(parameters, body, as_set, extra)
         called, args = predicate_of(term), arguments(term)

@@ -49,8 +49,16 @@ class Plan(NamedTuple):
     merging: Effort
 
 
-def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) -> Outcome:
-    """No task holds the data of two sites, and the sites' own results stay on the workers."""
+def mine_sites(
+    sites: Sequence[tuple[str, Site]],
+    plan: Plan,
+    workers: Workers,
+    key_counts: list[int] | None = None,
+) -> Outcome:
+    """No task holds the data of two sites, and the sites' own results stay on the workers.
+
+    `key_counts` gets the number of keys at each site.
+    """
     mined = [workers.submit(_mine, site, None, plan) for _, site in sites]
     headers = _headers(mined, workers)
     language = headers[0].language
@@ -64,6 +72,8 @@ def mine_sites(sites: Sequence[tuple[str, Site]], plan: Plan, workers: Workers) 
                 )
             mined[index] = workers.submit(_mine, sites[index][1], language, plan)
         headers = _headers(mined, workers)
+    if key_counts is not None:
+        key_counts[:] = [header.keys for header in headers]
     inputs = [Named(name, header) for (name, _), header in zip(sites, headers, strict=True)]
     try:
         header = result_header(inputs, plan.threshold)

@@ -203,10 +203,10 @@ class DatalogReader:
             predicate = split_clause(head, error.place)[0]
             rule = Rule(head, "fail", error.place._replace(column=0, text=""), fault=error)
             self.program.rules.clauses.setdefault(predicate, []).append(rule)
-        elif not _WORD_DIRECTIVE.match(text):
-            return False
-        self.program.log.warn_once(f"{error.place}: skipped this clause: {error.message}")
-        return True
+            return True
+        if is_directive := bool(_WORD_DIRECTIVE.match(text)):
+            self.program.log.warn_once(f"{error.place}: skipped this directive: {error.message}")
+        return is_directive
 
     def _find(self, name: Term) -> tuple[Path, Path | None]:
         given = (self._open[-1].parent if self._open else Path()) / _path_of(name)

@@ -136,7 +136,7 @@ def test_awkward_constants_survive_prolog():
         ("maplist([Y]>>shell(Y), [X])", "shell/1"),
         ("phrase(({shell(X)}, []), [])", "shell/1"),
         ("phrase(X, [])", "X, which is not a goal"),
-        ("M = system, M:shell(X)", "':'/2"),
+        ("M = system, M:shell(X)", "a goal in the module M"),
         ("assertz(k(X))", "assertz/1"),
         ("[X]", r"'\[\|\]'/2"),
         ("halt", "halt/0"),

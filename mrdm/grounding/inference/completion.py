@@ -22,6 +22,7 @@ from mrdm.logic.relations import Table
 
 def complete(program: Program, rule_seconds: float) -> None:
     """Act on `--key` and `--class`, and infer the modes or the types that are missing."""
+    _report_unread_rules(program)
     key, label = program.options.key, program.options.class_column
     head = program.key.head
     if key is not None:
@@ -53,6 +54,15 @@ def complete(program: Program, rule_seconds: float) -> None:
         tables = listed_tables(definitions, head.predicate, secret)
         infer_modes(program, head, _key_rows(head, definitions), tables)
     definitions.engine.report_failures()
+
+
+def _report_unread_rules(program: Program) -> None:
+    """Without modes, any rule may be needed."""
+    for rules in program.rules.clauses.values():
+        for fault in filter(None, (rule.fault for rule in rules)):
+            if not program.declared.modes:
+                raise fault
+            program.log.warn_once(f"{fault.place}: this rule cannot be used: {fault.message}")
 
 
 def _definitions(program: Program, seconds: float) -> Definitions:

@@ -55,7 +55,7 @@ def object_types(
     if any(survey.columns[one].is_whole for one in named):
         program.log.note("Whole numbers serve as ids, so check the types that `mrdm modes` prints")
         for own in members.values():
-            _warn_if_open(own, survey, program)
+            _note_if_open(own, survey, program)
     return {
         position: kind
         for kind, own in members.items()
@@ -64,7 +64,7 @@ def object_types(
     }
 
 
-def _warn_if_open(positions: list[Position], survey: Survey, program: Program) -> None:
+def _note_if_open(positions: list[Position], survey: Survey, program: Program) -> None:
     """Students 1 to 20 and courses 1 to 20 look like one type, which `takes/2` joins to itself."""
     columns, predicates = survey.columns, [one.predicate for one in positions]
     joining = sorted({one for one in predicates if predicates.count(one) > 1})
@@ -75,8 +75,8 @@ def _warn_if_open(positions: list[Position], survey: Survey, program: Program) -
         if one.predicate not in joining
     ]
     if joining and len(listing) > 1:
-        program.log.warn_once(
-            f"the numbers leave it open whether {' and '.join(listing[:4])} are about the same "
+        program.log.note(
+            f"The numbers leave it open whether {' and '.join(listing[:4])} are about the same "
             f"things. They are taken as one type, which {joining[0]} joins to itself; if they are "
             "not, give each its own type in the file that `mrdm modes` prints"
         )

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from itertools import islice, product
+from itertools import islice, pairwise, product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -127,7 +127,7 @@ def _unpooled(row: Row, constants: dict[str, str]) -> Iterator[Row]:
     for at, item in enumerate(row):
         if item.kind == "(":
             marks = [-1, *(n for n, one in enumerate(item.row) if one.text == ";"), len(item.row)]
-            parts = (item.row[start + 1 : end] for start, end in zip(marks, marks[1:]))
+            parts = (item.row[start + 1 : end] for start, end in pairwise(marks))
             rows = (one for part in parts for one in _unpooled(part, constants))
             choices.append([item._replace(row=one) for one in islice(rows, MAX_FACTS + 1)])
             continue

@@ -132,7 +132,9 @@ def _match(pattern: Term, term: Term, values: _Values) -> bool:
     if isinstance(pattern, str) or isinstance(term, str | Variable):
         return pattern == term
     is_alike = pattern.name == term.name and len(pattern.args) == len(term.args)
-    return is_alike and all(_match(*pair, values) for pair in zip(pattern.args, term.args))
+    return is_alike and all(
+        _match(*pair, values) for pair in zip(pattern.args, term.args, strict=True)
+    )
 
 
 def _value(term: Term, values: Mapping[str, Term]) -> Term:

@@ -7,75 +7,16 @@ from mrdm.errors import Place
 from mrdm.logic.program import Program
 
 # These steer a system's own search, scoring or output, and leave its keys and language alone.
-_STEERING = frozenset(
-    [
-        "abduce",
-        "accuracy",
-        "best",
-        "cache_clauselength",
-        "caching",
-        "check_redundant",
-        "check_useless",
-        "clauses",
-        "construct_bottom",
-        "cross_validation_folds",
-        "evalfn",
-        "explore",
-        "good",
-        "goodfile",
-        "gsamplesize",
-        "heuristic",
-        "interactive",
-        "lazy_bottom",
-        "lazy_negs",
-        "lazy_on_contradiction",
-        "lazy_on_cost",
-        "m",
-        "minacc",
-        "minimal_cases",
-        "mingain",
-        "minpos",
-        "minposfrac",
-        "minscore",
-        "moves",
-        "nodes",
-        "noise",
-        "nreduce_bottom",
-        "openlist",
-        "optimise_clauses",
-        "output_options",
-        "permute_bottom",
-        "portray_examples",
-        "portray_hypothesis",
-        "portray_literals",
-        "portray_search",
-        "print",
-        "proof_strategy",
-        "pruning",
-        "record",
-        "recordfile",
-        "resample",
-        "resume",
-        "rls_type",
-        "rulefile",
-        "samplesize",
-        "sampling_strategy",
-        "search",
-        "searchtime",
-        "store_bottom",
-        "talking",
-        "temperature",
-        "test_neg",
-        "test_pos",
-        "tree_type",
-        "tries",
-        "use_packs",
-        "verbose",
-        "verbosity",
-        "walk",
-        "write_predictions",
-    ]
-)
+_STEERING = """
+abduce accuracy best cache_clauselength caching check_redundant check_useless clauses
+construct_bottom cross_validation_folds evalfn explore good goodfile gsamplesize heuristic
+interactive lazy_bottom lazy_negs lazy_on_contradiction lazy_on_cost m minacc minimal_cases mingain
+minpos minposfrac minscore moves nodes noise nreduce_bottom openlist optimise_clauses
+output_options permute_bottom portray_examples portray_hypothesis portray_literals portray_search
+print proof_strategy pruning record recordfile resample resume rls_type rulefile samplesize
+sampling_strategy search searchtime store_bottom talking temperature test_neg test_pos tree_type
+tries use_packs verbose verbosity walk write_predictions
+"""
 
 
 def closest(name: str, known: Collection[str]) -> str | None:
@@ -99,7 +40,7 @@ class UnusedSettings:
     def add(self, name: str, place: Place, *, only_steers: bool = False) -> None:
         if hint := did_you_mean(name, self._known):
             self._program.log.warn_once(f"{place}: skipped {name}, which is not a setting{hint}")
-        elif only_steers or name in _STEERING:
+        elif only_steers or name in _STEERING.split():
             self._list(name, place, "do not apply")
         else:
             self._list(name, place, "are not followed, and may change the task's keys or language")

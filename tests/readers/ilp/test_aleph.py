@@ -89,7 +89,7 @@ def test_determinations_restrict_the_modes(examples, tmp_path):
 
 
 def test_settings_are_listed_once(examples, cli):
-    assert cli("mine", examples / "aleph").stderr.count("do not apply: i, noise\n") == 1
+    assert cli("mine", examples / "aleph").stderr.count("do not apply: noise\n") == 1
 
 
 @pytest.mark.parametrize(
