@@ -224,7 +224,9 @@ class Translator:
 
     def _lambda(self, parameters: Term, body: Term, as_set: bool, extra: int) -> Term:
         listed = arguments(parameters)[1] if predicate_of(parameters) == ("'/'", 2) else parameters
-        if listed != NIL and not (predicate_of(listed) == (CONS, 2) and listed[1][-1] == NIL):
+        if listed != NIL and not (
+            predicate_of(listed) == (CONS, 2) and arguments(listed)[-1] == NIL
+        ):
             return self._refuse("a lambda without a list of parameters, which is not a goal that")
         left = max(0, extra - len(arguments(listed)[:-1]))
         return Compound("'>>'", (parameters, self._goal(body, as_set, left)))

@@ -74,9 +74,9 @@ class Definitions:
     def is_arithmetic(self, predicate: Predicate) -> bool:
         return predicate in ARITHMETIC - self._rules.defined
 
-    def is_steady(self, mode: Mode) -> bool:
+    def is_steady(self, mode: Mode, *, is_cut: bool) -> bool:
         """Whether a call with more than its inputs bound just picks among the same answers."""
-        given = self._given(mode)
+        given = _given(mode, is_cut=is_cut)
         others = {*mode.positions(Role.OUTPUT, Role.CONSTANT)} - {*given}
         return not others or self.bindings.lists(mode.predicate, {*given}, others)
 
@@ -94,7 +94,9 @@ class Definitions:
         if self._threshold(mode):
             return False
         is_own = mode.predicate in self._rules.rules
-        return not is_own or not self._rules.can_list(mode.predicate, self._given(mode))
+        return not is_own or not self._rules.can_list(
+            mode.predicate, _given(mode, is_cut=mode in self._cut_points)
+        )
 
     def tuples(self, mode: Mode) -> Table:
         """All the tuples of the mode's predicate, from one open call."""
@@ -127,10 +129,6 @@ class Definitions:
                 return f"{predicate} is not defined by the data, and is {REFUSED}"
         return f"{predicate} is not defined" + (f" (did you mean {similar[0]}?)" if similar else "")
 
-    def _given(self, mode: Mode) -> list[int]:
-        is_cut = mode in self._cut_points
-        return mode.positions(Role.INPUT, Role.FIXED, *[Role.CONSTANT] * is_cut)
-
     def _call_by_call(self, call: Mode, inputs: list[int]) -> Table | None:
         """The tuples, from one call for each input that the first goals of its rules bind."""
         predicate, rules = call.predicate, self._rules
@@ -161,3 +159,8 @@ class Definitions:
     @cached_property
     def engine(self) -> RuleEngine:
         return RuleEngine(self.program, self._rules, self._seconds, plain_first=self.is_check)
+
+
+def _given(mode: Mode, *, is_cut: bool) -> list[int]:
+    """The positions that a call has bound. Cut points are tried one by one."""
+    return mode.positions(Role.INPUT, Role.FIXED, *[Role.CONSTANT] * is_cut)

@@ -69,7 +69,18 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     for mode in bias.modes:
         if mode not in tables and not caller.is_out_of_reach(mode) and not definitions.is_check:
             _warn_skipped(mode, definitions)
-    bias = replace(bias, cut_points=cut_points)
+    derived = (mode for mode in modes if str(mode.predicate) in bias.derived)
+    unsteady = {
+        str(mode.predicate)
+        for mode in derived
+        if not definitions.is_steady(mode, is_cut=mode in cut_points)
+    }
+    bias = replace(
+        bias,
+        cut_points=cut_points,
+        unsteady=tuple(sorted(unsteady)),
+        failing=tuple(sorted(map(str, definitions.engine.failures))),
+    )
     warn_of_other_arities(bias, definitions)
     relations = Relations(
         bias, facts.constants(), *keys, tables, tuple(definitions.program.log.files)

@@ -22,6 +22,8 @@ class Bias:
     `definitions` are the Prolog clauses of the threshold predicates that mrdm itself introduced.
     `derived` names the predicates that the user's own rules define, which other data needs too.
     `schema` says how tables become the facts that the modes speak of.
+    Of the derived, the `unsteady` may hold for other values when a call has a `-` or `#` argument
+    bound, and the `failing` met an arithmetic error.
     """
 
     key: Mode
@@ -30,6 +32,8 @@ class Bias:
     definitions: tuple[str, ...] = ()
     derived: tuple[str, ...] = field(default=(), compare=False)
     schema: Schema | None = field(default=None, compare=False)
+    unsteady: tuple[str, ...] = field(default=(), compare=False)
+    failing: tuple[str, ...] = field(default=(), compare=False)
 
 
 @dataclass(frozen=True)

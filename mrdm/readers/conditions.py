@@ -14,7 +14,7 @@ from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.program import Program
 from mrdm.logic.rules import RULE_SECONDS, TRUE, Rule
-from mrdm.logic.terms import Compound, Term, arguments, predicate_of
+from mrdm.logic.terms import Compound, Term, Variable, arguments, predicate_of
 from mrdm.syntax.parser import parse_term
 from mrdm.syntax.scanner import scan
 
@@ -96,6 +96,6 @@ def _answered(goal: Term, defined: set[Predicate]) -> Term:
         case Compound("predicate_property", (head, "defined" | "visible")):
             own = predicate_of(head)
             return TRUE if own in defined or (own and is_built_in(own)) else "fail"
-    if isinstance(goal, str) or not arguments(goal):
+    if isinstance(goal, str | Variable):
         return goal
     return goal._replace(args=tuple(_answered(arg, defined) for arg in arguments(goal)))

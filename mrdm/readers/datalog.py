@@ -180,8 +180,8 @@ class DatalogReader:
     def _look_ahead(self, clause: Term) -> None:
         """Take in what the clauses after this one depend on: a module, or included operators."""
         match directive_of(clause):
-            case Compound("module", (str(name), _)):
-                self.program.rules.modules.add(name)
+            case Compound("module", (str(module), _)):
+                self.program.rules.modules.add(module)
         for name in _files_named(clause):
             with suppress(MrdmError):  # said once the file is included
                 path = self._find(name)[1]

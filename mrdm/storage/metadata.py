@@ -34,6 +34,7 @@ def describe(queries: QuerySet) -> dict[str, object]:
             "cut_points": {str(mode): cuts for mode, cuts in bias.cut_points.items()},
             "definitions": bias.definitions,
             "derived": bias.derived,
+            **({"unsteady": bias.unsteady, "failing": bias.failing} if bias.derived else {}),
             "max_vars": language.max_vars,
             "distinct": language.distinct,
             "connected": language.connected,
@@ -104,6 +105,8 @@ def _language_from(fields: dict[str, Any]) -> Language:
         _each(fields["definitions"], str),
         _each(fields["derived"], str),
         _schema_from(fields, modes),
+        _each(fields.get("unsteady", fields["derived"]), str),
+        _each(fields.get("failing", []), str),
     )
     options = _typed(fields["distinct"], bool), _typed(fields["connected"], bool)
     return Language(bias, _whole(fields["max_vars"]), *options)

@@ -75,7 +75,9 @@ def grammar_goal(body: Term, start: Term, end: Term, fresh: Iterator[Variable]) 
             return Compound("=", (start, chain(CONS, [*codes, end])))
         case Chain("','" as name, parts) | Compound("'->'" | "'*->'" as name, parts):
             rests = [start, *(next(fresh) for _ in parts[1:]), end]
-            goals = [grammar_goal(one, *rests[at : at + 2], fresh) for at, one in enumerate(parts)]
+            goals = [
+                grammar_goal(one, rests[at], rests[at + 1], fresh) for at, one in enumerate(parts)
+            ]
             return chain(AND, goals) if name == AND else Compound(name, (*goals,))
         case Chain("';'", parts) | Compound("'|'", parts):
             return chain(OR, [grammar_goal(one, start, end, fresh) for one in parts])

@@ -105,7 +105,8 @@ def clause_text(head: Literal, goals: Sequence[Literal], bias: Bias) -> str:
 def _call(goal: Literal, args: list[str], bias: Bias) -> str:
     if goal.name == "\\==" and all(isinstance(arg, int) for arg in goal.args):
         return " \\== ".join(args)
-    return f"{goal.name}({','.join(args)})"
+    text = f"{goal.name}({','.join(args)})"
+    return f"catch({text}, error(_,_), fail)" if str(goal.predicate) in bias.failing else text
 
 
 def _unbound_positions(goal: Literal, bound: set[int], bias: Bias) -> list[list[int]]:
@@ -113,7 +114,7 @@ def _unbound_positions(goal: Literal, bound: set[int], bias: Bias) -> list[list[
 
     With `band(X,old) :- ..., !.` and `band(_,young).`, `band(X,young)` holds for the old too.
     """
-    if str(goal.predicate) not in bias.derived:
+    if str(goal.predicate) not in bias.unsteady:
         return [[]]
     found = []
     for number in sorted({n for own in mode_numbers(bias, labels_of(bias, goal)) for n in own}):

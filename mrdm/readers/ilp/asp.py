@@ -51,7 +51,7 @@ def read_answer_set(
     """The facts with these names, and those that they are derived from."""
     text = read_text(path)
     statements = list(_statements(text, str(path)))
-    constants = dict(found.groups() for one in statements if (found := _CONSTANT.match(one.text)))
+    constants = {found[1]: found[2] for one in statements if (found := _CONSTANT.match(one.text))}
     by_name: dict[str, list[Statement]] = defaultdict(list)
     for statement in statements:
         if not statement.text.startswith(("#const", "#show", "#defined")):

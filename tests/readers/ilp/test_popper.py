@@ -34,7 +34,7 @@ def test_asp_is_skipped_with_one_note(examples, tmp_path, cli):
         :~ pick(X), X != "a. b". """
     copy_of(examples / "popper", tmp_path, "bias.pl", "max_body(4).", asp)
     assert modes(load(tmp_path)) == ROOMS
-    assert cli("mine", tmp_path).stderr.count("skipped 3 ASP constraints") == 1
+    assert cli("mine", tmp_path).stderr.count("skipped 2 ASP constraints") == 1
 
 
 def test_rules_that_copy_declarations(examples, tmp_path):

@@ -63,7 +63,7 @@ def test_the_frequencies_that_warmr_printed(shared):
 
 
 def test_zendo(shared):
-    assert figures(mrdm.mine(mrdm.load(shared / "data/popper/zendo1")))[:2] == (18308, 189480)
+    assert figures(mrdm.mine(mrdm.load(shared / "data/popper/zendo1")))[:2] == (17892, 184494)
 
 
 def test_ids_with_underscores_stay_apart(shared):
