@@ -1,4 +1,5 @@
 cimport cython
+from mrdm.queries.canonical cimport Canonizer
 from mrdm.runtime.buffers cimport Buffer
 from mrdm.runtime.locks cimport lock, unlock
 
@@ -9,6 +10,8 @@ cdef class Node:
     cdef bint lent
     cdef void* stem
 
+    cdef int generate(self, Node parent, int* literal, int stride, int cost) except -1 nogil
+    cdef int canonize(self, Canonizer canonizer) except -1 nogil
     cdef void offer(self, int children) noexcept nogil
     cdef int take(self, bint steals) noexcept nogil
     cdef int count_users(self, int change) noexcept nogil
@@ -20,3 +23,5 @@ cdef class Stack:
     cdef Buffer addresses
 
     cdef void* fresh(self, int depth) except NULL nogil
+
+cdef int add_literals(int* literals, int size, int stride, int leaf, Buffer query) except -1 nogil

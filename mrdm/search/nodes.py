@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 import cython
-from cython import bint, cast, p_void
+from cython import bint, cast, p_int, p_void
+from cython.cimports.libc.string import memcmp
 from cython.cimports.mrdm.runtime.locks import lock, unlock
+from cython.cimports.mrdm.search.stems.arrays import NEW
 
 if not cython.compiled:
+    from mrdm.queries.canonical import Canonizer
     from mrdm.runtime.buffers import Buffer
 
 
@@ -31,6 +34,24 @@ class Node:
         self.stem = cast(p_void, self)
         self.literals = Buffer()
         self.generator = Buffer()
+
+    def generate(
+        self, parent: Node, literal: p_int, stride: cython.int, cost: cython.int
+    ) -> cython.int:
+        """Add a literal to the parent's generator. A backward step may repeat one."""
+        self.room = parent.room
+        if not cost:
+            return 0
+        self.generator.assign(parent.generator)
+        for index in range(parent.generator.size // stride):
+            if not memcmp(parent.generator.ints + index * stride, literal, stride * 4):
+                return 0
+        self.room -= 1
+        return add_literals(literal, stride, stride, parent.variables, self.generator)
+
+    def canonize(self, canonizer: Canonizer) -> cython.int:
+        length: cython.int = self.literals.size // canonizer.alphabet.stride
+        return canonizer.canonize(self.literals.ints, length, self.variables)
 
     def offer(self, children: cython.int) -> cython.void:
         lock(cython.address(self.flag))
@@ -80,3 +101,13 @@ class Stack:
             node = cast(p_void, self.nodes[depth])
             self.addresses.words[depth] = cast(cython.ulonglong, node)
         return node
+
+
+def add_literals(
+    literals: p_int, size: cython.int, stride: cython.int, leaf: cython.int, query: Buffer
+) -> cython.int:
+    """Add literals to a query, with the variable `leaf` in place of NEW."""
+    added = query.add(size)
+    for index in range(size):
+        added[index] = leaf if literals[index] == NEW and index % stride else literals[index]
+    return 0

@@ -2,14 +2,11 @@ cimport cython
 from mrdm.queries.canonical cimport Canonizer
 from mrdm.runtime.buffers cimport Buffer
 from mrdm.search.claims cimport Claims
-from mrdm.search.items.arrays cimport p_Item
-from mrdm.search.items.packing cimport Packer
-from mrdm.search.items.projecting cimport Projector
-from mrdm.search.items.projection cimport Projection
+from mrdm.search.items.walking cimport ItemWalker
 from mrdm.search.keeper cimport Keeper
-from mrdm.search.nodes cimport Node, Stack
+from mrdm.search.nodes cimport Stack
 from mrdm.search.pieces.combiner cimport Combiner
-from mrdm.search.reporter cimport Reporter, list_keys
+from mrdm.search.reporter cimport Reporter
 from mrdm.search.shared cimport Shared
 from mrdm.search.stems.arrays cimport p_Step
 from mrdm.search.stems.matches cimport Matches
@@ -23,22 +20,15 @@ cdef class Walker:
     cdef Claims claims
     cdef RowBuilder builder
     cdef Planner planner
-    cdef Packer packer
-    cdef Projector projector
+    cdef ItemWalker items
     cdef Canonizer canonizer
     cdef readonly Keeper keeper
     cdef readonly Reporter reporter
     cdef RowPool pool
-    cdef Stack stems, projections
+    cdef Stack stems
     cdef Buffer keys
 
     cdef int _step(self, Stem parent, p_Step step, Stem stem, int depth) except -1 nogil
     cdef int _enters_step(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef int _visit(self, Stem stem, p_Step step, int depth) except -1 nogil
     cdef int _explore(self, Stem stem, int claim, int depth) except -1 nogil
-    cdef int _pack(self, Stem stem, Projection projection) except -1 nogil
-    cdef int _specialise(self, Stem stem, Projection projection, int depth) except -1 nogil
-    cdef int _add_item(self, Stem stem, Projection parent, p_Item item, Projection child, int depth) except -1 nogil
-    cdef int _close(self, Stem stem, Projection parent, p_Item item, Projection child) except -1 nogil
-    cdef inline int _generate(self, Node parent, int* literal, Node child) except -1 nogil
-    cdef int _claim(self, Node node) except -1 nogil
