@@ -1,8 +1,6 @@
 """Ground facts, stored as tables of constant numbers."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from itertools import count
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,20 +9,40 @@ from numpy.typing import NDArray
 from mrdm.logic.constants import is_atom, numeric_value, to_python
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
+from mrdm.runtime.lexicon import Lexicon
+
+
+class Spellings(Sequence[str]):
+    """The constants that a lexicon has now. They become strings only as they are asked for."""
+
+    def __init__(self, lexicon: Lexicon) -> None:
+        self._text, self._numbers = lexicon.text, range(lexicon.size)
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        found = self._numbers[index]
+        return self._text(found) if isinstance(found, int) else list(map(self._text, found))
+
+    def __iter__(self) -> Iterator[str]:
+        return map(self._text, self._numbers)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return list, (list(self),)
 
 
 class Facts:
     """A growing set of facts. Constants are given in their canonical Prolog spelling."""
 
     def __init__(self) -> None:
-        self._numbers: dict[str, int] = defaultdict(count().__next__)
+        self._lexicon = Lexicon()
         self._blocks: dict[Predicate, list[Table]] = {}
-        self._spellings: NDArray[np.object_] = np.empty(0, object)
         self._values = np.empty(0)
         self._is_valued = np.empty(0, bool)
 
     def __getstate__(self) -> tuple[list[str], dict[Predicate, list[Table]]]:
-        return self.constants(), self._blocks
+        return list(self.constants()), self._blocks
 
     def __setstate__(self, state: tuple[list[str], dict[Predicate, list[Table]]]) -> None:
         Facts.__init__(self)
@@ -41,23 +59,28 @@ class Facts:
     def predicates(self) -> list[Predicate]:
         return list(self._blocks)
 
-    def constants(self) -> list[str]:
+    def constants(self) -> Sequence[str]:
         """The spelling of each constant, by number."""
-        return list(self._numbers)
+        return Spellings(self._lexicon)
 
     def number(self, constants: Iterable[str]) -> NDArray[np.int32]:
         """The numbers of these constants; new ones get new numbers."""
-        return np.fromiter(map(self._numbers.__getitem__, constants), np.int32)
+        numbers: NDArray[np.int32] = self._lexicon.numbers(constants)
+        return numbers
+
+    def number_all(self, texts: Lexicon, spelt: Mapping[int, str]) -> NDArray[np.int32]:
+        """The number of each of the texts, which is its own spelling unless it is in `spelt`."""
+        numbers: NDArray[np.int32] = self._lexicon.take(texts, spelt)
+        return numbers
 
     def spell(self, numbers: NDArray[np.int32]) -> NDArray[np.object_]:
         """An array of the same shape, with the spelling of each number."""
-        if len(self._spellings) < len(self._numbers):
-            self._spellings = np.array(self.constants(), object)
-        return self._spellings[numbers]
+        texts = self._lexicon.texts(np.ravel(numbers).tolist())
+        return np.fromiter(texts, object, len(texts)).reshape(np.shape(numbers))
 
     def values(self, numbers: NDArray[np.int32]) -> NDArray[np.float64]:
         """The value of each constant as a float, and NaN for one that is not a number."""
-        if new := len(self._numbers) - len(self._values):
+        if new := self._lexicon.size - len(self._values):
             self._values = np.pad(self._values, (0, new))
             self._is_valued = np.pad(self._is_valued, (0, new))
         missing = np.unique(numbers[~self._is_valued[numbers]], return_counts=True)[0]

@@ -7,6 +7,8 @@ from collections.abc import Callable
 from copy import deepcopy
 from typing import TypeAlias
 
+import numpy as np
+
 from mrdm.engine.analysis import RuleSet
 from mrdm.engine.rules import RuleEngine, is_built_in
 from mrdm.errors import Place, SourceError
@@ -16,7 +18,7 @@ from mrdm.logic.program import Program
 from mrdm.logic.rules import RULE_SECONDS, TRUE, Rule
 from mrdm.logic.terms import Compound, Term, Variable, arguments, predicate_of
 from mrdm.syntax.parser import parse_term
-from mrdm.syntax.scanner import scan
+from mrdm.syntax.scanner import Scanner
 
 _MARK = re.compile(rb"end_of_file\s*\.|:-\s*(?:(if|elif)\s*(\(.*\))|(else|endif))\s*\.", re.DOTALL)
 _MAY_HAVE_MARK = re.compile(r":-\s*(?:if|elif|else|endif)\b")
@@ -32,10 +34,13 @@ def compiled_text(text: str, file: str, program: Program, read: _Read) -> str:
     if "end_of_file" not in text and not _MAY_HAVE_MARK.search(text):
         return text
     data = text.encode(errors="replace")
-    cut, kept, done = scan(data), bytearray(), 0
+    scanner, kept, done = Scanner(data.decode()), bytearray(), 0
+    cut = scanner.scan()
+    bare = [group.starts for group in cut.groups if not group.table.shape[1]]
     # For each open `if`: is its branch being read, and is no later one to be?
     branches: list[tuple[bool, bool, Place]] = []
-    for start, end in zip(cut.starts.tolist(), cut.ends.tolist(), strict=True):
+    for start in np.sort(np.concatenate([cut.others, *bare])).tolist():
+        end = start + len(scanner.clause_at(start).encode())
         mark = _MARK.fullmatch(data, start, end)
         if mark is None:
             continue

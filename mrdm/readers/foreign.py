@@ -65,6 +65,9 @@ def opening(path: Path, size: int = 2**14) -> bytes:
 
 
 def refuse_by_name(path: Path) -> None:
+    """And cplint's programs, whose probabilities Prolog would take for something else."""
+    if re.search(rb"(?m)^:- *(begin_(lpad|plp)|pita|mc)\.", opening(path)):
+        raise MrdmError(f"{path} is {_CPLINT}. {_READ}")
     if url := re.match(r"(\w[\w+]+):/", str(path)):  # the rest may hold a password
         if not path.exists():
             raise MrdmError(f"{url[1]}:// is a URL, and not a file. {_READ}")

@@ -94,7 +94,7 @@ def _corrupted(positives: Table, known: Table, entities: Table, facts: Facts) ->
     That keeps popular entities as common among these. A subject that has nearly all of those
     objects takes any entity. The draws are seeded, and do not depend on the order of the file.
     """
-    ranks = np.argsort(np.argsort(np.array(facts.constants(), object)))
+    ranks = np.argsort(np.argsort(np.fromiter(facts.constants(), object)))
     positives = unique_rows(positives)
     positives = positives[np.lexsort(ranks[positives].T)]
     taken = unique_rows(np.concatenate([positives, known]))

@@ -1,24 +1,30 @@
 cimport cython
 
 from mrdm.runtime.buffers cimport Buffer
-from mrdm.syntax.lexicon cimport Lexicon
+from mrdm.runtime.lexicon cimport Lexicon
 
 cdef bint _is_lower(unsigned char byte) noexcept
 cdef bint _is_digit(unsigned char byte) noexcept
 cdef bint _is_word(unsigned char byte) noexcept
 cdef bint _is_symbol(unsigned char byte) noexcept
 cdef bint _is_space(unsigned char byte) noexcept
+cdef bint _is_usual(unsigned char* text, Py_ssize_t length) noexcept
+cdef bint _is_plain_word(unsigned char* text, Py_ssize_t length) noexcept
+cdef bint _needs_quotes(unsigned char* text, Py_ssize_t length) noexcept
+cdef bint _is_number(unsigned char* text, Py_ssize_t length) noexcept
 
 @cython.final
-cdef class _Scanner:
-    cdef object data
+cdef class Scanner:
+    cdef object source
     cdef unsigned char* text
-    cdef Py_ssize_t size, digit_id
+    cdef Py_ssize_t size, digit_id, counted, line
     cdef bint unwraps
-    cdef Lexicon pieces
-    cdef Buffer cells
+    cdef Lexicon pieces, predicates
+    cdef list groups
+    cdef Buffer spans
 
-    cdef bint is_usual(self, Py_ssize_t piece) noexcept
+    cdef int file_facts(self, Buffer facts) except -1
+    cdef int add_piece(self, Py_ssize_t start, Py_ssize_t end) except -1
     cdef Py_ssize_t read_fact(self, Py_ssize_t start) except -2
     cdef Py_ssize_t read_argument(self, Py_ssize_t start) except -2
     cdef Py_ssize_t skip_clause(self, Py_ssize_t at) noexcept

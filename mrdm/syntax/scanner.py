@@ -8,40 +8,37 @@ from typing import Any, NamedTuple
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, bint, p_uchar, uchar
+from cython import Py_ssize_t, bint, cast, p_uchar, uchar
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
 from cython.cimports.libc.string import memcmp
 from numpy.typing import NDArray
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
-    from mrdm.syntax.lexicon import Lexicon
+    from mrdm.runtime.lexicon import Lexicon
+
+
+class Group(NamedTuple):
+    """The clauses that look like facts of one predicate, and the byte at which each starts."""
+
+    name: int
+    table: NDArray[np.int32]
+    starts: NDArray[np.int64]
 
 
 class Scan(NamedTuple):
-    """Clause `i` spans the bytes from `starts[i]` to `ends[i]`.
+    """Names and arguments are numbers of `pieces`. `others` are the starts of the other clauses.
 
-    If it looks like a fact, its name and arguments are the numbers of `pieces` that stand in
-    `cells` from `firsts[i]` up to `firsts[i + 1]`. Otherwise that range is empty. `unusual` lists
-    the pieces that are not simply a word in lower case or a whole number.
+    `unusual` lists the pieces that are not plainly the one spelling of a constant.
     """
 
-    pieces: list[str]
+    pieces: Any
     unusual: list[int]
-    cells: NDArray[np.int32]
-    firsts: NDArray[np.int64]
-    starts: NDArray[np.int64]
-    ends: NDArray[np.int64]
+    groups: list[Group]
+    others: NDArray[np.int64]
     digit_id: str | None
     """The first unquoted id such as 1_11."""
-
-
-def scan(data: bytes, unwraps: bool = False) -> Scan:
-    """`data` is valid UTF-8, with LF for line breaks.
-
-    If it `unwraps`, the example `pos(f(a,b)).` has the pieces `pos(f`, `a` and `b`.
-    """
-    return _Scanner(data, unwraps).run()
 
 
 def _is_lower(byte: uchar) -> bint:
@@ -64,59 +61,145 @@ def _is_space(byte: uchar) -> bint:
     return byte == ord(" ") or 9 <= byte <= 13
 
 
-class _Scanner:
-    """Reading one byte past any position below `size` is safe, since bytes end in a NUL."""
+def _is_usual(text: p_uchar, length: Py_ssize_t) -> bint:
+    """A word in lower case, a short number in its one form, or ASCII that needs its quotes."""
+    if length > 200:
+        return False
+    if text[0] == ord("'"):
+        return _needs_quotes(text + 1, length - 2) and text[length - 1] == ord("'")
+    if text[0] == ord("-") and length > 1:
+        return _is_number(text + 1, length - 1) and (length > 2 or text[1] != ord("0"))
+    return _is_plain_word(text, length) or _is_number(text, length)
+
+
+def _is_plain_word(text: p_uchar, length: Py_ssize_t) -> bint:
+    at: Py_ssize_t = 0
+    while at < length and text[at] < 128 and _is_word(text[at]):
+        at += 1
+    return at == length and _is_lower(text[0])
+
+
+def _needs_quotes(text: p_uchar, length: Py_ssize_t) -> bint:
+    for at in range(length):
+        if not ord(" ") <= text[at] <= ord("~") or text[at] in b"'\\":
+            return False
+    return length > 0 and _is_word(text[0]) and not _is_plain_word(text, length)
+
+
+def _is_number(text: p_uchar, length: Py_ssize_t) -> bint:
+    """A float of up to 15 digits is spelt with just those, unless it is tiny."""
+    point: Py_ssize_t = length
+    for at in range(length):
+        if text[at] == ord(".") and point == length and 0 < at < length - 1:
+            point = at
+        elif not _is_digit(text[at]):
+            return False
+    if text[0] == ord("0") and point > 1:
+        return False
+    if point == length:
+        return True
+    is_padded: bint = text[length - 1] == ord("0") and length - point > 2
+    return length <= 16 and not is_padded and not (length > 6 and memcmp(text, b"0.0000", 6) == 0)
+
+
+class Scanner:
+    """`source` has LF for line breaks. Positions count the bytes of its UTF-8.
+
+    If it `unwraps`, the example `pos(f(a,b)).` has the pieces `pos(f`, `a` and `b`.
+    Reading one byte past any position below `size` is safe, since the bytes end in a NUL.
+    """
 
     text: p_uchar
 
-    def __init__(self, data: Any, unwraps: bint) -> None:
-        self.data = data
-        self.text = data
+    def __init__(self, source: Any, unwraps: bint = False) -> None:
+        self.source = source  # which owns the bytes, and needs no copy for them if it is ASCII
+        self.size = 0
+        self.text = cast(p_uchar, PyUnicode_AsUTF8AndSize(source, cython.address(self.size)))
         self.unwraps = unwraps
-        self.size = len(data)
-        self.pieces = Lexicon(data)
-        self.cells = Buffer()
+        self.spans = Buffer(8)
         self.digit_id = -1
+        self.counted, self.line = 0, 1
 
-    def run(self) -> Scan:
-        firsts: Buffer = Buffer(8)
-        starts: Buffer = Buffer(8)
-        ends: Buffer = Buffer(8)
+    def scan(self) -> Scan:
+        self.pieces, self.predicates = Lexicon(), Lexicon()
+        self.groups: list[tuple[int, int, Buffer, Buffer]] = []
+        others: Buffer = Buffer(8)
+        facts: Buffer = Buffer(8)
         at: Py_ssize_t = self.skip_layout(0)
         while at < self.size:
-            if not starts.size % 4096:
-                PyErr_CheckSignals()
-            first: Py_ssize_t = self.cells.size
+            PyErr_CheckSignals()
+            before: Py_ssize_t = self.spans.size
             end: Py_ssize_t = self.read_fact(at)
             if end < 0:
-                self.cells.size = first
+                self.spans.size = before
+                others.push_word(at)
                 end = self.skip_clause(at)
-            firsts.push_word(first)
-            starts.push_word(at)
-            ends.push_word(end)
+            else:
+                facts.push_word(at)
+                facts.push_word((self.spans.size - before) // 2 - 1)
             at = self.skip_layout(end)
-        firsts.push_word(self.cells.size)
-        first = self.digit_id
+            if self.spans.size > 512 or at >= self.size:
+                self.file_facts(facts)
+        found = []
+        while self.groups:  # so that each is freed before the next is copied
+            name, arity, table, starts = self.groups.pop()
+            cells = table.to_array().reshape(starts.size, arity)
+            found.append(Group(name, cells, starts.to_array(np.int64)))
+        pieces: Lexicon = self.pieces
+        self.pieces = Lexicon()
+        at = self.digit_id
         return Scan(
-            self.pieces.texts(),
-            [n for n in range(self.pieces.starts.size) if not self.is_usual(n)],
-            self.cells.to_array(),
-            firsts.to_array(np.int64),
-            starts.to_array(np.int64),
-            ends.to_array(np.int64),
-            self.data[first : self.skip_token(first)].decode() if first >= 0 else None,
+            pieces,
+            [n for n in range(pieces.size) if not _is_usual(pieces.at(n), pieces.length(n))],
+            found[::-1],
+            others.to_array(np.int64),
+            self.between(at, self.skip_token(at)) if at >= 0 else None,
         )
 
-    def is_usual(self, piece: Py_ssize_t) -> bint:
-        text: p_uchar = self.text + self.pieces.starts.words[piece]
-        length: Py_ssize_t = self.pieces.lengths.words[piece]
-        word: bint = _is_lower(text[0])
-        if length > 200 or (text[0] == ord("0") and length > 1):
-            return False
-        for at in range(length):
-            if text[at] >= 128 or not (_is_word(text[at]) if word else _is_digit(text[at])):
-                return False
-        return True
+    def file_facts(self, facts: Buffer) -> cython.int:
+        """Move the facts, each a start and an arity, with their `spans` to their groups."""
+        cells: Buffer = Buffer()
+        self.pieces.intern_spans(self.text, self.spans, cells)
+        row: cython.p_int = cells.ints
+        predicate = cython.declare("int[2]")
+        table: Buffer
+        starts: Buffer
+        for at in range(0, facts.size, 2):
+            predicate[0], predicate[1] = row[0], facts.words[at + 1]
+            group: Py_ssize_t = self.predicates.intern(cast(p_uchar, predicate), 8)
+            if group == len(self.groups):
+                self.groups.append((predicate[0], predicate[1], Buffer(), Buffer(8)))
+            _, _, table, starts = self.groups[group]
+            table.extend(row + 1, predicate[1])
+            starts.push_word(facts.words[at])
+            row += predicate[1] + 1
+        facts.size = self.spans.size = 0
+        return 0
+
+    def add_piece(self, start: Py_ssize_t, end: Py_ssize_t) -> cython.int:
+        self.spans.push_word(start)
+        return self.spans.push_word(end - start)
+
+    def clause_at(self, start: Py_ssize_t) -> str:
+        return self.between(start, self.skip_clause(start))
+
+    def between(self, start: Py_ssize_t, end: Py_ssize_t) -> str:
+        if not 0 <= start <= end <= self.size:
+            raise IndexError(start, end)
+        text: str = PyUnicode_DecodeUTF8(
+            cast(cython.p_char, self.text + start), end - start, cython.NULL
+        )
+        return text
+
+    def line_at(self, position: Py_ssize_t) -> Py_ssize_t:
+        """Counts from the position last asked for."""
+        position = max(0, min(position, self.size))
+        breaks: Py_ssize_t = 0
+        for at in range(min(position, self.counted), max(position, self.counted)):
+            breaks += self.text[at] == ord("\n")
+        self.line += breaks if position > self.counted else -breaks
+        self.counted = position
+        return self.line
 
     def read_fact(self, start: Py_ssize_t) -> Py_ssize_t:
         """Record `name(piece, ...).` and return its end, or return -1."""
@@ -126,7 +209,7 @@ class _Scanner:
         name_end: Py_ssize_t = self.skip_token(start)
         at: Py_ssize_t = self.skip_wrapped_name(start, name_end) if self.unwraps else name_end
         is_wrapped: bint = at > name_end
-        self.cells.push(self.pieces.number(start, at - start))
+        self.add_piece(start, at)
         if text[at] == ord("("):
             while text[at] != ord(")"):
                 at = self.read_argument(self.skip_layout(at + 1))
@@ -160,7 +243,7 @@ class _Scanner:
             if depth == 0 and byte in (ord(","), ord(")")):
                 if end == start:
                     return -1
-                self.cells.push(self.pieces.number(start, end - start))
+                self.add_piece(start, end)
                 return at
             if byte in (ord("("), ord("["), ord("{")):
                 depth += 1

@@ -1,6 +1,7 @@
 """A Prolog file, as tables of its ground facts and a list of its other clauses."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from pathlib import Path
@@ -20,7 +21,7 @@ from mrdm.syntax.limits import MAX_ARITY, Fault
 from mrdm.syntax.operators import CLPFD, MAX_PRIORITY, Operators
 from mrdm.syntax.parser import parse_constant, parse_fact
 from mrdm.syntax.priorities import build_term
-from mrdm.syntax.scanner import Scan, scan
+from mrdm.syntax.scanner import Scan, Scanner
 
 DIRECTIVE_MARKS = ("':-'", "'?-'")
 
@@ -30,11 +31,12 @@ _DENIAL = re.compile(r":- *([a-z]\w*\([\w, ]+\))\.")
 _WRAPPED = re.compile(r"(?:pos|neg)\([a-z]\w*")
 _QUOTINGS = ("codes", "chars", "atom", "string")
 
-_SLICE = 2**18  # constants between two chances for Ctrl-C
+_SLICE = 2**16  # rows; NumPy copies the indexes that it is given, at twice their size
+_UNREADABLE = -1
 
 
 class Clause(NamedTuple):
-    """`order` counts the clauses and facts before this one in its file."""
+    """`order` rises along the file: it is the byte at which the clause starts."""
 
     term: Term
     place: Place
@@ -101,41 +103,36 @@ def parse_source(
     of `'pos(f'`. A clause that cannot be read is left out if `excuse` takes it and its error.
     """
     try:
-        data = text.encode()
+        scanner = Scanner(text, unwraps)
     except UnicodeEncodeError as error:
         fault = Fault(f"{text[error.start]!a} is not a character", error.start)
         raise fault.error(file, text) from None
-    cut = scan(data, unwraps)
-    strings_vary = operators.double_quotes != "string" or b"double_quotes" in data
-    spellings, unreadable = _spell_pieces(cut, operators, strings_vary)
-    sizes = np.diff(cut.firsts)
-    is_fact = (sizes > 0) & (sizes <= MAX_ARITY + 1)
-    if unreadable:
-        holders = np.flatnonzero(np.isin(cut.cells, unreadable))
-        is_fact[np.searchsorted(cut.firsts, holders, "right") - 1] = False
-    slices = range(0, len(spellings) + 1, _SLICE)
-    numbers = np.concatenate([facts.number(spellings[at : at + _SLICE]) for at in slices])
-    cells = numbers[cut.cells]
+    cut = scanner.scan()
+    spelt, unreadable = _spell_pieces(cut, operators, text)
+    numbers = facts.number_all(cut.pieces, spelt)
+    numbers[unreadable] = _UNREADABLE
 
-    blocks = {}
-    for orders in _group_facts(cells, cut.firsts, np.flatnonzero(is_fact)):
-        firsts, size = cut.firsts[orders], int(sizes[orders[0]])
-        name = spellings[cut.cells[firsts[0]]]
-        if is_atom(name) and not as_clauses(name):
-            table = np.empty((len(orders), size - 1), np.int32)
-            for column in range(size - 1):
-                table[:, column] = cells[column + 1 :][firsts]
-            blocks[Predicate(name, size - 1)] = Block(table, orders)
-        else:
-            is_fact[orders] = False
+    parts: dict[Predicate, list[Block]] = defaultdict(list)
+    others = [cut.others]
+    for piece, table, orders in cut.groups:
+        name, arity = spelt.get(piece) or cut.pieces.text(piece), table.shape[1]
+        if arity > MAX_ARITY or not is_atom(name) or as_clauses(name):
+            others.append(orders)
+            continue
+        for at in range(0, len(table), _SLICE):
+            table[at : at + _SLICE] = numbers[table[at : at + _SLICE]]
+        if unreadable and table.min(initial=0) == _UNREADABLE:
+            is_fact = table.min(axis=1) != _UNREADABLE
+            others.append(orders[~is_fact])
+            table, orders = table[is_fact], orders[is_fact]
+        if len(table):
+            parts[Predicate(name, arity)].append(Block(table, orders))
+    blocks = {predicate: _joined(own) for predicate, own in parts.items()}
+    blocks = dict(sorted(blocks.items(), key=lambda item: int(item[1].orders[0])))
 
-    line_ends = cache(lambda: np.flatnonzero(np.frombuffer(data, np.uint8) == ord("\n")))
-
-    def locate(order: int) -> Place:
-        return Place(file, int(line_ends().searchsorted(cut.starts[order])) + 1)
-
-    clauses = _parse_others(data, file, cut, np.flatnonzero(~is_fact), operators, excuse)
-    return Source(blocks, clauses, cut.digit_id, locate)
+    starts = np.sort(np.concatenate(others)).tolist()
+    clauses = _parse_others(scanner, text, file, starts, operators, excuse)
+    return Source(blocks, clauses, cut.digit_id, lambda order: Place(file, scanner.line_at(order)))
 
 
 def directive_of(term: Term) -> Term | None:
@@ -147,53 +144,45 @@ def directive_of(term: Term) -> Term | None:
     )
 
 
-def _spell_pieces(
-    cut: Scan, operators: Operators, strings_vary: bool
-) -> tuple[list[str], list[int]]:
-    """The spelling of each piece, and which ones are no constants. Those are spelt as a filler."""
-    spellings, unreadable = list(cut.pieces), []
+def _spell_pieces(cut: Scan, operators: Operators, source: str) -> tuple[dict[int, str], list[int]]:
+    """The spellings of the unusual pieces, and which are no constants. Those get a filler."""
+    strings_vary = cache(lambda: operators.double_quotes != "string" or "double_quotes" in source)
+    spelt, unreadable = {}, []
     for piece in cut.unusual:
-        text = spellings[piece]
+        text = cut.pieces.text(piece)
         constant = atom(text) if _WRAPPED.fullmatch(text) else parse_constant(text, operators)
-        constant = None if strings_vary and '"' in text else constant
-        spellings[piece] = constant or "[]"
+        constant = None if '"' in text and strings_vary() else constant
+        spelt[piece] = constant or "[]"
         if constant is None:
             unreadable.append(piece)
-    return spellings, unreadable
+    return spelt, unreadable
 
 
-def _group_facts(
-    cells: Table, firsts: NDArray[np.int64], orders: NDArray[np.intp]
-) -> list[NDArray[np.intp]]:
-    """The clause numbers in `orders`, grouped by predicate, in order of first appearance."""
-    if not len(orders):
-        return []
-    predicates = cells[firsts[orders]] * np.int64(MAX_ARITY + 2) + np.diff(firsts)[orders]
-    ranks = np.argsort(predicates, kind="stable")
-    groups = np.split(orders[ranks], np.flatnonzero(np.diff(predicates[ranks])) + 1)
-    return sorted(groups, key=lambda group: int(group[0]))
+def _joined(blocks: list[Block]) -> Block:
+    """A name may be written both with and without quotes."""
+    if len(blocks) == 1:
+        return blocks[0]
+    table, orders = (np.concatenate(own) for own in zip(*blocks, strict=True))
+    ranks = orders.argsort()
+    return Block(table[ranks], orders[ranks])
 
 
 def _parse_others(
-    data: bytes,
+    scanner: Scanner,
+    source: str,
     file: str,
-    cut: Scan,
-    orders: NDArray[np.intp],
+    starts: list[int],
     operators: Operators,
     excuse: Callable[[str, SourceError], bool],
 ) -> Iterator[Clause]:
-    line, counted = 1, 0
-    for order in orders.tolist():
-        start = int(cut.starts[order])
-        line += data.count(b"\n", counted, start)
-        counted = start
-        text = data[start : cut.ends[order]].decode()
+    for start in starts:
+        text, line = scanner.clause_at(start), scanner.line_at(start)
         try:
             for term, offset in _terms(text, operators):
                 _change_syntax(directive_of(term) or "true", operators)
-                yield Clause(term, Place(file, line + text.count("\n", 0, offset)), order)
+                yield Clause(term, Place(file, line + text.count("\n", 0, offset)), start)
         except Fault as fault:
-            error = fault.error(file, data.decode(), len(data[:start].decode()))
+            error = fault.error(file, source, len(scanner.between(0, start)))
             if not excuse(text, error):
                 raise error from None
 

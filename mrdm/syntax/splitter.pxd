@@ -1,2 +1,2 @@
 from mrdm.runtime.buffers cimport Buffer
-from mrdm.syntax.lexicon cimport Lexicon
+from mrdm.runtime.lexicon cimport Lexicon

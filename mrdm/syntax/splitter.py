@@ -9,7 +9,7 @@ from cython.cimports.cpython.exc import PyErr_CheckSignals
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
-    from mrdm.syntax.lexicon import Lexicon
+    from mrdm.runtime.lexicon import Lexicon
 
 
 def split_lines(data: Any, separator: uchar, quotes: bint) -> tuple[list[str], Any, Any]:
@@ -20,7 +20,7 @@ def split_lines(data: Any, separator: uchar, quotes: bint) -> tuple[list[str], A
     """
     text: p_uchar = data
     size: Py_ssize_t = len(data)
-    lexicon: Lexicon = Lexicon(data)
+    lexicon: Lexicon = Lexicon()
     cells: Buffer = Buffer()
     firsts: Buffer = Buffer(8)
     by_blanks: bint = separator == ord(" ")
@@ -43,12 +43,12 @@ def split_lines(data: Any, separator: uchar, quotes: bint) -> tuple[list[str], A
                 end -= 1
             is_last: bint = at == size or text[at] == ord("\n")
             if end > start or not is_last:
-                cells.push(lexicon.number(start, end - start))
+                cells.push(lexicon.intern(text + start, end - start))
             at += 1
             if is_last:
                 break
     firsts.push_word(cells.size)
-    return lexicon.texts(), cells.to_array(), firsts.to_array(np.int64)
+    return lexicon.texts(range(lexicon.size)), cells.to_array(), firsts.to_array(np.int64)
 
 
 @cython.cfunc

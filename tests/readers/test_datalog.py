@@ -9,8 +9,9 @@ from mrdm.logic.terms import spell
 from mrdm.syntax.grammar import parse_clauses
 from mrdm.syntax.limits import Fault
 from mrdm.syntax.operators import Operators
+from mrdm.syntax.parser import parse_constant
 from mrdm.syntax.priorities import build_term
-from mrdm.syntax.scanner import scan
+from mrdm.syntax.scanner import Scanner
 from tests.constants import random_term
 
 
@@ -48,7 +49,23 @@ def test_random_facts_read_back_and_take_the_fast_path():
         cells = (rng.choice(layout) + cell + rng.choice(layout) for cell in row)
         text += f"{name}({','.join(cells)}){rng.choice(layout)}.{rng.choice(layout[1:])}"
     assert stated(load(text=text)) == expected
-    assert np.diff(scan(text.encode()).firsts).min() > 1
+    assert not len(Scanner(text).scan().others)
+
+
+def test_what_the_scanner_takes_as_it_stands_is_spelt_so():
+    rng = random.Random(3)
+    numbers = ["".join(rng.choices("-.000019", k=rng.randint(1, 18))) for _ in range(20_000)]
+    atoms = [
+        "'" + "".join(rng.choices("aaZ_ 1=<é", k=rng.randint(0, 3))) + "'" for _ in range(2000)
+    ]
+    cut = Scanner("".join(f"p({one}).\n" for one in numbers + atoms)).scan()
+    usual = cut.pieces.texts({*range(cut.pieces.size)} - {*cut.unusual})
+    assert len(usual) > 500
+    assert list(map(parse_constant, usual)) == usual
+
+
+def test_a_name_with_and_without_quotes_keeps_the_order():
+    assert stated(load(text="p(a). 'p'(b). p(X). p(c).")) == {"p": [("a",), ("b",), ("c",)]}
 
 
 @pytest.mark.filterwarnings("ignore::mrdm.errors.MrdmWarning")

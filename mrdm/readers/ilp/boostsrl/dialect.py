@@ -17,7 +17,7 @@ from mrdm.logic.relations import Table
 from mrdm.readers.datalog import DatalogReader
 from mrdm.readers.ilp.settings import UnusedSettings
 from mrdm.readers.lines import tidy_text
-from mrdm.syntax.scanner import scan
+from mrdm.syntax.scanner import Scanner
 
 Tables: TypeAlias = dict[Predicate, Table]
 
@@ -48,7 +48,7 @@ class Dialect:
         for path in waiting:
             if self._program.log.add_file(path):
                 text = self._without_settings(tidy_text(path, self._program), path, waiting)
-                for predicate, table in self._facts(text.encode(), str(path)):
+                for predicate, table in self._facts(text, str(path)):
                     blocks[predicate].append(table)
         return {predicate: np.concatenate(own) for predicate, own in blocks.items()}
 
@@ -109,25 +109,19 @@ class Dialect:
             else:
                 self.modes.append(Mode(atom(match[1].lower()), tuple(slots)))
 
-    def _facts(self, data: bytes, file: str) -> Iterable[tuple[Predicate, Table]]:
-        cut = scan(data)
-        sizes = np.diff(cut.firsts)
-        for order in np.flatnonzero(sizes < 2).tolist():
-            text = data[cut.starts[order] : cut.ends[order]].decode()
-            place = Place(file, data.count(b"\n", 0, cut.starts[order]) + 1)
+    def _facts(self, source: str, file: str) -> Iterable[tuple[Predicate, Table]]:
+        scanner = Scanner(source)
+        cut = scanner.scan()
+        for start in cut.others.tolist():
+            text, place = scanner.clause_at(start), Place(file, scanner.line_at(start))
             if ":-" not in text:
                 raise SourceError("a fact is written as in friends(ann, bo).", place)
             self._rules.append((text, place))
-        spellings = list(cut.pieces)
-        for piece in cut.unusual:
-            spellings[piece] = _constant(spellings[piece])
-        numbers = self._program.facts.number(spellings)
-        firsts, sizes = cut.firsts[:-1][sizes > 1], sizes[sizes > 1]
-        kinds = cut.cells[firsts].astype(np.int64) << 32 | sizes
-        for kind in np.unique(kinds).tolist():
-            name, size = cut.pieces[kind >> 32].strip("'").lower(), kind & 0xFFFFFFFF
-            cells = cut.cells[firsts[kinds == kind, None] + np.arange(1, size)]
-            yield Predicate(atom(name), size - 1), numbers[cells]
+        spelt = {piece: _constant(cut.pieces.text(piece)) for piece in cut.unusual}
+        numbers = self._program.facts.number_all(cut.pieces, spelt)
+        for piece, table, _ in cut.groups:
+            name = atom(cut.pieces.text(piece).strip("'").lower())
+            yield Predicate(name, table.shape[1]), numbers[table]
 
     def _prolog_word(self, match: re.Match[str]) -> str:
         quoted, word, bracket = match.groups()

@@ -1,0 +1,64 @@
+"""Loading alone: ten million facts of Prolog, and each other format beside the same facts in it."""
+
+import random
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks import peers, shapes
+from benchmarks.measure import Row, Timing, best_of, run
+
+SECTION = "Loading"
+FACTS = 10_000_000
+TRIPLES = 2_000_000
+
+_AS_PROLOG = """
+from mrdm.logic.facts import fact_lines
+facts = db.program.facts
+with open({path!r}, "w") as file:
+    for one in facts.predicates:
+        file.write(fact_lines(one.name, facts.spell(facts.table(one))))
+"""
+
+
+def rows(shared: Path, scratch: Path) -> Iterator[Row]:
+    ours = _load(shapes.write(shapes.star_schema, FACTS, scratch), "prolog")
+    met = ours.seconds <= 4 and ours.megabytes * 2**20 <= 80 * FACTS
+    yield Row(SECTION, "10 million facts of Prolog", ours, "4 s, 80 bytes a fact", met=met)
+
+    peers.write_graphs(shared / "cases/nci1/nci1.pl", scratch / "nci1.lg")
+    (scratch / "souffle").mkdir()
+    _write(scratch / "kg.txt", "e{0}\tr{1}\te{2}")
+    _write(scratch / "kg.nt", "<http://x.org/e{0}> <http://x.org/r{1}> <http://x.org/e{2}> .")
+    _write(scratch / "souffle/link.facts", "e{0}\tr{1}\te{2}")
+    _write(scratch / "facts.txt", "link(E{0}, R{1}, E{2}).")
+    for title, path, name in (
+        ("NCI1, as TU Dortmund has it", shared / "data/graphs/NCI1", "graphs"),
+        ("NCI1, as `.lg`", scratch / "nci1.lg", "graphs"),
+        ("the baskets of connect", shared / "data/utility/connect.txt", "baskets"),
+        ("2 million triples", scratch / "kg.txt", "triples"),
+        ("as N-Triples", scratch / "kg.nt", "triples"),
+        ("for Soufflé", scratch / "souffle", "souffle"),
+        ("for BoostSRL", scratch / "facts.txt", "boostsrl"),
+    ):
+        prolog = scratch / "same.pl"
+        run(_command(path, name, _AS_PROLOG.format(path=str(prolog))))
+        ours, theirs = _load(path, name), _load(prolog, "prolog")
+        met = ours.seconds <= 1.1 * theirs.seconds
+        yield Row(SECTION, title, ours, "as fast, within a tenth", "as Prolog", theirs, met)
+
+
+def _write(path: Path, line: str) -> None:
+    draw = random.Random(0).randrange
+    with path.open("w") as file:
+        for _ in range(TRIPLES):
+            print(line.format(draw(TRIPLES // 20), draw(50), draw(TRIPLES // 20)), file=file)
+
+
+def _load(path: Path, name: str) -> Timing:
+    return best_of(3, _command(path, name))
+
+
+def _command(path: Path, name: str, then: str = "") -> list[str]:
+    code = f"import mrdm\ndb = mrdm.load({str(path)!r}, read_as={name!r})\n{then}"
+    return [sys.executable, "-c", code]
