@@ -81,6 +81,7 @@ def synthesize(
     min_utility: Number,
     max_profit: Number | None = None,
     decimal: str | None = None,
+    encoding: str | None = None,
 ) -> Synthesis:
     """Estimate the global patterns from each source's `patterns` (see `read_patterns`).
 
@@ -92,7 +93,7 @@ def synthesize(
     share, threshold = vote_share(min_vote), positive(min_utility, "the minimum utility")
     profit = None if max_profit is None else positive(max_profit, "the maximum profit")
     given = listed(patterns)
-    sources = [read_patterns(source, decimal) for source in given]
+    sources = [read_patterns(source, decimal, encoding) for source in given]
     warn_of_empty(given, list(map(len, sources)), "patterns")
     reports = concatenate(sources)
     numbers, firsts = identify(reports)

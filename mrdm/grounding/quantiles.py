@@ -10,6 +10,7 @@ from mrdm.logic.facts import Facts
 from mrdm.logic.modes import Mode
 from mrdm.logic.options import DEFAULT_BINS
 from mrdm.logic.program import Program, Spread
+from mrdm.logic.sheets import count_cells
 
 _MARKS = 256
 
@@ -18,7 +19,7 @@ def draw_cut_points(
     mode: Mode, cells: NDArray[np.int32], program: Program, bins: int | None, *, dates: bool = False
 ) -> tuple[str, ...]:
     """The cut points of a mode. The program remembers what they were drawn from."""
-    constants, counts = _in_order(*np.unique(cells, return_counts=True), program.facts, dates)
+    constants, counts = _in_order(*count_cells(cells), program.facts, dates)
     bins = bins or DEFAULT_BINS
     chosen = _cuts(counts, bins)
     points = tuple(program.facts.spell(constants[chosen]))

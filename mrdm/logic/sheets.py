@@ -47,3 +47,12 @@ class Sheet:
             kept, new = np.unique(codes[rows], return_inverse=True)
             columns[title] = Column(title, new.astype(np.int32), [values[at] for at in kept])
         return replace(self, columns=columns)
+
+
+def count_cells(cells: Cells) -> tuple[Cells, NDArray[np.intp]]:
+    """The different numbers, rising, and how often each occurs. Counting beats sorting if dense."""
+    if cells.max(initial=0) > 4 * len(cells):
+        return np.unique(cells, return_counts=True)
+    counts = np.bincount(cells)
+    found = np.flatnonzero(counts)
+    return found.astype(np.int32), counts[found]

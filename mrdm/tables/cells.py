@@ -62,9 +62,8 @@ def spell(values: Sequence[Any], spelling: Spelling) -> Spelt:
     elif spelling.decimal:
         _spell_numbers(own, spelt, spelling)
     else:
-        for code in np.flatnonzero(
-            (own.forms != coder.EMPTY) & (own.forms != coder.WHOLE)
-        ).tolist():
+        others = own.codes(coder.OTHER, *range(coder.FLOAT, coder.COMMA_OR_GROUP + 1))
+        for code in coder.needing_quotes(own.texts, others):
             text = own.texts[code]
             if spelling.na and text == "NA":
                 spelt.gaps.append(code)

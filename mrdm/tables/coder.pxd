@@ -1,6 +1,6 @@
 cimport cython
 from mrdm.runtime.buffers cimport Buffer
-from mrdm.runtime.sequences cimport Sequences
+from mrdm.runtime.sequences cimport Sequences, hash_ints
 
 @cython.final
 cdef class Coder:
@@ -9,4 +9,6 @@ cdef class Coder:
     cdef dict others
     cdef list values
 
-    cdef int _intern(self, text) except -2
+    cdef int _add_text(self, const char* letters, Py_ssize_t size) except -1
+    cdef int _expect(self, const char* letters, Py_ssize_t size) except -1
+    cdef int _add_other(self, cell) except -1

@@ -2,19 +2,22 @@
 
 import codecs
 import csv
+import io
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, TextIO, TypeAlias
 
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.sheets import Column
 from mrdm.runtime.wording import counted
-from mrdm.tables.coder import Coder
+from mrdm.tables.coder import Coder, add_plain_lines
+
+__all__ = ["CHUNK", "Column", "CsvFile", "code_rows", "open_text", "total_label"]
 
 Row: TypeAlias = list[str]
 
@@ -23,16 +26,22 @@ CHUNK = 500  # rows; so few that they die before the garbage collector looks at 
 # On a tie the comma loses, since it also stands in numbers and text.
 _DELIMITERS = "\t;,|"
 _TITLE_LINES = 20
+_BLOCK = 1 << 20
 _TOTAL = re.compile(r"(grand )?(totals?|sum):?", re.IGNORECASE)
 
 
-def code_rows(titles: dict[int, str], chunks: Iterable[Sequence[Any]]) -> list[Column]:
-    """The columns at these places, each as codes into its different values."""
-    coders = {at: Coder() for at in titles}
+def code_rows(titles: Sequence[str], chunks: Iterable[Sequence[Any]]) -> list[Column]:
+    """Each column as codes into its different values."""
+    coders = [Coder() for _ in titles]
+    _fill(coders, chunks)
+    return [Column(title, *coder.finish()) for title, coder in zip(titles, coders, strict=True)]
+
+
+def _fill(coders: Sequence[Coder | None], chunks: Iterable[Sequence[Any]]) -> None:
     for rows in chunks:
-        for at, coder in coders.items():
-            coder.add(rows, at)
-    return [Column(title, *coders.pop(at).finish()) for at, title in titles.items()]
+        for at, coder in enumerate(coders):
+            if coder:
+                coder.add(rows, at)
 
 
 def total_label(column: Column) -> str:
@@ -87,16 +96,14 @@ class CsvFile:
         return cls(path, encoding, delimiter, _trimmed(top[at]), at, at + 1)
 
     def top(self, count: int) -> list[Row]:
-        """The first records after `start`, however they are quoted."""
-        with self._records(strict=False) as records:
+        """The first records after `start`."""
+        with self._records() as records:
             return list(islice(records, count))
 
     def columns(self, titles: dict[int, str]) -> list[Column]:
         """The columns at these places. In a TSV file, quotes may be just letters."""
         try:
-            with self._records() as records:
-                columns = code_rows(titles, self._chunks(records))
-                has_breaks = records.line_num > self.start + len(columns[0].codes)
+            columns, has_breaks = self._read(titles)
         except SourceError:
             if self.delimiter != "\t" or not self.has_quotes or not self._has_even_lines():
                 raise
@@ -114,12 +121,34 @@ class CsvFile:
 
     def place(self, row: int) -> Place:
         """Where the row with this index ends. The header is row -1."""
-        with self._records(strict=False) as records:
-            next(islice(filter(self._is_row, records), row, None), None) if row >= 0 else None
+        with self._records() as records:
+            next(islice(filter(self._is_row, records), row + 1, row + 1), None)
             return Place(str(self.path), records.line_num)
 
-    def _chunks(self, records: Any) -> Iterator[list[Row]]:
-        width, done = len(self.header), 0
+    def _read(self, titles: dict[int, str]) -> tuple[list[Column], bool]:
+        """The columns, and whether there are more lines than rows."""
+        coders = [Coder() if at in titles else None for at in range(len(self.header))]
+        with open_text(self.path, self.encoding) as lines:
+            top = self._reader(lines, strict=False)
+            next(islice(top, self.start, self.start), None)
+            done, rest = 0, b""
+            delimiter, title = ord(self.delimiter), self.header[0].encode()
+            while self.has_quotes and not rest and (block := lines.read(_BLOCK) + lines.readline()):
+                count, used = add_plain_lines(coders, data := block.encode(), delimiter, title)
+                done, rest = done + count, data[used:]
+            records = self._reader(chain(io.StringIO(rest.decode(), newline=""), lines))
+            try:
+                _fill(coders, self._chunks(records, done))
+            except csv.Error as error:
+                place = Place(str(self.path), top.line_num + done + records.line_num)
+                raise SourceError(f"malformed CSV: {error}; check the quotes", place) from None
+        columns = [
+            Column(name, *coder.finish()) for at, name in titles.items() if (coder := coders[at])
+        ]
+        return columns, done + records.line_num > len(columns[0].codes)
+
+    def _chunks(self, records: Any, done: int) -> Iterator[list[Row]]:
+        width = len(self.header)
         while rows := list(islice(records, CHUNK)):
             firsts = {row[0].strip() if len(row) == width else "" for row in rows}
             if "" in firsts or self.header[0] in firsts:
@@ -145,36 +174,40 @@ class CsvFile:
         with replace(self, has_quotes=False)._records() as records:
             return all(len(row) == len(self.header) for row in records if row)
 
+    def _reader(self, lines: Iterable[str], *, strict: bool = True) -> Any:
+        quoting = csv.QUOTE_MINIMAL if self.has_quotes else csv.QUOTE_NONE
+        return csv.reader(
+            lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict, quoting=quoting
+        )
+
     @contextmanager
-    def _records(self, *, strict: bool = True) -> Iterator[Any]:
-        try:
-            name = codecs.lookup(self.encoding or "utf-8").name
-            lines = self.path.open(encoding="utf-8-sig" if name == "utf-8" else name, newline="")
-        except LookupError:
-            raise MrdmError(
-                f"--encoding: {self.encoding} is not a text encoding, such as cp1252 or utf-16"
-            ) from None
+    def _records(self) -> Iterator[Any]:
+        """Those after `start`, however they are quoted."""
+        with open_text(self.path, self.encoding) as lines:
+            records = self._reader(lines, strict=False)
+            next(islice(records, self.start, self.start), None)
+            yield records
+
+
+@contextmanager
+def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
+    try:
+        name = codecs.lookup(encoding or "utf-8").name
+        lines = path.open(encoding="utf-8-sig" if name == "utf-8" else name, newline="")
+    except LookupError:
+        raise MrdmError(
+            f"--encoding: {encoding} is not a text encoding, such as cp1252 or utf-16"
+        ) from None
+    try:
         with lines:
-            records = csv.reader(
-                lines,
-                delimiter=self.delimiter,
-                skipinitialspace=True,
-                strict=strict,
-                quoting=csv.QUOTE_MINIMAL if self.has_quotes else csv.QUOTE_NONE,
-            )
-            try:
-                next(islice(records, self.start, self.start), None)
-                yield records
-            except UnicodeError:
-                raise MrdmError(
-                    f"{self.path} is not {self.encoding or 'UTF-8'} text; name its encoding with "
-                    "--encoding, such as cp1252 or utf-16, or save it as CSV UTF-8"
-                ) from None
-            except csv.Error as error:
-                if strict:
-                    place = Place(str(self.path), records.line_num)
-                    raise SourceError(f"malformed CSV: {error}; check the quotes", place) from None
-                raise MrdmError(f"{self.path}: malformed CSV: {error}; check the quotes") from None
+            yield lines
+    except UnicodeError:
+        raise MrdmError(
+            f"{path} is not {encoding or 'UTF-8'} text; name its encoding with "
+            "--encoding, such as cp1252 or utf-16, or save it as UTF-8"
+        ) from None
+    except csv.Error as error:
+        raise MrdmError(f"{path}: malformed CSV: {error}; check the quotes") from None
 
 
 def _is_filled(row: Row) -> bool:

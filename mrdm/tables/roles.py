@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from mrdm.logic.schema import UNSETTLED, ColumnRole, ColumnSchema, Spelling
+from mrdm.logic.sheets import Column
 from mrdm.tables.dates import YEAR_FIRST
 from mrdm.tables.names import (
     folded,
@@ -14,7 +15,7 @@ from mrdm.tables.names import (
     is_version_name,
     stems,
 )
-from mrdm.tables.profiles import Profile
+from mrdm.tables.profiles import Profile, profile
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,12 @@ def label_spelling(title: str, table: TableProfile) -> Spelling:
     is_from_r = any(one.na and (one.is_numeric or one.is_dated) for one in table.columns.values())
     own = table.columns[title]
     return Spelling(na=is_from_r or not (own.capital_pairs and 2 * own.capital_pairs >= own.na))
+
+
+def lone_decimal_mark(column: Column, delimiter: str) -> tuple[str, str]:
+    """The decimal mark of a column that is read by itself, and the reason."""
+    own = profile(column)
+    return _decimal_mark(own, TableProfile("", {}, (), frozenset([delimiter]), True))
 
 
 def _dates(own: Profile) -> ColumnSchema:

@@ -33,17 +33,19 @@ def read_transactions(source: Source, layout: Layout | None = None) -> Transacti
     if isinstance(source, Transactions):
         return source
     if isinstance(source, str | os.PathLike) and not is_table(source):
-        return spmf.read_transactions(source)
+        return spmf.read_transactions(source, layout.encoding if layout else None)
     return sales.read(source, layout or Layout())
 
 
-def read_patterns(source: Patterns, decimal: str | None = None) -> Itemsets:
+def read_patterns(
+    source: Patterns, decimal: str | None = None, encoding: str | None = None
+) -> Itemsets:
     """Read a table with the columns `itemset` and `utility`, or lines of `1 2 3 #UTIL: 99`."""
     if isinstance(source, Itemsets):
         return source
     if isinstance(source, str | os.PathLike) and not is_table(source):
-        return patterns.read_lines(source)
-    return patterns.read_table(source, decimal)
+        return patterns.read_lines(source, encoding)
+    return patterns.read_table(source, decimal, encoding)
 
 
 def warn_of_empty(sources: Sequence[object], sizes: Sequence[int], noun: str) -> None:

@@ -25,3 +25,4 @@ class Layout:
     profit: str | None = None
     profits: Tabular | None = None  # a second table, with each item and its unit profit
     decimal: str | None = None  # "." or ",", where the numbers leave that open
+    encoding: str | None = None  # that of CSV files, if it is not UTF-8

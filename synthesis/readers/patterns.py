@@ -19,8 +19,8 @@ from synthesis.readers.spmf import Document
 Complain: TypeAlias = Callable[[str, int], MrdmError]  # of the pattern with this index
 
 
-def read_lines(path: str | os.PathLike[str]) -> Itemsets:
-    document = Document(path)
+def read_lines(path: str | os.PathLike[str], encoding: str | None) -> Itemsets:
+    document = Document(path, encoding)
     scanner = document.scan(patterns=True)
     offsets = scanner.arrays()[3]
 
@@ -30,8 +30,8 @@ def read_lines(path: str | os.PathLike[str]) -> Itemsets:
     return _once_each(_itemsets(scanner, error), error).with_names(document.names(scanner))
 
 
-def read_table(source: Tabular, decimal: str | None) -> Itemsets:
-    table = tables.read_table(source, [["itemset", "utility"]])
+def read_table(source: Tabular, decimal: str | None, encoding: str | None) -> Itemsets:
+    table = tables.read_table(source, [["itemset", "utility"]], encoding)
     column = table.columns[0]
     units, scale = table.numbers(table.columns[1], decimal)
 
@@ -58,6 +58,8 @@ def read_table(source: Tabular, decimal: str | None) -> Itemsets:
 
 
 def _spelled(cell: object) -> str:
+    if cell is None:
+        return ""
     if isinstance(cell, tuple | frozenset):
         return " ".join(word(item_from_text(as_text(item))) for item in cell)
     return as_text(cell)

@@ -1,11 +1,11 @@
 """SPMF's text formats."""
 
-import codecs
 import os
 import re
 from pathlib import Path
 
 from mrdm.errors import MrdmError
+from mrdm.tables.csvfile import open_text
 from synthesis.errors import InputError
 from synthesis.items import Item
 from synthesis.kernels.scanner import ScanError, Scanner
@@ -20,14 +20,10 @@ _NAME = re.compile(r"@ITEM\s*=\s*([0-9]{1,100})\s*=(.*)")
 class Document:
     """The bytes of a file, which know their line numbers."""
 
-    def __init__(self, path: str | os.PathLike[str]) -> None:
+    def __init__(self, path: str | os.PathLike[str], encoding: str | None = None) -> None:
         self.name = os.fspath(path)
-        self.text = Path(path).read_bytes().removeprefix(codecs.BOM_UTF8)
-        try:
-            if not self.text.isascii():
-                self.text.decode()
-        except UnicodeDecodeError as error:
-            raise MrdmError(f"{self.name} is not UTF-8 text; save it as UTF-8") from error
+        with open_text(Path(path), encoding) as file:
+            self.text = file.read().encode()
 
     def error(self, complaint: str, offset: int) -> MrdmError:
         before = self.text[:offset]
@@ -60,8 +56,8 @@ class Document:
         return next(_LINE.finditer(self.text, offset))[0].decode()
 
 
-def read_transactions(path: str | os.PathLike[str]) -> Transactions:
-    document = Document(path)
+def read_transactions(path: str | os.PathLike[str], encoding: str | None = None) -> Transactions:
+    document = Document(path, encoding)
     scanner = document.scan(patterns=False)
     starts, items, utilities, _ = scanner.arrays()
     labels = list(map(int, scanner.vocabulary()))

@@ -112,10 +112,10 @@ def test_tables_as_they_are_saved_and_typed(file, text):
     [
         ("B;;1", "the item is missing"),
         (";b;1", "the transaction is missing"),
-        ("B;b", "this row has 2"),
-        ("B;b;1;2", "this row has 4"),
-        ("B;b;$5", "not a plain number"),
-        ("B;b;1,234.5", "not a plain number"),
+        ("B;b", "2 cells, but the header has 3"),
+        ("B;b;1;2", "4 cells"),
+        ("B;b;five", "not a number"),
+        ("B;b;1,23.5", "not a number"),
         ("B;b;1.234", "--decimal"),
         ("B;b;1,234", "--decimal"),
         ('B;"b;1', "quotes"),
@@ -232,3 +232,31 @@ def test_a_row_of_totals(tmp_path):
     (tmp_path / "sales.csv").write_text("transaction,item,utility\n1,a,2\n2,a,3\nTotal,Total,5\n")
     with pytest.raises(InputError, match=r"sales.csv:4: the last row, 'Total', looks like a sum"):
         everything(tmp_path / "sales.csv")
+
+
+def test_amounts_are_read_as_mrdm_reads_them(file):
+    text = 'transaction,item,utility\n1,é,"$1,200.50"\n2,é,($50.00)\n3,é,1.2E2'
+    assert everything(file(text, "a.csv")) == {("é",): Decimal("1270.5")}
+    saved = file(text.encode("cp1252"), "a.csv")
+    assert everything(saved, encoding="cp1252") == {("é",): Decimal("1270.5")}
+    with pytest.raises(SynthesisError, match="--encoding"):
+        everything(saved)
+    with pytest.raises(SynthesisError, match="one currency"):
+        everything(file(text + "\n4,é,€5", "a.csv"))
+
+
+def test_a_profit_that_may_be_the_lines(file, cli):
+    lines = file("transaction,item,Quantity,Profit\n1,a,5,20\n2,a,2,8", "a.csv")
+    with pytest.raises(SynthesisError, match="for one unit or for the whole line"):
+        everything(lines)
+    assert everything(lines, utility="profit") == {("a",): 28}
+    assert everything(lines, profit="profit") == {("a",): 116}
+    units = file("transaction,item,Quantity,Profit\n1,a,5,4\n2,a,2,4", "b.csv")
+    assert everything(units) == {("a",): 28}
+    assert "Utility is Quantity × Profit" in cli("utility", "mine", units, "--top-k", 1).stderr
+
+
+def test_a_cell_of_several_items():
+    frame = pd.DataFrame({"transaction": [1], "item": [["a", "b"]], "utility": [3]})
+    with pytest.raises(SynthesisError, match="column item: a cell holds several values"):
+        everything(frame)

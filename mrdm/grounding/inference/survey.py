@@ -13,7 +13,7 @@ from mrdm.grounding.slots import open_mode
 from mrdm.logic.facts import Facts, unique_rows
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
-from mrdm.logic.sheets import Cells
+from mrdm.logic.sheets import Cells, count_cells
 
 FEW = 12
 """A column with more different values than this has many."""
@@ -27,7 +27,7 @@ class Position(NamedTuple):
 class Column:
     def __init__(self, cells: Cells, facts: Facts) -> None:
         self.cells = cells
-        self.distinct, self._counts = np.unique(cells, return_counts=True)
+        self.distinct, self._counts = count_cells(cells)
         self._facts = facts
 
     @property

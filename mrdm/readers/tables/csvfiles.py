@@ -89,7 +89,7 @@ def _check_names(columns: Sequence[Column], place: Place) -> None:
 
 def _is_common_value(column: Column) -> bool:
     """Whether the name is one of several values. A ticked box may hold just its column's name."""
-    if column.name not in column.values or sum(map(bool, column.values[:3])) < 2:
+    if column.name not in column.values[:1000] or sum(map(bool, column.values[:3])) < 2:
         return False
     return bool((column.codes == column.values.index(column.name)).mean() >= 0.05)
 

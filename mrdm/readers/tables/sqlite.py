@@ -61,7 +61,7 @@ def _address(path: Path) -> str:
 def _read_table(connection: sqlite3.Connection, name: str, source: str) -> Sheet:
     titles = [title for title, _ in connection.execute(_COLUMNS, [name])]
     rows = connection.execute(f"SELECT {', '.join(map(_quoted, titles))} FROM {_quoted(name)}")
-    columns = code_rows(dict(enumerate(titles)), iter(lambda: rows.fetchmany(CHUNK), []))
+    columns = code_rows(titles, iter(lambda: rows.fetchmany(CHUNK), []))
     sheet = Sheet(name, source, {one.name: one for one in columns}, _primary_key(connection, name))
     for _, parts in groupby(connection.execute(_LINKS, [name]).fetchall(), itemgetter(0)):
         _, (target, *_), here, there = zip(*parts, strict=True)

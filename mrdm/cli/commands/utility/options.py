@@ -3,14 +3,18 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import reduce
+from pathlib import Path
 from typing import Any, TypeVar
 
 import click
 
 import synthesis
+from mrdm.cli.messages import say
 from mrdm.cli.options import jobs_option, output_option
 from mrdm.runtime.files import check_not_input
 from synthesis.budget import Budget
+from synthesis.readers import is_table
+from synthesis.readers.sales import describe
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,6 +39,7 @@ names = click.option("--names", metavar="FILE", help="Item names, as lines `@ITE
 decimal = click.option(
     "--decimal", type=click.Choice([".", ","]), help="A table's decimal mark, if it is ambiguous."
 )
+encoding = click.option("--encoding", metavar="NAME", help="That of the files, if not UTF-8.")
 
 
 def count(flag: str, text: str, default: int | None = None) -> Callable[[F], F]:
@@ -60,6 +65,7 @@ def mining(function: F) -> F:
         _column("profit", "column of unit profits"),
         click.option("--profits", metavar="FILE", help="A second table: item and unit profit."),
         decimal,
+        encoding,
         count("--max-itemsets", "Stop past N itemsets.", DEFAULTS.itemsets),
         count("--max-candidates", "Stop past N prefixes searched.", DEFAULTS.candidates),
         click.option(
@@ -85,6 +91,7 @@ class Mining:
     profit: str | None
     profits: str | None
     decimal: str | None
+    encoding: str | None
     max_itemsets: int
     max_candidates: int
     max_memory: float | None
@@ -103,6 +110,10 @@ class Mining:
             profit=self.profit,
             profits=self.profits,
             decimal=self.decimal,
+            encoding=self.encoding,
         )
+        tables = (file for file in self.files if Path(file).is_file() and is_table(file))
+        for note in dict.fromkeys(filter(None, (describe(file, layout) for file in tables))):
+            say(note)
         budget = Budget(self.max_itemsets, self.max_candidates, self.max_memory)
         return {"max_size": self.max_size, "jobs": self.jobs, "layout": layout, "budget": budget}

@@ -18,6 +18,7 @@ from mrdm.runtime.wording import counted
 @options.show
 @options.names
 @options.decimal
+@options.encoding
 def synthesize(
     files: tuple[str, ...],
     min_vote: str,
@@ -27,6 +28,7 @@ def synthesize(
     show: int,
     names: str | None,
     decimal: str | None,
+    encoding: str | None,
 ) -> None:
     """Estimate global patterns from the sources' own, by Muley and Gudadhe's weighted model.
 
@@ -38,7 +40,12 @@ def synthesize(
     as_table = output and is_csv(output)
     display = Display(show, names)
     result = synthesis.synthesize(
-        files, min_vote=min_vote, min_utility=min_utility, max_profit=max_profit, decimal=decimal
+        files,
+        min_vote=min_vote,
+        min_utility=min_utility,
+        max_profit=max_profit,
+        decimal=decimal,
+        encoding=encoding,
     )
     if output:
         save(output, result.write_csv if as_table else result.write_spmf)
