@@ -96,7 +96,7 @@ class Database:
     def notes_for(self, bias: Bias | None) -> tuple[str, ...]:
         """The notes, and the columns that this language does not use."""
         notes = tuple(self.program.log.notes)
-        if not (bias and self.schema and self.schema.key):
+        if not (bias and self.program.sheets and self.schema and self.schema.key):
             return notes
         from mrdm.readers.tables.reports import unused_columns
 
@@ -112,7 +112,11 @@ class Database:
 
     def read_for(self, bias: Bias) -> "Database":
         """This data, with its tables read as those were that the bias is from."""
-        if self.schema is None or bias.schema in (None, self.schema, self.program.options.schema):
+        if not self.program.sheets or bias.schema in (
+            None,
+            self.schema,
+            self.program.options.schema,
+        ):
             return self
         with self._lock:
             if self._reread is None or self._reread.program.options.schema != bias.schema:

@@ -70,7 +70,9 @@ class _SiteReader:
                 raise _OtherThreshold(asked)
             prepared = (Shape(language=language) if language else self.shape).prepare(database)
             declared = database.program.declared
-            if not language and (database.schema or declared.is_inferred or declared.spreads):
+            if not language and (
+                database.program.sheets or declared.is_inferred or declared.spreads
+            ):
                 raise _NeedsAgreement
             return prepared
 

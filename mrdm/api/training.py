@@ -31,10 +31,10 @@ def training_bias(database: Database, rows: NDArray[np.intp], max_vars: int) -> 
     Ids and links stay those of the database, since the keys are named by them.
     """
     program, relations = database.program, database.relations(max_vars)
-    if not (program.schema or program.declared.spreads):
+    if not (program.sheets or program.declared.spreads):
         return relations.bias
     reached = _reached(relations, relations.keys[rows])
-    if program.schema and program.schema.key:
+    if program.sheets and program.schema and program.schema.key:
         training = _with_rows(database, program.schema, reached)
         return Database(training, rule_seconds=database.rule_seconds).relations(max_vars).bias
     keys = relations.keys[rows]

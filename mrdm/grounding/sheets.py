@@ -6,7 +6,7 @@ from dataclasses import replace
 from mrdm.errors import MrdmError
 from mrdm.grounding.inference.completion import complete
 from mrdm.logic.program import Program
-from mrdm.logic.schema import Schema
+from mrdm.logic.schema import CARRIED, Schema
 from mrdm.logic.sheets import Sheet
 
 
@@ -23,6 +23,10 @@ def finish(read: Program, rule_seconds: float) -> Program:
     ):
         flag = "--link joins" if options.links else "--ignore and --schema describe"
         raise MrdmError(f"{flag} tables, but the data has no CSV file, SQLite file or frame")
+    elif read.facts.count(CARRIED):
+        from mrdm.tables.schemafile import carried_schema
+
+        program.schema = carried_schema(read.facts)
     complete(program, rule_seconds)
     return program
 

@@ -9,6 +9,9 @@ from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode
 
+CARRIED = Predicate("table_schema", 1)
+"""The fact by which a part of split tables keeps their schema."""
+
 UNSETTLED = "?"
 """A spelling that the cells leave open, so that the user must choose."""
 

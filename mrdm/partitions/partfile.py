@@ -42,6 +42,10 @@ def part_text(part: Part, bias: Bias, title: str, max_vars: int) -> Iterator[str
     for mode, points in bias.cut_points.items():
         yield f":- cut_points({mode}, [{', '.join(points)}]).\n"
     yield from (f"{definition}\n" for definition in bias.definitions)
+    if bias.schema and bias.schema.old_modes is None:
+        from mrdm.tables.schemafile import schema_fact
+
+        yield f"\n% How the tables were read.\n{schema_fact(bias.schema)}\n"
     if not part.is_whole:
         yield "\n% Further variables would reach facts that are not here.\n"
         yield f":- max_vars_served({max_vars}).\n"

@@ -220,12 +220,21 @@ def _data_in(folder: Path, program: Program) -> list[Path]:
     for entry in [chosen] if chosen else FORMATS:
         own = _task_in(folder, entry) if entry in _TASKS else entry.claim(visible)
         if own and entry in TABLES:
-            return tables
-        if own and entry is DATALOG:
-            return own + tables if program.options.key and not chosen else own
+            return _naming_others(tables, visible, program)
+        if own and entry is DATALOG and tables:
+            are_meant = (program.options.key or program.options.schema.tables) and not chosen
+            return _naming_others(own + tables if are_meant else own, visible, program)
         if own:
             return own
     return _training_data(folder, program)
+
+
+def _naming_others(chosen: list[Path], visible: list[Path], program: Program) -> list[Path]:
+    """Beside tables, any other file may be one that the user takes to be read."""
+    if others := [path.name for path in visible if path not in chosen]:
+        listed = ", ".join(others[:10]) + f" and {len(others) - 10} more" * (len(others) > 10)
+        program.log.note(f"Not read in {chosen[0].parent}: {listed}")
+    return chosen
 
 
 def _training_data(folder: Path, program: Program) -> list[Path]:

@@ -96,11 +96,11 @@ def add_plain_lines(
     for at in range(width):
         coder: Coder = coders[at]
         for line in range(0 if coder is None else lines):
-            cell = bounds.ints + 2 * (line * width + at)
+            own = bounds.ints + 2 * (line * width + at)
             if line + _AHEAD < lines and coder.texts.size > _CACHED:
-                later = cell + 2 * _AHEAD * width
+                later = own + 2 * _AHEAD * width
                 coder._expect(text + later[0], later[1])
-            coder._add_text(text + cell[0], cell[1])
+            coder._add_text(text + own[0], own[1])
     return lines, start
 
 

@@ -175,7 +175,7 @@ class CsvFile:
             return all(len(row) == len(self.header) for row in records if row)
 
     def _reader(self, lines: Iterable[str], *, strict: bool = True) -> Any:
-        quoting = csv.QUOTE_MINIMAL if self.has_quotes else csv.QUOTE_NONE
+        quoting: Any = csv.QUOTE_MINIMAL if self.has_quotes else csv.QUOTE_NONE
         return csv.reader(
             lines, delimiter=self.delimiter, skipinitialspace=True, strict=strict, quoting=quoting
         )

@@ -44,6 +44,7 @@ class Profile:
     grouped: int = 0
     """Those of them that end in zeros as thousands do."""
     units: Counter[str] = field(default_factory=Counter)
+    bracketed: int = 0
     dates: int = 0
     orders: Counter[str] = field(default_factory=Counter)
     """Dates that can have only this order."""
@@ -177,6 +178,7 @@ def _count_numbers(
         found.numbers += rows
         found.distinct_numbers += 1
         found.fractions += value != value.to_integral_value()
+        found.bracketed += rows * text.endswith(")")
         if unit:
             found.units[unit] += rows
         if len(readings) == 1:

@@ -3,12 +3,15 @@
 import json
 import re
 from collections.abc import Iterator
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
 from mrdm.errors import MrdmError
+from mrdm.logic.constants import atom, to_python
+from mrdm.logic.facts import Facts
 from mrdm.logic.schema import (
+    CARRIED,
     UNSETTLED,
     ColumnRole,
     ColumnSchema,
@@ -67,6 +70,12 @@ def from_data(data: object, *, is_stored: bool = False) -> Schema:
         table, columns = _entries(entry, name, kinds), {}
         for title, fields in table.get("columns", {}).items():
             columns[title], target = _column(name, title, fields)
+            role = columns[title].role
+            if role is ColumnRole.IGNORED or (role, title) == (
+                ColumnRole.ID,
+                table.get("named_by"),
+            ):
+                columns[title] = replace(columns[title], predicate="")
             if target:
                 links[_link([name, title], target)] = columns[title].predicate
         predicate = table.get("predicate") or plain_name(name)
@@ -86,6 +95,18 @@ def read_schema(path: Path) -> Schema:
         return from_data(tomllib.loads(path.read_text("utf-8-sig")))
     except ValueError as error:
         raise MrdmError(f"{path} is not a schema as `mrdm schema -o` writes it: {error}") from None
+
+
+def schema_fact(schema: Schema) -> str:
+    return f"{CARRIED.name}({atom(json.dumps(to_data(schema)))})."
+
+
+def carried_schema(facts: Facts) -> Schema:
+    try:
+        text = str(to_python(facts.spell(facts.table(CARRIED))[0, 0]))
+        return from_data(json.loads(text), is_stored=True)
+    except ValueError as error:
+        raise MrdmError(f"{CARRIED} is not as `mrdm split` wrote it: {error}") from None
 
 
 def schema_lines(schema: Schema) -> Iterator[str]:

@@ -45,7 +45,10 @@ def upgrade(summary: Summary, given: Schema) -> Schema:
 
 def _as_before(title: str, table: TableProfile) -> ColumnSchema:
     own, column = table.columns[title], decide_column(title, table)
-    is_numeric = 2 * own.distinct_numbers > own.distinct - min(own.gaps, 1) and len(own.units) < 2
+    # A unit was known only if all the other text in the column had it.
+    has_others = own.bracketed or len(own.units) > 1 or own.numbers + own.gaps < own.filled
+    is_numeric = 2 * own.distinct_numbers > own.distinct - min(own.gaps, 1)
+    is_numeric &= not (has_others and 2 * own.units.total() >= own.numbers)
     if is_numeric and column.spelling.decimal not in ("", UNSETTLED):
         zeros = is_version_name(title) or (own.versions and not any(table.delimiters))
         return replace(column, spelling=replace(column.spelling, zeros=bool(zeros)))

@@ -4,7 +4,7 @@ id,account_id,duration      loan(5314).
 5314,1787,12                loan_account_id(5314,1787).  loan_duration(5314,12).
 """
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 import numpy as np
@@ -12,6 +12,7 @@ import numpy as np
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
+from mrdm.logic.modes import Mode
 from mrdm.logic.program import Program
 from mrdm.logic.schema import ColumnRole, Link, Schema, Spelling
 from mrdm.logic.sheets import MISSING, Cells, Sheet
@@ -28,7 +29,7 @@ def add_sheets(program: Program) -> None:
     schema = program.schema = find_schema(sheets, program)
     given = program.options.schema
     if schema.key or program.options.key or program.key.head:
-        check_settled(schema, given)
+        check_settled(schema, given, program.declared.modes)
     describe(schema, sheets, program.log)
     program.column_types[STATED] = (None,) * STATED.arity
     writer = _Writer(schema, sheets, program)
@@ -48,9 +49,14 @@ def add_sheets(program: Program) -> None:
     program.options = replace(program.options, key=f"{atom(table.predicate)}/1", class_column=label)
 
 
-def check_settled(schema: Schema, given: Schema) -> None:
+def check_settled(schema: Schema, given: Schema, modes: Collection[Mode] = ()) -> None:
+    """Under declared modes that do not order a column of dates, its text will do."""
+    names = {mode.name for mode in modes}
     for name, title, column in schema.columns():
-        if is_open(column) and not given.is_stored:
+        is_label = (
+            names and column.spelling.dates and atom(f"{column.predicate}_since") not in names
+        )
+        if is_open(column) and not given.is_stored and not is_label:
             setting = 'dates = "day-first" or "month-first"'
             if not column.spelling.dates:
                 setting = 'decimal = "." or ","'

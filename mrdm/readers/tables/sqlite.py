@@ -89,6 +89,8 @@ def _unequal_matches(
         f"SELECT {', '.join(here + there)} FROM {_quoted(link.table)} c"
         f" JOIN {_quoted(link.target)} p ON {' AND '.join(f'{p} = {c}' for p, c in pairs)}"
         f" WHERE {' OR '.join(f'+{p} <> +{c} COLLATE BINARY' for p, c in pairs)}"
+        # Of several matches the last holds, which is the one that SQLite checks the key against.
+        f" ORDER BY {' AND '.join(f'{p} = +{c}' for p, c in pairs)}"
     )
     return {row[: len(here)]: row[len(here) :] for row in rows}
 

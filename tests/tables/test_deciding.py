@@ -1,0 +1,131 @@
+"""The roles and links that are inferred."""
+
+import sqlite3
+from contextlib import closing
+
+import pandas as pd
+import pytest
+
+import mrdm
+
+pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
+
+
+def schema_of(**tables):
+    return mrdm.load(tables={name: pd.DataFrame(own) for name, own in tables.items()}).schema
+
+
+@pytest.mark.parametrize(
+    ("title", "cells", "role"),
+    [
+        ("salary", [30000, 31111, 52000], "number"),
+        ("stars", [1, 2, 3] * 9 + ["a", "b", "c", "d"], "number"),
+        ("zip", [10001, 10001, 94105], "category"),
+        ("place", ["02134", "10001", "10001"], "category"),
+        ("phone", [5550101, 5550102, 5550199], "id"),
+        ("build", ["1.2.10", "1.2.10", "1.3.11"], "category"),
+        ("seen", ["2024-03-01T10:00:00+02:00", "2024-03-01 09:00Z", "never"], "date"),
+        ("name", ["Ann", "Bo", "May"], "text"),
+    ],
+)
+def test_roles(title, cells, role):
+    schema = schema_of(salaries={"k": ["k"] * len(cells), title: cells})
+    assert schema.tables["salaries"].columns[title].role == role
+
+
+@pytest.mark.parametrize(
+    ("tables", "links"),
+    [
+        (
+            {
+                "customer": {"c_custkey": [1, 2], "c_name": ["a", "b"]},
+                "orders": {"o_orderkey": [1, 2, 3], "o_custkey": [1, 1, 2]},
+            },
+            "orders.o_custkey=customer.c_custkey",
+        ),
+        (
+            {
+                "part": {"p_partkey": [1, 2], "p_size": [1, 2]},
+                "partsupp": {"ps_partkey": [1, 1], "ps_cost": [1, 2]},
+            },
+            "partsupp.ps_partkey=part.p_partkey",
+        ),
+        (
+            {"planes": {"tailnum": ["a", "b"]}, "f": {"tailnum": ["a", "a"]}},
+            "f.tailnum=planes.tailnum",
+        ),
+        ({"teams": {"id": [1, 2]}, "g": {"home_team_id": [1, 1]}}, "g.home_team_id=teams.id"),
+        ({"node": {"id": [1, 2], "parent_id": [None, 1]}}, "node.parent_id=node.id"),
+        ({"sea": {"name": ["a", "b"]}, "town": {"name": ["a", "a"]}}, ""),
+        ({"shop": {"id": [1, 2]}, "sale": {"shop_id": [1, 7, 8]}}, ""),
+        ({"rooms": {"id": [1, 2]}, "flat": {"rooms": [1, 1], "n_room": [2, 2]}}, ""),
+    ],
+)
+def test_links_need_names_and_values(tables, links):
+    assert " ".join(map(str, schema_of(**tables).links)) == links
+
+
+def test_a_composite_link():
+    hours = pd.DataFrame({"place": list("aab"), "hour": [1, 2, 1], "wet": list("ynn")})
+    flights = pd.DataFrame({"from": list("aabb"), "hour": [1, 1, 1, 2]})
+    tables, link = {"w": hours, "f": flights}, "f.from+hour=w.place+hour"
+    database = mrdm.load(tables=tables, key="f", links=link)
+    for one in (database, mrdm.load(tables=tables, text=database.mode_file())):
+        assert one.count("f(A), f_from_hour(A,B), w_wet(B,y)") == 2
+
+
+def test_na_is_missing_except_among_codes(tmp_path):
+    (tmp_path / "t.csv").write_text("id,zone,y\n1,EU,yes\n2,NA,no\n3,NA,NA\n")
+    database = mrdm.load(tmp_path, key="t", class_column="y")
+    assert (database.key_count, database.count("t(A), t_zone(A,'NA')")) == (2, 1)
+    assert "Read as missing: t.y (1 cell: 'NA')" in database.notes
+
+
+def test_what_is_not_used_is_named(tmp_path, cli):
+    (tmp_path / "t.csv").write_text("id,name,same,k,x\n1,a,z,u,u\n2,b,z,u,u\n3,c,z,v,v\n")
+    (tmp_path / "u.csv").write_text("a\nb\n")
+    (tmp_path / "dump.sqlite").write_text("CREATE TABLE t (a);")
+    (tmp_path / "more.ods").write_text("")
+    said = cli("mine", tmp_path, "--key", "t", "--ignore", "T.X").stderr
+    for words in ("t.name (text", "t.same (one", "t.x (ignored", "all of u", "dump.sqlite", ".ods"):
+        assert words in said
+
+
+def test_files_that_need_an_option_or_have_lone_quotes(tmp_path, cli):
+    path = tmp_path / "t.tsv"
+    path.write_text('1\t"\tZürich\n2\tsun\tKöln\n3\t"\tKöln\n', "utf-16")
+    assert "--encoding" in cli("mine", path, "--key", "t").stderr
+    assert "--no-header" in cli("mine", path, "--key", "t", "--encoding", "utf-16").stderr
+    database = mrdm.load(path, key="t", encoding="utf-16", header=False)
+    assert (database.key_count, database.count("t(A), t_column_3(A,'Köln')")) == (3, 2)
+    assert mrdm.load(path, encoding="utf-16", schema=mrdm.mine(database)).key_count == 3
+    (tmp_path / "c.csv").write_text('id,a,b\n1,",x\n2,sun,y\n3,",x\n')
+    assert "a lone quote" in cli("mine", tmp_path / "c.csv", "--key", "c").stderr
+
+
+def test_generated_columns_and_indexes_on_expressions(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "t.db")) as connection:
+        connection.executescript("""
+            CREATE TABLE t (id INTEGER PRIMARY KEY, j, k AS (json_extract(j, '$.k')));
+            CREATE INDEX i ON t (json_extract(j, '$.k'));
+            INSERT INTO t VALUES (1, '{"k": "a"}'), (2, '{"k": "a"}'), (3, '{"k": "b"}');
+        """)
+    assert mrdm.load(tmp_path, key="t").count("t(A), t_k(A,a)") == 2
+
+
+def test_an_index_with_a_number_for_its_name():
+    frame = pd.DataFrame([["k", 5, "a"], ["l", 6, "b"]]).set_index(1)
+    assert list(schema_of(t=frame).tables["t"].columns) == ["1", "0", "2"]
+
+
+@pytest.mark.parametrize(
+    ("path", "count"), [("northwind.db", 13), ("chinook.sqlite", 11), ("financial", 7)]
+)
+def test_the_links_of_public_databases(shared, path, count):
+    assert len(mrdm.load(shared / "data" / "tables" / path).schema.links) == count
+
+
+def test_the_links_of_mondial(shared):
+    links = mrdm.load(shared / "data" / "tables" / "mondial.db").schema.links
+    assert all(link.target in {one.rstrip("12") for one in link.columns} for link in links)
+    assert sum(link.target == "Country" for link in links) == 33
