@@ -106,8 +106,15 @@ def _pooled(tables: Mapping[Mode, Table]) -> dict[Mode, Table]:
     return {mode: pooled[mode.predicate] for mode in tables}
 
 
+def _is_above_all(mode: Mode, definitions: Definitions) -> bool:
+    """One site, or a few new rows, may well reach none of the cut points of a table's column."""
+    program = definitions.program
+    columns = definitions.needs(mode.predicate) & program.column_types.keys()
+    return program.options.schema.is_stored and any(map(program.facts.count, columns))
+
+
 def _warn_skipped(mode: Mode, definitions: Definitions) -> None:
-    if mode.predicate in definitions.program.rules.may_be_empty:
+    if mode.predicate in definitions.program.rules.may_be_empty or _is_above_all(mode, definitions):
         return
     place = definitions.program.declared.modes.get(mode)
     cause = definitions.explain_empty(mode.predicate)

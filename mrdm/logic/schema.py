@@ -3,11 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode
+
+if TYPE_CHECKING:
+    import networkx as nx
 
 CARRIED = Predicate("table_schema", 1)
 """The fact by which a part of split tables keeps their schema."""
@@ -97,6 +100,15 @@ class Schema:
     def columns(self) -> Iterator[tuple[str, str, ColumnSchema]]:
         for name, table in self.tables.items():
             yield from ((name, title, column) for title, column in table.columns.items())
+
+    def graph(self) -> "nx.MultiDiGraph[str]":
+        """The tables, with an edge to the target of each link. An edge's key is its `Link`."""
+        import networkx as nx
+
+        graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
+        graph.add_nodes_from(self.tables)
+        graph.add_edges_from((link.table, link.target, link, {}) for link in self.links)
+        return graph
 
     def origins(self) -> dict[Predicate, Origin]:
         """A type has the name of its table's predicate."""

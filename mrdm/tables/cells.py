@@ -40,7 +40,9 @@ class Texts(NamedTuple):
         return own
 
     def codes(self, *forms: int) -> list[int]:
-        found: list[int] = np.flatnonzero(np.isin(self.forms, forms)).tolist()
+        is_wanted = np.zeros(coder.COMMA_OR_GROUP + 1, bool)
+        is_wanted[list(forms)] = True
+        found: list[int] = is_wanted[self.forms].nonzero()[0].tolist()
         return found
 
 
@@ -107,12 +109,12 @@ def _tidy(value: object) -> tuple[str, int]:
     """A date is the same with and without the time of midnight."""
     if value is None:
         return "", coder.EMPTY
-    if isinstance(value, float | Real | Decimal) and not isinstance(value, bool):
+    if type(value) not in (str, bool) and isinstance(value, (float, Real, Decimal)):
         return _tidy_number(value)
     text = f"x{value.hex()}" if isinstance(value, bytes) else str(value)
     text = unicodedata.normalize("NFC", text).replace("\r\n", "\n").replace("\xa0", " ")
     text = text.strip().removesuffix(" 00:00:00")
-    if not text.isascii() and coder.form_of(narrow(text)) != coder.OTHER:
+    if text[-1:].isdigit() and coder.form_of(narrow(text)) != coder.OTHER:
         text = narrow(text)
     return ("", coder.EMPTY) if text in _NULLS else (text, coder.form_of(text))
 

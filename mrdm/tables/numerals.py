@@ -27,6 +27,8 @@ def read_number(text: str, mark: str) -> tuple[Decimal, str] | None:
     """
     if len(text) > _LONGEST or not text or "_" in text:
         return None
+    if text[0].isalpha() and not text.lower().startswith("inf"):
+        return None
     text, unit = _without_unit(narrow(text).translate(_SIGNS))
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1].strip()}"

@@ -1,5 +1,6 @@
 """Counts that say what a column holds. Those of several sites add up, and hold no rows."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, field, fields
 from zlib import crc32
@@ -13,6 +14,7 @@ from mrdm.tables.cells import GAPS, PADDED, Texts
 from mrdm.tables.dates import DAY_FIRST, MONTH_FIRST, read_date
 from mrdm.tables.numerals import MARKS, read_number
 
+_DIGIT = re.compile(r"\d")
 _FEW = 64
 _SAMPLE = 100
 
@@ -114,10 +116,10 @@ def profile(column: Column) -> Profile:
     others = own.codes(coder.OTHER)
     # Text with many values is not tried cell by cell, unless a sample gives cause.
     sample = [texts[code] for code in others[:: max(1, len(others) // _SAMPLE)]]
-    if any(map(_may_be_date, sample)):
+    if sum(map(_may_be_date, sample)) > len(sample) // 10:
         others = _count_dates(found, others, texts, counts)
-    elif len(others) > _SAMPLE and not any(map(_may_be_number, sample)):
-        others = [code for code in others if len(texts[code]) <= 4]
+    elif len(others) > _SAMPLE and sum(map(_may_be_number, sample)) < len(sample) // 10:
+        others = [code for code in others if len(texts[code]) <= 4 or texts[code][0] == "0"]
     doubtful += _count_numbers(found, others, texts, counts)
     _count_doubts(found, doubtful, texts, counts, has_wholes=bool(rows[coder.WHOLE]))
     found.sparse = found.unordered = 1
@@ -127,7 +129,7 @@ def profile(column: Column) -> Profile:
 
 
 def _may_be_date(text: str) -> bool:
-    if text.isdigit() or text.isalpha():
+    if text.isdigit() or not _DIGIT.search(text):
         return False
     return bool(read_date(text, DAY_FIRST) or read_date(text, MONTH_FIRST))
 

@@ -112,15 +112,28 @@ def carried_schema(facts: Facts) -> Schema:
 def schema_lines(schema: Schema) -> Iterator[str]:
     data = to_data(schema)
     tables = data.pop("tables")
+    ways = _ways(schema) if schema.key else {}
     yield _HELP
     yield from map(_pair, data.items())
     for name, table in tables.items():
         columns = table.pop("columns")
-        yield f"\n[tables.{_key(name)}]"
+        yield f"\n[tables.{_key(name)}]{ways.get(name, '')}"
         yield from map(_pair, table.items())
         for title, fields in columns.items():
             reason = " ".join(schema.tables[name].columns[title].reason.split())
             yield f"columns.{_pair((title, fields))}" + f"  # {reason}" * bool(reason)
+
+
+def _ways(schema: Schema) -> dict[str, str]:
+    """For each table but the key, a comment on how links lead to it."""
+    import networkx as nx
+
+    ways = dict.fromkeys(schema.tables, "  # no link leads here from the key")
+    for name, path in nx.single_source_shortest_path(
+        schema.graph().to_undirected(), schema.key
+    ).items():
+        ways[name] = f"  # {len(path)} variables: {' - '.join(map(_key, path))}" * (len(path) > 1)
+    return ways
 
 
 def _column(table: str, title: str, data: object) -> tuple[ColumnSchema, list[str] | None]:

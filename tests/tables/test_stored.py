@@ -206,6 +206,18 @@ def test_a_mode_file_of_release_0_1_0_opens():
     database = mrdm.load(OLD / "data", OLD / "modes.pl")
     result = mrdm.read_result(OLD / "result.jsonl")
     assert database.bias == result.language.bias
-    query = "sale(A), sale_day(A,'01/02/2024'), sale_shop_id(A,1)"
+    query = "sale(A), sale_day(A,'01/02/2024'), sale_shop_id(A,2)"
     frame = pd.read_csv(OLD / "data" / "sale.csv")
-    assert database.count(query) == len(frame.query("day == '01/02/2024' and shop_id == 1")) > 0
+    assert database.count(query) == len(frame.query("day == '01/02/2024' and shop_id == 2")) > 0
+
+
+@pytest.mark.filterwarnings("error::mrdm.MrdmWarning")
+def test_new_rows_may_be_below_all_cut_points():
+    train = mrdm.load(tables={"t": pd.DataFrame({"k": "k", "x": range(50)})}, key="t")
+    new = mrdm.load(tables={"t": pd.DataFrame({"k": ["k"], "x": [0]})})
+    assert mrdm.features(new, mrdm.mine(train)).to_frame().to_numpy().tolist() == [[1, 0, 0, 0]]
+
+
+def test_the_schema_shows_the_way_to_each_table(cli, examples):
+    text = cli("schema", examples / "tables", "--key", "loan").stdout
+    assert "[tables.branch]  # 3 variables: loan - account - branch" in text
