@@ -32,7 +32,7 @@ def triples(itemsets):
     return [(*pair, count) for pair, count in zip(itemsets, itemsets.counts.tolist(), strict=True)]
 
 
-def check(data, paths, seed):
+def check(data, paths, seed, **fixed):
     rng = data.random
     items = sorted({item for row in data.rows for item, _ in row} | {77, 78, 79})
     chosen = rng.sample(items, 4)
@@ -44,7 +44,7 @@ def check(data, paths, seed):
         "closed": rng.random() < 0.5,
         "exclude": chosen[: rng.choice([0, 0, 1, 2])],
         "containing": chosen[2 : rng.choice([2, 2, 2, 3, 4])],
-    }
+    } | fixed
     everything = by_definition(data.rows, **options)
     k = rng.randint(1, len(everything) + 1)
     least = everything[:k][-1][1] if everything else 1
@@ -74,6 +74,16 @@ def test_with_more_items_than_a_table_or_a_word_holds(
         ]
         data.rows += data.rows[: rows // 4]
         check(data, data.write(tmp_path, parts), seed)
+
+
+@pytest.mark.parametrize("parts", [1, 2])
+def test_rows_so_long_that_their_items_are_reordered(database, tmp_path, slices, parts):
+    for seed in range(8):
+        data, rng = database(seed), random.Random(seed)
+        data.rows = [
+            [(item, rng.randint(-2, 9)) for item in rng.sample(range(39), 38)] for _ in range(5)
+        ]
+        check(data, data.write(tmp_path, parts), seed, min_size=36, max_size=None, exclude=())
 
 
 @pytest.mark.parametrize("parts", [1, 2])
