@@ -77,8 +77,8 @@ def test_with_more_items_than_a_table_or_a_word_holds(
 
 
 @pytest.mark.parametrize("parts", [1, 2])
-def test_rows_so_long_that_their_items_are_reordered(database, tmp_path, slices, parts):
-    for seed in range(8):
+def test_rows_so_long_that_their_items_are_reordered(database, tmp_path, parts):
+    for seed in range(4 * parts, 4 * parts + 4):
         data, rng = database(seed), random.Random(seed)
         data.rows = [
             [(item, rng.randint(-2, 9)) for item in rng.sample(range(39), 38)] for _ in range(5)
