@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from mrdm.errors import warn
 from mrdm.runtime.workers.interface import Workers
 from synthesis import sites
 from synthesis.amounts import Int64s
@@ -54,6 +55,8 @@ def mine_sources(
         by_site = [task.result() for task in tasks]
         summaries = [by_site[n % len(hosts)][n // len(hosts)] for n in range(len(sources))]
         warn_of_empty(sources, [len(summary.labels) for summary in summaries], "transactions")
+        for note in (note for summary in summaries for note in summary.notes):
+            warn(note)
         plan = make_plan(summaries, goal)
         collector = Collector(plan, budget)
         _walk(hosts, plan, collector)

@@ -23,11 +23,12 @@ class Summary(NamedTuple):
     magnitude: int
     scale: int
     names: Mapping[Item, str]
+    notes: Sequence[str]
 
     @staticmethod
     def of(source: Transactions) -> "Summary":
         totals, size = item_totals(source), magnitude(source.utilities)
-        return Summary(source.labels, totals, size, source.scale, source.names)
+        return Summary(source.labels, totals, size, source.scale, source.names, source.notes)
 
 
 class Order(NamedTuple):

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from synthesis.amounts import Int32s
 from synthesis.kernels.levels import Level, level_sums
 from synthesis.plan import Order, Summary
-from synthesis.readers import Layout, Source, read_transactions
+from synthesis.readers import Layout, Source, read_quietly
 from synthesis.transactions import Transactions
 
 Sums: TypeAlias = NDArray[Any]  # of dtype kernels.levels.SUMS
@@ -102,6 +102,6 @@ def _state(site: Site) -> _State:
         for key, other in list(_cache.items()):
             if time.monotonic() - other.used > ABANDONED_SECONDS:
                 forget(key)
-        state = _State([read_transactions(source, site.layout) for source in site.sources])
+        state = _State([read_quietly(source, site.layout) for source in site.sources])
         _cache[site.key] = state
     return state

@@ -27,6 +27,7 @@ class Transactions:
     labels: Sequence[Item]
     scale: int
     names: Mapping[Item, str] = field(default_factory=dict)
+    notes: Sequence[str] = ()  # warnings of the reader, which may run far from the user
 
     def __len__(self) -> int:
         return len(self.starts) - 1

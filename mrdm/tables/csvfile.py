@@ -1,6 +1,5 @@
 """The columns of a CSV or TSV file, for mrdm and for synthesis."""
 
-import codecs
 import csv
 import io
 import re
@@ -10,14 +9,15 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TypeAlias
 
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.sheets import Column
 from mrdm.runtime.wording import counted
 from mrdm.tables.coder import Coder, add_plain_lines
+from mrdm.tables.text import open_text
 
-__all__ = ["CHUNK", "Column", "CsvFile", "code_rows", "open_text", "total_label"]
+__all__ = ["CHUNK", "Column", "CsvFile", "code_rows", "total_label"]
 
 Row: TypeAlias = list[str]
 
@@ -187,27 +187,6 @@ class CsvFile:
             records = self._reader(lines, strict=False)
             next(islice(records, self.start, self.start), None)
             yield records
-
-
-@contextmanager
-def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
-    try:
-        name = codecs.lookup(encoding or "utf-8").name
-        lines = path.open(encoding="utf-8-sig" if name == "utf-8" else name, newline="")
-    except LookupError:
-        raise MrdmError(
-            f"--encoding: {encoding} is not a text encoding, such as cp1252 or utf-16"
-        ) from None
-    try:
-        with lines:
-            yield lines
-    except UnicodeError:
-        raise MrdmError(
-            f"{path} is not {encoding or 'UTF-8'} text; name its encoding with "
-            "--encoding, such as cp1252 or utf-16, or save it as UTF-8"
-        ) from None
-    except csv.Error as error:
-        raise MrdmError(f"{path}: malformed CSV: {error}; check the quotes") from None
 
 
 def _is_filled(row: Row) -> bool:

@@ -87,7 +87,7 @@ class Sorter:
         if self.scores[left] != self.scores[right]:
             return -1 if self.scores[left] > self.scores[right] else 1
         if self.sizes[left] != self.sizes[right]:
-            return self.sizes[left] - self.sizes[right]
+            return -1 if self.sizes[left] < self.sizes[right] else 1
         ours = self.items + self.width * self.starts[left]
         theirs = self.items + self.width * self.starts[right]
         if self.width == 1:

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
 from mrdm.errors import MrdmError, warn
 from synthesis.itemsets import Itemsets
-from synthesis.readers import patterns, sales, spmf
+from synthesis.readers import spmf
 from synthesis.readers.layout import Layout, Tabular
 from synthesis.transactions import Transactions
 
@@ -18,6 +19,7 @@ __all__ = [
     "Source",
     "listed",
     "read_patterns",
+    "read_quietly",
     "read_transactions",
     "warn_of_empty",
 ]
@@ -30,17 +32,28 @@ _SPMF_LINE = re.compile(rb"(\xef\xbb\xbf)?\d[\d \t]*:[-+.\deE \t]+:[-+.\deE \t:]
 
 def read_transactions(source: Source, layout: Layout | None = None) -> Transactions:
     """Read a data frame or a .csv or .tsv file as a table of sales, and any other file as SPMF."""
+    transactions = read_quietly(source, layout or Layout())
+    for note in transactions.notes:
+        warn(note)
+    return replace(transactions, notes=())
+
+
+def read_quietly(source: Source, layout: Layout) -> Transactions:
     if isinstance(source, Transactions):
         return source
     if isinstance(source, str | os.PathLike) and not is_table(source):
-        return spmf.read_transactions(source, layout.encoding if layout else None)
-    return sales.read(source, layout or Layout())
+        return spmf.read_transactions(source, layout.encoding)
+    from synthesis.readers import sales  # the table reader is slow to import
+
+    return sales.read(source, layout)
 
 
 def read_patterns(
     source: Patterns, decimal: str | None = None, encoding: str | None = None
 ) -> Itemsets:
     """Read a table with the columns `itemset` and `utility`, or lines of `1 2 3 #UTIL: 99`."""
+    from synthesis.readers import patterns
+
     if isinstance(source, Itemsets):
         return source
     if isinstance(source, str | os.PathLike) and not is_table(source):

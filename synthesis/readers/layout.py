@@ -25,4 +25,5 @@ class Layout:
     profit: str | None = None
     profits: Tabular | None = None  # a second table, with each item and its unit profit
     decimal: str | None = None  # "." or ",", where the numbers leave that open
+    skip_blank_items: bool = False  # or else a row without an item is an error
     encoding: str | None = None  # that of CSV files, if it is not UTF-8

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from mrdm.errors import MrdmError
+from mrdm.runtime.wording import counted
 from mrdm.tables.csvfile import Column, total_label
 from synthesis.amounts import Int32s, Int64s, check_sums
 from synthesis.items import Item, item_from_text, positions, word
@@ -17,13 +18,18 @@ from synthesis.transactions import Transactions, normalized
 
 def read(source: Tabular, layout: Layout) -> Transactions:
     table = read_table(source, _choices(layout), layout.encoding)
+    rows = len(table.columns[0].codes)
+    if layout.skip_blank_items:
+        table = table.filled(table.columns[1])
     transaction, item, *figures = table.columns
+    blank = rows - len(item.codes)
+    notes = [f"{table.name}: skipped {counted(blank, 'row')} without an item"] if blank else []
     if label := total_label(transaction):
         complaint = f"the last row, {label!r}, looks like a sum of the rest; remove it"
         raise table.error(complaint, len(transaction.codes) - 1)
     ids = zip(table.texts(transaction), transaction.values, strict=True)
     _, owners = _renumbered(transaction, [v if isinstance(v, float) else text for text, v in ids])
-    labels, items = _items(table, item)
+    labels, items = _items(table, item, "; --skip-blank-items leaves such rows out")
     factors = [table.numbers(column, layout.decimal) for column in figures]
     if layout.profits is not None:
         factors.append(_unit_profits(layout.profits, layout, table, labels, items))
@@ -33,7 +39,7 @@ def read(source: Tabular, layout: Layout) -> Transactions:
     order = np.argsort(owners, kind="stable")
     starts = np.concatenate([[0], np.bincount(owners).cumsum()])
     return normalized(
-        Transactions(starts, items[order], utilities[order], labels, scale), table.name
+        Transactions(starts, items[order], utilities[order], labels, scale, notes=notes), table.name
     )
 
 
@@ -77,8 +83,8 @@ def _profit_names(layout: Layout) -> list[str]:
     return [layout.profit] if layout.profit else ["unit profit", "profit"]
 
 
-def _items(table: Table, column: Column) -> tuple[Sequence[Item], Int32s]:
-    return _renumbered(column, [item_from_text(text) for text in table.texts(column)])
+def _items(table: Table, column: Column, advice: str = "") -> tuple[Sequence[Item], Int32s]:
+    return _renumbered(column, [item_from_text(text) for text in table.texts(column, advice)])
 
 
 def _renumbered(column: Column, values: Sequence[Any]) -> tuple[Sequence[Any], Int32s]:

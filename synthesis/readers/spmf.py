@@ -4,9 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from mrdm.errors import MrdmError
-from mrdm.tables.csvfile import open_text
-from synthesis.errors import InputError
+from mrdm.errors import MrdmError, Place, SourceError
+from mrdm.tables.text import open_text
 from synthesis.items import Item
 from synthesis.kernels.scanner import ScanError, Scanner
 from synthesis.transactions import Transactions, normalized
@@ -31,7 +30,7 @@ class Document:
         start = max(before.rfind(b"\n"), before.rfind(b"\r")) + 1
         column = len(before[start:].decode(errors="replace")) + 1
         shown = "".join(char if char.isprintable() else " " for char in self._line_from(start))
-        return InputError(complaint, self.name, line, column, shown)
+        return SourceError(complaint, Place(self.name, line, column, shown))
 
     def scan(self, patterns: bool) -> Scanner:
         scanner = Scanner(self.text, patterns)
@@ -65,9 +64,9 @@ def read_transactions(path: str | os.PathLike[str], encoding: str | None = None)
     return normalized(raw, document.name)
 
 
-def read_names(path: str | os.PathLike[str]) -> dict[Item, str]:
+def read_names(path: str | os.PathLike[str], encoding: str | None = None) -> dict[Item, str]:
     """The names that the lines `@ITEM=12=bread` of an SPMF file give."""
-    document = Document(path)
+    document = Document(path, encoding)
     if names := document.names(document.scan(patterns=False)):
         return names
     raise MrdmError(f"{document.name} has no names, which look like `@ITEM=12=bread`")

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, TypeAlias
 
@@ -14,7 +14,6 @@ from mrdm.tables.frames import frame_column
 from mrdm.tables.numerals import MARKS, read_number
 from mrdm.tables.roles import lone_decimal_mark
 from synthesis.amounts import Int64s, as_text, check_sums, parse_units
-from synthesis.errors import InputError
 from synthesis.readers.layout import Tabular
 
 Choices: TypeAlias = Sequence[Sequence[str]]  # lists of column names, of which any one will do
@@ -30,12 +29,22 @@ class Table:
     def value_error(self, complaint: str, column: Column, code: int) -> MrdmError:
         return self.error(complaint, int(np.argmax(column.codes == code)))
 
-    def texts(self, column: Column) -> list[str]:
+    def texts(self, column: Column, advice: str = "") -> list[str]:
         """The column's distinct values as text, none of which may be empty."""
-        texts = ["" if value is None else as_text(value) for value in column.values]
+        texts = _texts(column)
         if "" in texts:
-            raise self.value_error(f"the {column.name} is missing", column, texts.index(""))
+            raise self.value_error(f"the {column.name} is missing{advice}", column, texts.index(""))
         return texts
+
+    def filled(self, column: Column) -> "Table":
+        """Only the rows that have a value in `column`."""
+        rows = np.flatnonzero(np.array(list(map(bool, _texts(column))), bool)[column.codes])
+        columns = []
+        for each in self.columns:
+            used, codes = np.unique(each.codes[rows], return_inverse=True)
+            values = [each.values[code] for code in used.tolist()]
+            columns.append(each._replace(codes=codes.astype(np.int32), values=values))
+        return replace(self, columns=columns, error=lambda text, row: self.error(text, rows[row]))
 
     def numbers(self, column: Column, decimal: str | None) -> tuple[Int64s, int]:
         """The units of each row, and their scale."""
@@ -69,6 +78,10 @@ class Table:
         return mark
 
 
+def _texts(column: Column) -> list[str]:
+    return ["" if value is None else as_text(value) for value in column.values]
+
+
 def read_table(source: Tabular, choices: Choices, encoding: str | None = None) -> Table:
     """Read the first of `choices` whose columns are all there."""
     if not isinstance(source, str | os.PathLike):
@@ -76,12 +89,9 @@ def read_table(source: Tabular, choices: Choices, encoding: str | None = None) -
     file, found = open_file(source, choices, encoding)
 
     def error(complaint: str, row: int) -> MrdmError:
-        return InputError(complaint, *file.place(row)[:2])
+        return SourceError(complaint, file.place(row))
 
-    try:
-        columns = {one.name: one for one in file.columns({at: str(at) for _, at in found})}
-    except SourceError as fault:
-        raise InputError(fault.message, *fault.place[:2]) from None
+    columns = {one.name: one for one in file.columns({at: str(at) for _, at in found})}
     named = [columns[str(at)]._replace(name=title) for title, at in found]
     return Table(os.fspath(source), named, error, file.delimiter)
 

@@ -57,6 +57,10 @@ def test_tables_in_local_processes(cli, tmp_path):
     assert (tmp_path / "out.txt").read_text() == POOLED
 
 
+def test_options_for_tables_are_not_ignored_in_silence(cli):
+    assert "do nothing" in cli("utility", "mine", "a.txt", "--top-k", 1, "--item", "x").stderr
+
+
 def test_sources_on_threads(cli, tmp_path):
     cli("utility", "mine", "a.txt", "b.csv", "--min-utility", 8, "-o", "out.txt")
     assert (tmp_path / "out.txt").read_text() == POOLED
@@ -134,7 +138,7 @@ def test_mining_spmf_imports_nothing_slow():
     log = subprocess.run(argv, capture_output=True, text=True, check=True).stderr
     modules = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "numpy" in modules
-    assert not modules & {"pandas", "rich", "lark", "multiprocessing"}
+    assert not modules & {"pandas", "rich", "lark", "multiprocessing", "mrdm.tables.csvfile"}
 
 
 @pytest.mark.parametrize("files", [["long-1"], ["long-1", "long-2"]])

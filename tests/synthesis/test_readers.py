@@ -5,7 +5,15 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from synthesis import InputError, Layout, SynthesisError, mine, read_names, read_patterns
+from synthesis import (
+    InputError,
+    Layout,
+    SynthesisError,
+    SynthesisWarning,
+    mine,
+    read_names,
+    read_patterns,
+)
 
 EXPECTED = {(1, 2): Decimal("7.5"), (1,): 7, (2,): Decimal("2.5")}
 
@@ -126,6 +134,22 @@ def test_a_malformed_row_is_named(file, row, complaint):
     with pytest.raises(InputError, match=complaint) as raised:
         everything(file(text, "a.csv"))
     assert raised.value.place.line == 1803
+
+
+def test_rows_without_an_item_are_skipped_on_request(file):
+    text = "transaction,item,utility\nC, ,x\nA,1,5\n,,9\nB,1,2\nA,2,2.5\n"
+    data, other = file(text, "a.csv"), file("3:0:0")
+    with pytest.raises(InputError, match=r"b\.csv:2: the item is missing; --skip-blank-items"):
+        everything(file(text.replace("\n,,9", ""), "b.csv"))
+    for source in (data, [data, other], pd.read_csv(data, dtype=str)):
+        with pytest.warns(SynthesisWarning, match="skipped 2 rows without an item"):
+            assert everything(source, skip_blank_items=True) == EXPECTED
+    with pytest.raises(InputError, match=r"c\.csv:7: the utility 'y'"):
+        everything(file(text + "B,2,y", "c.csv"), skip_blank_items=True)
+    with pytest.warns(SynthesisWarning):
+        assert not everything(
+            file("transaction,item,utility\nA,,1", "d.csv"), skip_blank_items=True
+        )
 
 
 def test_the_decimal_mark_settles_an_ambiguous_number(file):

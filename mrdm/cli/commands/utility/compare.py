@@ -40,7 +40,7 @@ def compare(
     is truly high if its pooled utility reaches the threshold times the number of sources. The
     output is the first table, as .csv.
     """
-    job = options.Mining(**rest)
+    job = options.Mining(rest)
     job.check_outputs(output, plot)
     if output and Path(output).suffix.lower() not in (".csv", ""):
         raise MrdmError(f"cannot write {output}: the comparison is a table, so name it .csv")
@@ -50,9 +50,10 @@ def compare(
             raise MrdmError(f"cannot write {plot}: name it .png, .svg or .pdf")
         with needs_extra("plot"):
             draw = synthesis.plot_comparison
-    display = Display(show, job.names)
+    display = Display(show, job.names, job.layout.encoding)
+    job.describe()
     result = synthesis.compare(
-        job.files, min_utility=min_utility, min_vote=min_vote, split=split, **job.keywords()
+        job.files, min_utility=min_utility, min_vote=min_vote, split=split, **job.keywords
     ).with_names(display.names)
     if output:
         save(output, result.write_csv)

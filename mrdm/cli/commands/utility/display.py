@@ -15,9 +15,9 @@ from mrdm.runtime.files import replacing
 class Display:
     """Prints the best rows of results, with items by name."""
 
-    def __init__(self, rows: int, names_file: str | None) -> None:
+    def __init__(self, rows: int, names_file: str | None, encoding: str | None) -> None:
         self.rows = rows
-        self.names = synthesis.read_names(names_file) if names_file else {}
+        self.names = synthesis.read_names(names_file, encoding) if names_file else {}
 
     def itemsets(self, itemsets: "synthesis.Itemsets") -> None:
         style = ",f" if itemsets.scale else ",d"

@@ -1,6 +1,5 @@
 """`mrdm utility mine`."""
 
-from dataclasses import fields
 from functools import partial
 from typing import Any
 
@@ -33,15 +32,16 @@ def mine(output: str | None, show: int, cluster: str | None, **rest: Any) -> Non
     Several FILEs are separate sources: the result is that of their pooled data, although only sums
     leave each. The output is a table if it is named .csv, and SPMF's lines if .txt.
     """
-    job = options.Mining(**{field.name: rest.pop(field.name) for field in fields(options.Mining)})
+    job = options.Mining(rest)
     job.check_outputs(output)
     write = synthesis.write_csv if output and is_csv(output) else synthesis.write_spmf
-    display = Display(show, job.names)
-    run = partial(synthesis.mine, job.files, names=display.names, **job.keywords(), **rest)
-    if cluster is None and sum(file.lower().endswith((".csv", ".tsv")) for file in job.files) > 1:
+    display = Display(show, job.names, job.layout.encoding)
+    job.describe()
+    run = partial(synthesis.mine, job.files, names=display.names, **job.keywords)
+    if cluster is None and len(job.tables) > 1:
         from mrdm.runtime.workers import open_workers
 
-        with open_workers(job.jobs) as processes:  # threads would read tables one at a time
+        with open_workers(rest["jobs"]) as processes:  # threads would read tables one at a time
             itemsets = run(executor=processes)
     else:
         itemsets = run(executor=cluster)

@@ -1,7 +1,7 @@
 """Options that several utility commands share."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import fields
 from functools import reduce
 from pathlib import Path
 from typing import Any, TypeVar
@@ -11,10 +11,9 @@ import click
 import synthesis
 from mrdm.cli.messages import say
 from mrdm.cli.options import jobs_option, output_option
+from mrdm.errors import warn
 from mrdm.runtime.files import check_not_input
 from synthesis.budget import Budget
-from synthesis.readers import is_table
-from synthesis.readers.sales import describe
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -64,6 +63,7 @@ def mining(function: F) -> F:
         _column("quantity", "column of quantities"),
         _column("profit", "column of unit profits"),
         click.option("--profits", metavar="FILE", help="A second table: item and unit profit."),
+        click.option("--skip-blank-items", is_flag=True, help="Skip rows without an item."),
         decimal,
         encoding,
         count("--max-itemsets", "Stop past N itemsets.", DEFAULTS.itemsets),
@@ -78,42 +78,32 @@ def mining(function: F) -> F:
     return reduce(lambda decorated, option: option(decorated), reversed(options), function)
 
 
-@dataclass(frozen=True)
 class Mining:
-    files: tuple[str, ...]
-    max_size: int | None
-    jobs: int | None
-    names: str | None
-    transaction: str
-    item: str
-    utility: str | None
-    quantity: str | None
-    profit: str | None
-    profits: str | None
-    decimal: str | None
-    encoding: str | None
-    max_itemsets: int
-    max_candidates: int
-    max_memory: float | None
+    """The options that `mining` adds. `keywords` are those for the API, with any others given."""
+
+    def __init__(self, given: dict[str, Any]) -> None:
+        from synthesis.readers import is_table
+
+        self.files, self.names = given.pop("files"), given.pop("names")
+        layout = {field.name: given.pop(field.name) for field in fields(synthesis.Layout)}
+        self.layout = synthesis.Layout(**layout)
+        self._profits = layout["profits"]
+        self.tables = [file for file in self.files if is_table(file)]
+        budget = Budget(*map(given.pop, ("max_itemsets", "max_candidates", "max_memory")))
+        self.keywords: dict[str, Any] = given | {"layout": self.layout, "budget": budget}
 
     def check_outputs(self, *paths: str | None) -> None:
         for path in filter(None, paths):
-            check_not_input(path, filter(None, [*self.files, self.names, self.profits]))
+            check_not_input(path, filter(None, [*self.files, self.names, self._profits]))
 
-    def keywords(self) -> dict[str, Any]:
-        """The arguments that `mine` and `compare` have in common."""
-        layout = synthesis.Layout(
-            transaction=self.transaction,
-            item=self.item,
-            utility=self.utility,
-            quantity=self.quantity,
-            profit=self.profit,
-            profits=self.profits,
-            decimal=self.decimal,
-            encoding=self.encoding,
-        )
-        tables = (file for file in self.files if Path(file).is_file() and is_table(file))
-        for note in dict.fromkeys(filter(None, (describe(file, layout) for file in tables))):
+    def describe(self) -> None:
+        """Say how the options for tables apply."""
+        if not self.tables:
+            if self.layout != synthesis.Layout(encoding=self.layout.encoding):
+                warn("no FILE is a .csv or .tsv table, so the options for tables do nothing")
+            return
+        from synthesis.readers.sales import describe
+
+        notes = (describe(file, self.layout) for file in self.tables if Path(file).is_file())
+        for note in dict.fromkeys(filter(None, notes)):
             say(note)
-        budget = Budget(self.max_itemsets, self.max_candidates, self.max_memory)
-        return {"max_size": self.max_size, "jobs": self.jobs, "layout": layout, "budget": budget}

@@ -38,7 +38,7 @@ def synthesize(
     if output:
         check_not_input(output, filter(None, [*files, names]))
     as_table = output and is_csv(output)
-    display = Display(show, names)
+    display = Display(show, names, encoding)
     result = synthesis.synthesize(
         files,
         min_vote=min_vote,
