@@ -48,7 +48,7 @@ class Database:
     """Facts, rules and modes. It can be pickled, and shares nothing with any other database.
 
     A query is text such as `"drug(D), atm(D, A, cl)"`, a list of literals, or a mined query. With
-    `distinct`, variables of one type take different values; a mined query brings that along.
+    `distinct`, variables of one type take different values; graphs and mined queries bring that.
     Queries are answered by SWI-Prolog.
     """
 
@@ -235,7 +235,8 @@ class Database:
             typed = parse_query(", ".join(query.literals), self.bias, types=query.types)
         else:
             text = query if isinstance(query, str) else ", ".join(query)
-            typed = parse_query(text, self.bias, distinct=bool(distinct))
+            distinct = self.program.declared.distinct if distinct is None else distinct
+            typed = parse_query(text, self.bias, distinct=distinct)
         relations = self.relations(len(typed.types))
         bias = _with_thresholds(relations.bias, typed, self.program)
         return typed, self.relations(len(typed.types), bias), bool(distinct)

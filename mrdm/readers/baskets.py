@@ -13,6 +13,7 @@ from mrdm.readers.defaults import mode, offer_language
 from mrdm.readers.foreign import opening
 from mrdm.readers.lines import BLANKS, Lines, lines_of, tidy_text, unquoted
 from mrdm.runtime.wording import counted
+from mrdm.tables.numerals import narrow
 
 # SPMF's files hold numbers, between lines that open with one of these marks.
 _SPMF = re.compile(r"(?:[ \t]*(?:[#%@].*)?\n)*+[\d \t]+(:[-\d.]+:[-\d. \t]+)?(?:\n|$)")
@@ -42,7 +43,9 @@ def add_baskets(baskets: Table, contents: Table, program: Program) -> None:
     program.log.note(f"Found {counted(len(baskets), 'basket')} of {counted(len(items), 'item')}")
     firsts: dict[str, str] = {}
     for item in items:
-        if (first := firsts.setdefault(item.strip("'").casefold(), item)) != item and len(item) > 2:
+        if (first := firsts.setdefault(narrow(item).strip("'.").casefold(), item)) != item and len(
+            item
+        ) > 2:
             program.log.warn_once(f"{first} and {item} look alike, but are two items", "alike")
     offer_language(program, mode("basket", "+basket"), [mode("item", "+basket", "#item")])
 

@@ -221,7 +221,10 @@ def _data_in(folder: Path, program: Program) -> list[Path]:
         own = _task_in(folder, entry) if entry in _TASKS else entry.claim(visible)
         if own and entry in TABLES:
             return _naming_others(tables, visible, program)
-        if own and entry is DATALOG and tables:
+        if own and entry is SOUFFLE:
+            return own + [path for path in DATALOG.claim(visible) if path not in own]
+        others = (one for one in (*TABLES, *NAMED.values()) if one is not entry)
+        if own and entry is DATALOG and any(one.claim(visible) for one in others):
             are_meant = (program.options.key or program.options.schema.tables) and not chosen
             return _naming_others(own + tables if are_meant else own, visible, program)
         if own:
@@ -230,7 +233,7 @@ def _data_in(folder: Path, program: Program) -> list[Path]:
 
 
 def _naming_others(chosen: list[Path], visible: list[Path], program: Program) -> list[Path]:
-    """Beside tables, any other file may be one that the user takes to be read."""
+    """Beside data of another format, any other file may be one that the user takes to be read."""
     if others := [path.name for path in visible if path not in chosen]:
         listed = ", ".join(others[:10]) + f" and {len(others) - 10} more" * (len(others) > 10)
         program.log.note(f"Not read in {chosen[0].parent}: {listed}")

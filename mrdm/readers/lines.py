@@ -99,7 +99,7 @@ def unquoted(field: str) -> str:
 
 
 def lines_of(text: str, file: str, separator: str, *, quotes: bool = False) -> Lines:
-    texts, cells, firsts = split_lines(text.encode(), ord(separator), quotes)
+    texts, cells, firsts = split_lines(text, ord(separator), quotes)
     sizes = np.diff(firsts)
     filled = np.flatnonzero(sizes)
     return Lines(file, texts, cells, firsts[filled], sizes[filled], filled + 1)

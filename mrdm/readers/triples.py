@@ -32,11 +32,13 @@ _N_TRIPLES = re.compile(rf"(?:\s*#.*\n)*+\s*(?:{_RESOURCE})[ \t]+<.*\.[ \t]*(?:#
 def read(files: Sequence[Path], program: Program) -> None:
     facts, options = program.facts, program.options
     rows = _read_files(files, program)
-    relations = np.unique(rows[:, 1])
+    relations, sizes = np.unique(rows[:, 1], return_counts=True)
     full = [str(to_python(one)) for one in facts.spell(relations)]
     names = dict(zip(relations.tolist(), _short_names(full), strict=True))
-    order = np.argsort(rows[:, 1], kind="stable")
-    groups = np.split(rows[order][:, ::2], rows[order, 1].searchsorted(relations[1:]))
+    ranks = np.zeros(relations[-1] + 1, np.min_scalar_type(len(relations)))  # short sorts faster
+    ranks[relations] = np.arange(len(relations))
+    order = np.argsort(ranks[rows[:, 1]], kind="stable")
+    groups = np.split(rows[:, ::2].take(order, axis=0), sizes.cumsum()[:-1])
     tables = dict(sorted(zip(names.values(), groups, strict=True), key=lambda pair: pair[0]))
     program.log.note(f"Found {len(rows):,} triples of {len(tables):,} relations")
 
@@ -46,22 +48,21 @@ def read(files: Sequence[Path], program: Program) -> None:
     if key is None and program.key.head:
         key = str(to_python(program.key.head.name))
     key = key.removesuffix("/2") if key and key not in tables else key
-    entities = _entities(rows, facts)
     if key in tables:
         (relation,) = (number for number, name in names.items() if name == key)
         head = mode(atom(key), "+entity", "+entity")
         offer_language(program, head, [])
-        _count_pairs(key, relation, tables.pop(key), entities, program)
+        _count_pairs(key, relation, tables.pop(key), _entities(rows, facts), program)
     else:
         head = mode(ENTITY, "+entity")
         if key == ENTITY or label:
-            facts.add_table(ENTITY, entities[:, None])
+            facts.add_table(ENTITY, _entities(rows, facts)[:, None])
         elif key and not program.rules.clauses and not facts.predicates:
             similar = ", ".join(get_close_matches(key, tables, 5, 0.3) or list(tables)[:5])
             raise MrdmError(f"--key: there is no relation {key}; the nearest are {similar}")
     for name, table in tables.items():
         facts.add_table(atom(name), table)
-    modes = [one for name in tables if name != label for one in _modes(name, tables[name], facts)]
+    modes = (one for name in tables if name != label for one in _modes(name, tables[name], facts))
     if (key or label) and offer_language(program, head, modes):
         program.declared.max_vars = program.declared.max_vars or MAX_VARS
 
@@ -112,8 +113,9 @@ def _corrupted(positives: Table, known: Table, entities: Table, facts: Facts) ->
 
 
 def _modes(name: str, table: Table, facts: Facts) -> Iterator[Mode]:
-    objects = np.unique(table[:, 1])
-    are_values = all(one[0] == '"' for one in facts.spell(objects))
+    objects = np.unique(table[:, 1], return_counts=True)[0]  # sorts, which beats hashing
+    spellings = facts.constants()
+    are_values = all(spellings[one][0] == '"' for one in objects)
     if are_values or name == "type" or len(table) >= _FACTS_PER_VALUE * len(objects):
         yield mode(atom(name), "+entity", "#value")
     if not are_values:

@@ -6,30 +6,32 @@ import cython
 import numpy as np
 from cython import Py_ssize_t, bint, p_uchar, uchar
 from cython.cimports.cpython.exc import PyErr_CheckSignals
+from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
     from mrdm.runtime.lexicon import Lexicon
 
 
-def split_lines(data: Any, separator: uchar, quotes: bint) -> tuple[list[str], Any, Any]:
+def split_lines(source: Any, separator: uchar, quotes: bint) -> tuple[list[str], Any, Any]:
     """The different fields, the number of each field, and where in those each line begins.
 
     Fields lose the blanks around them. A space as `separator` stands for any blanks. With `quotes`,
     a field that opens with `"` goes on past separators until that is closed, and keeps its quotes.
     """
-    text: p_uchar = data
-    size: Py_ssize_t = len(data)
+    size: Py_ssize_t = 0
+    text = cython.cast(p_uchar, PyUnicode_AsUTF8AndSize(source, cython.address(size)))
     lexicon: Lexicon = Lexicon()
     cells: Buffer = Buffer()
     firsts: Buffer = Buffer(8)
+    spans: Buffer = Buffer(8)
     by_blanks: bint = separator == ord(" ")
     other: uchar = ord("\t") if by_blanks else separator
     at: Py_ssize_t = 0
     while at < size:
         if not firsts.size % 4096:
             PyErr_CheckSignals()
-        firsts.push_word(cells.size)
+        firsts.push_word(cells.size + spans.size // 2)
         while True:
             while _is_blank(text[at]) and (by_blanks or text[at] != separator):
                 at += 1
@@ -43,8 +45,12 @@ def split_lines(data: Any, separator: uchar, quotes: bint) -> tuple[list[str], A
                 end -= 1
             is_last: bint = at == size or text[at] == ord("\n")
             if end > start or not is_last:
-                cells.push(lexicon.intern(text + start, end - start))
+                spans.push_word(start)
+                spans.push_word(end - start)
             at += 1
+            if spans.size > 512 or (is_last and at >= size):
+                lexicon.intern_spans(text, spans, cells)
+                spans.size = 0
             if is_last:
                 break
     firsts.push_word(cells.size)

@@ -18,6 +18,8 @@ from mrdm.logic.relations import Table
 from mrdm.readers.defaults import mode, offer_classes, offer_language
 from mrdm.runtime.wording import counted
 
+_FEW = 10
+
 
 class GraphSet(NamedTuple):
     """Vertices and graphs count from 0. Names, classes and labels are numbers of constants."""
@@ -65,7 +67,9 @@ def add_graphs(sets: Sequence[GraphSet], program: Program, words: Vocabulary = G
     if offer_language(program, mode(words.graph, slots[0]), [mode(words.edge, *slots)]):
         declared = program.declared
         declared.distinct = declared.connected = True
-        declared.max_vars = declared.max_vars or MAX_VARS
+        # Among so few graphs every subgraph is frequent, and a large one has no end of them.
+        if len(names) > _FEW or np.bincount(graphs.owners).max(initial=0) < MAX_VARS:
+            declared.max_vars = declared.max_vars or MAX_VARS
         if graphs.classes is not None:
             offer_classes(program, names, graphs.classes)
 

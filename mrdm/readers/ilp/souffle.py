@@ -13,7 +13,7 @@ from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.defaults import add_examples, mode
-from mrdm.readers.lines import as_written, read_lines
+from mrdm.readers.lines import as_written, lines_of, tidy_text
 from mrdm.syntax.limits import MAX_ARITY
 
 MOST_NEGATIVES = 100_000
@@ -45,7 +45,8 @@ def read(files: Sequence[Path], program: Program) -> None:
 
 
 def _table(path: Path, program: Program) -> Table | None:
-    lines = read_lines(path, program, "\t")
+    text = tidy_text(path, program) + "\n"
+    lines = lines_of(text.replace("\t\n", "\t\t\n"), str(path), "\t")  # a last field may be empty
     if not len(lines.sizes):
         program.log.note(f"{path} is empty")
         return None

@@ -107,8 +107,21 @@ def test_parts_and_mode_files_keep_the_defaults(tmp_path):
     assert figures(mrdm.mine(mrdm.load(path, text=database.mode_file()), min_count=2)) == wanted
 
 
+def test_one_large_graph_keeps_the_usual_limit():
+    assert figures(mrdm.mine(mrdm.load(graphs=[nx.path_graph(100)]))) == [(1, 1), (3, 1), (5, 1)]
+
+
+def test_a_folder_of_prolog_names_what_else_it_holds(tmp_path):
+    (tmp_path / "g.lg").write_text(TWO)
+    (tmp_path / "d.pl").write_text("p(a).")
+    assert mrdm.load(tmp_path).notes[0].endswith(": g.lg")
+
+
 def test_options_go_before_the_defaults(cli, tmp_path):
     (path := tmp_path / "g.lg").write_text(TWO)
+    query = "graph(G), edge(G,A,B,'C','O',1), edge(G,A,C,'C','O',1)"
+    assert "count: 0" in cli("query", path, "-q", query).stdout
+    assert "count: 2" in cli("query", path, "-q", query, "--no-distinct").stdout
     assert "64 variables, distinct, connected\n" in cli("mine", path).stderr
     assert "3 variables, connected\n" in cli("mine", path, "--max-vars", 3, "--no-distinct").stderr
 

@@ -83,7 +83,7 @@ def test_gilps_as_published(shared):
 
 def test_souffle(tmp_path):
     files = {
-        "facts/Edge.facts": "New York\tb\nb\tc\n",
+        "facts/Edge.facts": "New York\tb\nb\t\n",
         "facts/Big.facts": "New York\n",
         "r.dl": ".decl Edge(a:symbol, b:symbol)\n.input Edge\n",
         "Reach.csv": "output\n",
