@@ -16,7 +16,7 @@ class Collector:
     def __init__(self, plan: Plan, budget: Budget) -> None:
         self._threshold = plan.threshold
         advice = "Lower --top-k" if plan.top_k else "Raise --min-utility"
-        advice += ", or use --closed, --max-size or --min-count"
+        advice += ", or narrow the search, as with --max-size"
         self.process_budget = ProcessBudget(gigabytes=budget.gigabytes, advice=advice)
         self._plan, self._budget = plan, budget
         self._candidates = self._count_when_trimmed = 0
