@@ -9,6 +9,8 @@ cdef class Collector:
     cdef Alphabet alphabet
     cdef Linker linker
     cdef Sequences literals
-    cdef Buffer members, sizes, variables, digests, tallies, renamed
+    cdef Buffer members, sizes, variables, digests, tallies, renamed, lasts
 
     cdef int add(self, int* code, int count, long long* tally) except -1 nogil
+    cdef int add_on_key(self, int* code, int count, long long* tally) except -1 nogil
+    cdef int _keep(self, int* literals, int count, int variables, long long* tally) except -1 nogil

@@ -1,8 +1,11 @@
-"""Where queries go when they are found."""
+"""Where queries go when they are found.
+
+The canonical `male(C), parent(A,C), parent(C,B)` is kept as `parent(A,B), male(B), parent(B,C)`.
+"""
 
 import cython
 import numpy as np
-from cython import p_int, p_longlong, ulonglong
+from cython import Py_ssize_t, bint, p_int, p_longlong, ulonglong
 from cython.cimports.libc.string import memset
 from cython.cimports.mrdm.runtime.bits import SPREAD
 
@@ -28,7 +31,8 @@ class Collector:
         self.digests = Buffer(8)
         self.tallies = Buffer(8 * tally_width)
         self.renamed = Buffer()
-        self.renamed.pad(alphabet.stride, 0)
+        self.lasts = Buffer()  # the literal that each label had last, which it mostly has again
+        self.lasts.pad(alphabet.arities.size, -1)
 
     def __len__(self) -> int:
         return self.sizes.size
@@ -42,19 +46,40 @@ class Collector:
             names[variable] = variable
         self.linker.load(self.alphabet, code, count)
         self.linker.sort()
-        members, renamed = self.members.add(count), self.renamed.ints
-        digest: ulonglong = 0
+        self.renamed.size = 0
         for index in range(count):
             literal = code + self.linker.order.ints[index] * stride
+            renamed = self.renamed.add(stride)
             renamed[0] = literal[0]
-            digest = (digest ^ (digest >> 31) ^ self.alphabet.hashes.words[literal[0]]) * SPREAD
             for slot in range(1, stride):
                 if names[literal[slot]] < 0:
                     names[literal[slot]] = variables
                     variables += 1
                 renamed[slot] = names[literal[slot]]
-                digest = (digest + renamed[slot]) * SPREAD
-            members[index] = self.literals.intern(renamed, stride)
+        return self._keep(self.renamed.ints, count, variables, tally)
+
+    def add_on_key(self, code: p_int, count: cython.int, tally: p_longlong) -> cython.int:
+        """Take a canonical query with no variable but the key's, which Prolog runs in any order."""
+        return self._keep(code, count, self.alphabet.key_arity, tally)
+
+    def _keep(
+        self, literals: p_int, count: cython.int, variables: cython.int, tally: p_longlong
+    ) -> cython.int:
+        stride, hashes, lasts = self.alphabet.stride, self.alphabet.hashes.words, self.lasts.ints
+        members = self.members.add(count)
+        digest: ulonglong = 0
+        for index in range(count):
+            literal = literals + index * stride
+            digest = (digest ^ (digest >> 31) ^ hashes[literal[0]]) * SPREAD
+            member: Py_ssize_t = lasts[literal[0]]
+            last = literal if member < 0 else self.literals.pool.ints + member * stride
+            is_last: bint = member >= 0
+            for slot in range(1, stride):
+                digest = (digest + literal[slot]) * SPREAD
+                is_last &= last[slot] == literal[slot]
+            if not is_last:
+                member = lasts[literal[0]] = self.literals.intern(literal, stride)
+            members[index] = member
         self.sizes.push(count)
         self.variables.push(variables)
         self.digests.push_word(digest)

@@ -2,7 +2,7 @@
 
 import cython
 import numpy as np
-from cython import bint, p_int, ulonglong
+from cython import bint, p_int, p_ulonglong, ulonglong
 from numpy.typing import NDArray
 
 from mrdm.queries.batch import FIRST_CLASS
@@ -54,6 +54,12 @@ class Counting(Objective):
     ) -> cython.int:
         self.add_up(keys.ints, keys.size, tally)
         return True
+
+    def add_key(self, key: cython.int, tally: p_ulonglong) -> cython.void:
+        tally[0] += 1
+        tally[1] += self.numbers.words[key]
+        if self.width > 2:
+            tally[2 + self.classes.ints[key]] += 1
 
     def add_up(self, keys: p_int, count: cython.int, tally: Buffer) -> cython.int:
         tally.size = 0

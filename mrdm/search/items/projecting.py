@@ -64,21 +64,25 @@ class Projector:
                 break
         return 0
 
-    def select(self, parent: Projection, limit: cython.int, keeps_done: bint) -> cython.int:
+    def select(
+        self, parent: Projection, limit: cython.int, keeps_done: bint, passed: cython.int = 0
+    ) -> cython.int:
         """Keep the first `limit` items that are not done, and return how many there are.
 
         `keeps_done` also keeps, without counting them, the done ones that a closure may add.
+        The first `passed` items count as done.
         """
-        self.kept.size = 0
+        self.kept.size, self.passed = 0, passed
         self.kept.add(limit)
         kept, items = self.kept.words, parent.items.data
         left: cython.int = 0
         for index in range(limit):
-            stays: bint = not items[index].done or (keeps_done and not items[index].leaves)
+            is_done: bint = items[index].done or index < passed
+            stays: bint = not is_done or (keeps_done and not items[index].leaves)
             kept[index] = EVERY_BIT if stays else 0
         for index in range(self.common.size):
             kept[self.common.ints[index]] = 0
-        for index in range(limit):
+        for index in range(passed, limit):
             left += kept[index] != 0 and not items[index].done
         return left
 
@@ -114,7 +118,8 @@ class Projector:
         for index in range(child.items.size):
             item = child.items.data + index
             origin = parent.items.data + item.number
-            item.number, item.leaves, item.done = origin.number, origin.leaves, origin.done
+            item.done = origin.done or item.number < self.passed
+            item.number, item.leaves = origin.number, origin.leaves
         return 0
 
     def index(self, projection: Projection, items: cython.int, by_count: bint) -> cython.int:

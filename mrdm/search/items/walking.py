@@ -6,6 +6,10 @@
       + item tall(B), which now does without male(B)
 
 An item is *done* when every query with it is found, and a closure that adds one is not new.
+
+The root has no variable to rename and no other stem that could meet its queries. There an item
+counts as done for all later ones from the start, so it needs no claims: that is the
+prefix-preserving closure of Uno et al., "LCM ver. 2", 2004.
 """
 
 from __future__ import annotations
@@ -21,7 +25,9 @@ if not cython.compiled:
     from mrdm.search.items.packing import Packer
     from mrdm.search.items.projecting import Projector
     from mrdm.search.items.projection import Projection
+    from mrdm.search.items.weighted import WeightedWalker
     from mrdm.search.nodes import Stack, add_literals
+    from mrdm.search.objective import Counting
     from mrdm.search.reporter import Reporter, list_keys
     from mrdm.search.stems.matches import Matches
     from mrdm.search.stems.stem import RowPool, Stem
@@ -37,6 +43,8 @@ class ItemWalker:
         self.canonizer = Canonizer(self.shared.alphabet)
         self.projections = Stack(Projection)
         self.keys = Buffer()
+        self.weighted = WeightedWalker(self.keeper)
+        self.needs_keys = type(self.shared.objective) is not Counting or self.shared.prunes
 
     def pack(self, stem: Stem) -> cython.int:
         """Take the stem's items, before planning gives its candidates another status."""
@@ -59,7 +67,7 @@ class ItemWalker:
                     self._add_item(stem, parent, parent.items.data + index, child, 0)
                     self.pool.leave(stem)
                 return True
-        return False
+        return self.weighted.steal(victim.weighted, self.pool)
 
     def _pack(self, stem: Stem, projection: Projection) -> cython.int:
         projection.literals.assign(stem.literals)
@@ -76,61 +84,94 @@ class ItemWalker:
     def _specialise(self, stem: Stem, projection: Projection, depth: cython.int) -> cython.int:
         """Find the queries that add items of this projection, and no variable but leaves."""
         projection.stem = cast(p_void, stem)
+        is_root: bint = self._is_root(stem)
+        if is_root and not self.needs_keys and self.weighted.fits(projection):
+            projection.canonize(self.canonizer)
+            self.weighted.walk(projection, self.canonizer.code)
+            return True
         projection.offer(projection.items.size)
         while (index := projection.take(False)) >= 0:
             child: p_void = self.projections.fresh(depth + 1)
             item = projection.items.data + index
             self._add_item(stem, projection, item, cast(Projection, child), depth + 1)
         complete: bint = True
-        for index in range(projection.items.size):
+        for index in range(0 if is_root else projection.items.size):
             item = projection.items.data + index
             complete &= item.done or _must_wait(projection, item)
         return complete
 
+    def _is_root(self, stem: Stem) -> bint:
+        return stem.variables == self.shared.alphabet.key_arity
+
     def _add_item(
         self, stem: Stem, parent: Projection, item: p_Item, child: Projection, depth: cython.int
     ) -> cython.int:
-        if _must_wait(parent, item):
+        if item.done or _must_wait(parent, item):
             return 0
+        passed: cython.int = item - parent.items.data if self._is_root(stem) else 0
+        is_done: bint = True
+        if self._meet(stem, parent, item, passed, child):
+            is_done = self._explore(stem, parent, item, passed, child, depth)
+        item.done = is_done and not self._is_root(stem)
+        return 0
+
+    def _meet(
+        self, stem: Stem, parent: Projection, item: p_Item, passed: cython.int, child: Projection
+    ) -> cython.int:
+        """Make `child` the query with one more item. Returns whether it is wanted, and may be new.
+
+        The parent's first `passed` items count as done.
+        """
         child.variables = parent.variables + (item.leaves > 0)
-        if item.done or child.variables > self.shared.max_vars:
-            item.done = True
-            return 0
+        if child.variables > self.shared.max_vars:
+            return False
         self.shared.check()
         literal = stem.items.ints + stem.item_ends.ints[item.number]
         child.generate(parent, literal, self.shared.alphabet.stride, self.shared.cost)
-        room = child.room
         if self.shared.prunes:
             list_keys(stem, parent, item, self.keys)
-            if not self.keeper.enters(self.keys, child.generator, child.variables, room):
-                item.done = True
-                return 0
-        if not self._close(stem, parent, item, child):
-            item.done = True
-            return 0
-        child.canonize(self.canonizer)
-        claim = self.claims.on_query(self.claims.on_stem(self.canonizer.code))
-        state = self.claims.start(claim, room)
-        if state != OPEN:
-            item.done = state == COMPLETE
-            return 0
+            if not self.keeper.enters(self.keys, child.generator, child.variables, child.room):
+                return False
+        return self._close(stem, parent, item, passed, child)
+
+    def _explore(
+        self,
+        stem: Stem,
+        parent: Projection,
+        item: p_Item,
+        passed: cython.int,
+        child: Projection,
+        depth: cython.int,
+    ) -> cython.int:
+        """Report `child` and go on from it. Returns whether every query with it is found."""
+        claim: cython.int = -1
+        room = child.room
+        if not (self._is_root(stem) and self.shared.cost):
+            child.canonize(self.canonizer)
+        if not self._is_root(stem):
+            claim = self.claims.on_query(self.claims.on_stem(self.canonizer.code))
+            state = self.claims.start(claim, room)
+            if state != OPEN:
+                return 1 if state == COMPLETE else 0
         if not self.shared.prunes:
             list_keys(stem, parent, item, self.keys)
         self.reporter.report_item(stem, parent, item, child, self.keys, self.canonizer.code)
         child.items.size = 0
         keeps_done: bint = not self.shared.cost
         has_room: bint = room > self.shared.last_room
-        if has_room and self.projector.select(parent, parent.items.size, keeps_done):
+        if has_room and self.projector.select(parent, parent.items.size, keeps_done, passed):
             extent = parent.extents.data + item.first
             self.projector.project(parent, extent, item.end - item.first, True, child)
         child.added.assign(parent.added)
         child.added.push(item.number)
-        if self._specialise(stem, child, depth):
+        complete = self._specialise(stem, child, depth)
+        if complete and claim >= 0:
             self.claims.finish(claim, room)
-            item.done = True
-        return 0
+        return complete
 
-    def _close(self, stem: Stem, parent: Projection, item: p_Item, child: Projection) -> cython.int:
+    def _close(
+        self, stem: Stem, parent: Projection, item: p_Item, passed: cython.int, child: Projection
+    ) -> cython.int:
         """Give `child` the literals of the item's closure. Returns whether it may be new.
 
         It is not if one of those is done, unless the way through that one has less room.
@@ -139,8 +180,9 @@ class ItemWalker:
         self.projector.find_common(parent, item)
         child.literals.assign(parent.literals)
         for place in range(self.projector.common.size):
-            other = parent.items.data + self.projector.common.ints[place]
-            if other.done and not self.shared.cost:
+            index = self.projector.common.ints[place]
+            other = parent.items.data + index
+            if (other.done or index < passed) and not self.shared.cost:
                 return False
             first, end = stem.item_ends.ints[other.number], stem.item_ends.ints[other.number + 1]
             literals = stem.items.ints + first
