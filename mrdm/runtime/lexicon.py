@@ -47,7 +47,12 @@ class Lexicon:
         return numbers.to_array()
 
     def take(self, other: Lexicon, replaced: Mapping[int, str]) -> Any:
-        """The number here of each text of the other, or of what it is `replaced` by."""
+        """The number here of each text of the other, or of what it is `replaced` by.
+
+        The other gives up its slots to save memory, so afterwards it can only be read.
+        """
+        other.slots = Buffer(8)
+        other.slots.pad(256, 0)
         numbers: Buffer = Buffer()
         numbers.pad(other.size, 0xFF)
         for at, text in replaced.items():
