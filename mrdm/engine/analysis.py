@@ -94,8 +94,9 @@ class RuleSet:
             return direct
         import networkx as nx
 
-        itself = {predicate} & self._cycles.keys()
-        return itself.union(nx.descendants(self._graph, predicate))
+        return direct.union(
+            *(nx.descendants(self._graph, one) for one in direct & self.rules.keys())
+        )
 
     @cached_property
     def _graph(self) -> "nx.DiGraph[Predicate]":

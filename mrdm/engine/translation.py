@@ -91,9 +91,12 @@ class Translator:
         self.unknown: list[Predicate] = []
         """Neither the data's own nor harmless built-ins. A call raises an error."""
         self.unchecked: list[str] = []
-        self._rule, self._defined, self._with_sets, self._cycle = rule, defined, with_sets, cycle
-        self._uses = Counter([*variables(rule.head), *variables(rule.body)])
-        self._fresh = fresh_variables("phrase")
+        self._fresh = fresh_variables("goal")
+        # A goal may be written out twice, and its `_` must then be one variable.
+        body = substituted(rule.body, lambda one: next(self._fresh) if one.name == "_" else one)
+        self._rule = rule._replace(body=body)
+        self._defined, self._with_sets, self._cycle = defined, with_sets, cycle
+        self._uses = Counter([*variables(rule.head), *variables(body)])
 
     def body(self, *, as_set: bool) -> Term:
         rule, start = self._rule, len(self.calls)
@@ -184,7 +187,9 @@ class Translator:
         if name == "phrase":
             return self._phrase(args, as_set)
         if name in _PASS_ALL_ON:
-            return self._with_goals(called, args, as_set)
+            return self._with_goals(called, args, as_set and not has_cut(goal))
+        if name in ("bagof", "setof", "aggregate"):  # they group by the free variables
+            self._uses.update(self._free(args[-2]))
         start = len(self.calls)
         plain = self._with_goals(called, args, False)
         ignores_order = self._ignores_order(goal) or (name == "catch" and as_set)
@@ -253,7 +258,12 @@ class Translator:
     def _shared(self, goal: Term) -> Term:
         """The variables of a goal that the rule has elsewhere too."""
         uses = Counter(variables(goal))
-        return _list([Variable(one) for one in uses if one != "_" and uses[one] < self._uses[one]])
+        return _list([Variable(one) for one in uses if uses[one] < self._uses[one]])
+
+    def _free(self, goal: Term) -> set[str]:
+        if predicate_of(goal) != ("'^'", 2):
+            return {*variables(goal)}
+        return self._free(arguments(goal)[1]) - {*variables(arguments(goal)[0])}
 
     def _refuse(self, what: str) -> Term:
         self.unchecked.append(f"{what} can be checked beforehand")
