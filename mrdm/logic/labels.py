@@ -41,13 +41,12 @@ def literal_of(label: Label, variables: Iterable[int]) -> Literal:
 def labels_of(bias: Bias, literal: Literal) -> list[Label]:
     """The labels that a literal can have. Several, if modes differ only in their types."""
     found = []
-    for mode in bias.modes:
-        if mode.predicate == literal.predicate:
-            pairs = zip(literal.args, mode.slots, strict=True)
-            label = label_of(mode, (str(arg) for arg, slot in pairs if slot.role is Role.CONSTANT))
-            variables = [arg for arg in literal.args if isinstance(arg, int)]
-            if len(variables) == len(variable_types(label)) > 0:
-                found += [label] * (literal_of(label, variables) == literal)
+    for mode in map(bias.modes.__getitem__, bias.modes_with(*literal)):
+        pairs = zip(literal.args, mode.slots, strict=True)
+        label = label_of(mode, (str(arg) for arg, slot in pairs if slot.role is Role.CONSTANT))
+        variables = [arg for arg in literal.args if isinstance(arg, int)]
+        if len(variables) == len(variable_types(label)) > 0:
+            found += [label] * (literal_of(label, variables) == literal)
     return list(dict.fromkeys(found))
 
 
@@ -63,11 +62,12 @@ def is_overloaded(bias: Bias) -> bool:
 
 def mode_numbers(bias: Bias, labels: Iterable[Label]) -> list[list[int]]:
     """For each label, the positions in the bias of the modes that it belongs to."""
-    by_name: dict[str, list[int]] = {}
-    for number, mode in enumerate(bias.modes):
-        by_name.setdefault(mode.name, []).append(number)
     return [
-        [number for number in by_name.get(label.name, ()) if _belongs(label, bias.modes[number])]
+        [
+            number
+            for number in bias.modes_with(label.name, [slot.name for slot in label.slots])
+            if _belongs(label, bias.modes[number])
+        ]
         for label in labels
     ]
 

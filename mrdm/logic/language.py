@@ -1,16 +1,21 @@
 """The language of a search: which queries exist."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import chain
+from typing import TypeAlias
 
 from mrdm.errors import LimitError, MrdmError
-from mrdm.logic.modes import Mode
+from mrdm.logic.modes import Mode, Role
 from mrdm.logic.schema import Schema
 
 DEFAULT_MAX_VARS = 4
 MAX_VARS = 64
 """A set of variables, or of a mode's variable slots, is one machine word."""
 MAX_LITERALS = 100
+
+_ByValues: TypeAlias = dict[tuple[object, ...], list[int]]
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,22 @@ class Bias:
     schema: Schema | None = field(default=None, compare=False)
     unsteady: tuple[str, ...] = field(default=(), compare=False)
     failing: tuple[str, ...] = field(default=(), compare=False)
+
+    def modes_with(self, name: str, args: Sequence[object]) -> list[int]:
+        """The numbers of the modes of a predicate whose fixed constants are those of `args`."""
+        own = self._by_constants.get((name, len(args)), {})
+        found = (modes.get(tuple(args[at] for at in fixed), []) for fixed, modes in own.items())
+        return sorted(chain(*found))
+
+    @cached_property
+    def _by_constants(self) -> dict[tuple[str, int], dict[tuple[int, ...], _ByValues]]:
+        """A predicate may have a mode for each of thousands of constants."""
+        index: dict[tuple[str, int], dict[tuple[int, ...], _ByValues]] = {}
+        for number, mode in enumerate(self.modes):
+            fixed = tuple(mode.positions(Role.FIXED))
+            own = index.setdefault(mode.predicate, {}).setdefault(fixed, {})
+            own.setdefault(tuple(mode.slots[at].name for at in fixed), []).append(number)
+        return index
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from copy import deepcopy
+from functools import partial
 from pathlib import Path
 from typing import NoReturn
 
@@ -22,8 +23,6 @@ from mrdm.logic.terms import (
     Chain,
     Compound,
     Term,
-    Variable,
-    applied,
     arguments,
     is_ground,
     members,
@@ -33,9 +32,9 @@ from mrdm.logic.terms import (
 from mrdm.readers.conditions import compiled_text
 from mrdm.readers.declarations import MODE_NAMES, declare
 from mrdm.readers.ilp.settings import did_you_mean
+from mrdm.readers.unread import excuse
 from mrdm.syntax.expansion import MATCHES, expand
 from mrdm.syntax.operators import Operators
-from mrdm.syntax.parser import parse_term
 from mrdm.syntax.source import Clause, Source, directive_of, parse_source, read_text
 
 MAX_INCLUDE_DEPTH = 50
@@ -44,8 +43,6 @@ MAX_INCLUDE_DEPTH = 50
 _MOST_CAPITALISED = 200
 _OFTEN_TYPED = (*MODE_NAMES, "determination", "dynamic", "consult")
 _INCLUDES = ("consult", "ensure_loaded", "include", "use_module", "reexport")
-_RULE_START = re.compile(r"([a-z]\w*(?:\(.*?\))?)\s*(:-|-->|=>)", re.DOTALL)
-_WORD_DIRECTIVE = re.compile(r":-\s*(?!dynamic|discontiguous|table|mode|determination)[a-z]\w* +\w")
 
 
 class DatalogReader:
@@ -88,7 +85,7 @@ class DatalogReader:
             self.operators,
             as_clauses=self.keeps_clauses,
             unwraps=unwraps,
-            excuse=self._excuse,
+            excuse=partial(excuse, program),
         )
         if source.digit_id:
             program.log.warn_once(
@@ -188,25 +185,6 @@ class DatalogReader:
                 if path and re.search(rb"\bop\(|clpfd", path.read_bytes()):
                     text = read_text(path)
                     list(parse_source(text, "", Facts(), self.operators, as_clauses=str.isspace)[1])
-
-    def _excuse(self, text: str, error: SourceError) -> bool:
-        """A rule that cannot be read is an error only where it is needed, unless it ran on."""
-        if re.search("full stop is missing|closed", error.message) or re.search(r"\n[a-z:]", text):
-            return False
-        if start := _RULE_START.match(text):
-            try:
-                head = parse_term(start[1])
-            except SourceError:
-                return False
-            extra = [Variable("_")] * 2 * (start[2] == "-->")
-            head = applied(split_clause(head, error.place)[0].name, [*arguments(head), *extra])
-            predicate = split_clause(head, error.place)[0]
-            rule = Rule(head, "fail", error.place._replace(column=0, text=""), fault=error)
-            self.program.rules.clauses.setdefault(predicate, []).append(rule)
-            return True
-        if is_directive := bool(_WORD_DIRECTIVE.match(text)):
-            self.program.log.warn_once(f"{error.place}: skipped this directive: {error.message}")
-        return is_directive
 
     def _find(self, name: Term) -> tuple[Path, Path | None]:
         given = (self._open[-1].parent if self._open else Path()) / _path_of(name)

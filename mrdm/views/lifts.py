@@ -13,7 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.labels import Label, label_of, variable_types
-from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.language import Bias
+from mrdm.logic.modes import Role, Slot
 from mrdm.storage.queries import QuerySet
 
 
@@ -32,12 +33,8 @@ class Lifts(NamedTuple):
 def lifts_of(queries: QuerySet) -> Lifts:
     bias, stride = queries.header.language.bias, queries.literals.shape[1]
     numbers = {label: number for number, label in enumerate(queries.labels)}
-    modes = defaultdict(list)
-    for mode in bias.modes:
-        modes[mode.predicate].append(mode)
     above = [
-        [wider for wider in _wider(label, modes[label.predicate]) if wider in numbers]
-        for label in queries.labels
+        [wider for wider in _wider(label, bias) if wider in numbers] for label in queries.labels
     ]
     objects: dict[Hashable, int] = defaultdict(count(-1, -1).__next__)
     facts, sizes = [], []
@@ -59,9 +56,10 @@ def lifts_of(queries: QuerySet) -> Lifts:
     return Lifts(np.cumsum([0, *sizes]), np.array(facts, np.int32), types, key_types)
 
 
-def _wider(label: Label, modes: list[Mode]) -> Iterator[Label]:
+def _wider(label: Label, bias: Bias) -> Iterator[Label]:
     """The labels that subsume this one with a variable in place of a constant or `_`."""
-    for mode in modes:
+    for number in bias.modes_with(label.name, [slot.name for slot in label.slots]):
+        mode = bias.modes[number]
         pairs = list(zip(mode.slots, label.slots, strict=True))
         lifts = any(slot.is_variable and not own.is_variable for slot, own in pairs)
         if lifts and all(_subsumes(slot, own) for slot, own in pairs):

@@ -1,4 +1,5 @@
 import random
+from functools import partial
 
 import numpy as np
 import pytest
@@ -13,6 +14,7 @@ from mrdm.syntax.parser import parse_constant
 from mrdm.syntax.priorities import build_term
 from mrdm.syntax.scanner import Scanner
 from tests.constants import random_term
+from tests.readers.tasks import keys
 
 
 def stated(database):
@@ -71,14 +73,12 @@ def test_a_name_with_and_without_quotes_keeps_the_order():
 @pytest.mark.filterwarnings("ignore::mrdm.errors.MrdmWarning")
 def test_the_scanner_agrees_with_the_grammar_on_damaged_text():
     rng = random.Random(5)
-    clean = (
-        "p(a,'b c').\np(0'a, 1.5e3). p([1|b],\"s\\\"\"). % c\np(f(-1),'\\x41\\'). /* d */ p(é,-).\n"
-    )
+    clean = "p(a,'b c')? \np(0'a, 1.5e3). p([1|b],\"s\\\"\"). % c\np(f(-1),'\\x41\\'). /* d */ p(é,-).\n"
     accepted = 0
     for _ in range(1500):
         chars = list(clean)
         for _ in range(rng.randint(1, 2)):
-            chars[rng.randrange(len(chars))] = rng.choice(["", *"'\"\\()[].,%/* \n0_X\0`"])
+            chars[rng.randrange(len(chars))] = rng.choice(["", *"'\"\\()[].,%/*? \n0_X\0`"])
         text = "".join(chars)
         try:
             terms = [build_term(row, text, Operators()) for row in parse_clauses(text)]
@@ -89,9 +89,25 @@ def test_the_scanner_agrees_with_the_grammar_on_damaged_text():
         if not any(char in text for char in "X_") and all(term[0] == "p" != term for term in terms):
             facts = load(text=text).program.facts
             rows = [tuple(row) for one in facts.predicates for row in facts.spell(facts.table(one))]
-            assert sorted(rows) == sorted(tuple(map(spell, term.args)) for term in terms), text
+            expected = [tuple(map(spell, term.args)) for term in terms]
+            assert sorted(rows, key=len) == sorted(expected, key=len), text
             accepted += 1
     assert accepted > 100
+
+
+def test_the_shortcut_for_examples_agrees_with_the_grammar(tmp_path):
+    rng = random.Random(7)
+    gap = partial(rng.choice, ["", "", "", " ", "\n", "/* ) */"])
+    text = "".join(
+        f"{rng.choice(['pos', 'neg'])}({gap()}f({number},{gap()}{spell(random_term(rng, 2))})"
+        f"{gap()}){gap()}.\n"
+        for number in range(400)
+    )
+    terms = [build_term(row, text, Operators()) for row in parse_clauses(text)]
+    (tmp_path / "examples.pl").write_text(text, "utf-8")
+    database = load(text=":- modeh(1, f(+n,+t)).", pos=tmp_path / "examples.pl")
+    assert keys(database) == {",".join(map(spell, one.args[0].args)): one.name for one in terms}
+    assert sum(piece == "pos(f" for piece in scan(text.encode(), True).pieces) == 1
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
