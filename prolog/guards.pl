@@ -2,7 +2,6 @@
 :- module(mrdm_guards, [guarded_catch/3, guarded_format/3, guarded_flag/2, has_library/1,
                         constrain/1, apart/2]).
 :- meta_predicate guarded_catch(0, ?, 0), apart(?, 0).
-:- dynamic has_clpfd/0.
 
 %!  guarded_catch(:Goal, ?Catcher, :Recovery)
 %   No rule can catch what ends it: a limit, or Ctrl-C.
@@ -13,7 +12,7 @@ recover(Ball, Catcher, Recovery) :-
     (   \+ is_limit(Ball), Ball = Catcher -> call(Recovery) ; throw(Ball) ).
 
 is_limit(stopped).
-is_limit(inference_limit_exceeded).
+is_limit(out_of_turn).
 is_limit(error(resource_error(_), _)).
 is_limit(refused_format(_)).
 
@@ -51,7 +50,7 @@ has_library(Name) :-
     format(atom(Path), '~w', [Name]),
     \+ sub_atom(Path, _, _, _, '..'),
     \+ is_absolute_file_name(Path),
-    unlimited(exists_source(library(Name))).
+    exists_source(library(Name)).
 
 %!  constrain(+Constraint)
 %   A goal of library(clpfd), which is slow to load, and not needed where the numbers are known.
@@ -61,7 +60,7 @@ constrain(Constraint) :-
     ;   ( Constraint = #=(Variable, Value) ; Constraint = #=(Value, Variable) ),
         var(Variable), known(Value)
     ->  Variable is Value
-    ;   ( has_clpfd -> true ; unlimited(( use_module(library(clpfd), []), assertz(has_clpfd) )) ),
+    ;   ( current_predicate(clpfd:labeling/2) -> true ; use_module(library(clpfd), []) ),
         clpfd:Constraint
     ).
 
@@ -85,17 +84,3 @@ known(Value) :-
 apart(Shared, Goal) :-
     copy_term_nat(Shared-Goal, Shared-Copy),
     call(Copy).
-
-% A limit on inferences could end a job in the middle of loading a library, and leave half of it
-% loaded for good. So another thread does the loading.
-:- multifile user:exception/3.
-user:exception(undefined_predicate, Module:Name/Arity, retry) :-
-    thread_self(Job),
-    atom(Job),
-    sub_atom(Job, 0, _, _, mrdm_job_),
-    functor(Head, Name, Arity),
-    unlimited(predicate_property(Module:Head, defined)).
-
-unlimited(Goal) :-
-    thread_create(Goal, Thread),
-    thread_join(Thread, true).

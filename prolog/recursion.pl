@@ -3,12 +3,16 @@
 Each ends on some programs where the other does not, and they agree on the set of answers. So they
 take turns, with growing limits on inferences, until one ends. A site is a place in a clause. It
 starts with the way that ended there last.
+
+A turn ends only where a recursive clause calls in_turn/0. call_with_inference_limit/3 would end it
+anywhere, even while findall/3 sets up its bag, and the findall/3 around it would then lose answers.
 */
-:- module(mrdm_recursion, [first_answer/4, all_answers/4]).
+:- module(mrdm_recursion, [first_answer/4, all_answers/4, in_turn/0]).
 :- use_module(library(lists), [member/2]).
 :- autoload(library(solution_sequences), [distinct/2, limit/2]).
 :- meta_predicate first_answer(+, ?, 0, 0), all_answers(+, ?, 0, 0).
 :- thread_local prefers_tables/1.
+:- set_prolog_flag(optimise, true).
 
 %!  first_answer(+Site, ?Shared, :Plain, :Tabled) is semidet.
 %   As once(Plain), of which only Shared is used. Tables do not know which answer is the first,
@@ -47,9 +51,8 @@ plain_turn(Site, Plain, Tabled, Limit) :-
 % Tables explore more than plain Prolog, so their error may be one that it never meets.
 tabled_turn(Site, Plain, Tabled, Limit) :-
     Generous is 8 * Limit,
-    (   catch(call_with_inference_limit(Tabled, Generous, Outcome),
-              error(Formal, _), Outcome = error(Formal, _))
-    ->  (   Outcome == inference_limit_exceeded
+    (   catch(turn(Generous, Tabled, Outcome), error(Formal, _), Outcome = error(Formal, _))
+    ->  (   Outcome == out_of_turn
         ->  plain_turn(Site, Plain, Tabled, Limit)
         ;   Outcome = error(_, _)
         ->  ( ends_within(Generous, Plain) -> true ; throw(Outcome) )
@@ -59,5 +62,19 @@ tabled_turn(Site, Plain, Tabled, Limit) :-
     ).
 
 ends_within(Limit, Goal) :-
-    catch(call_with_inference_limit(Goal, Limit, Outcome), error(resource_error(_), _), fail),
-    Outcome \== inference_limit_exceeded.
+    catch(turn(Limit, Goal, ended), error(resource_error(_), _), fail).
+
+% A turn may be taken within another, and ends with that one at the latest.
+turn(Limit, Goal, Outcome) :-
+    b_getval(mrdm_turn_ends, Outer),
+    statistics(inferences, Now),
+    ( Outer == never -> End is Now + Limit ; End is min(Outer, Now + Limit) ),
+    catch(( b_setval(mrdm_turn_ends, End), once(Goal), Own = ended ),
+          out_of_turn, Own = out_of_turn),
+    b_setval(mrdm_turn_ends, Outer),
+    ( Own == ended -> true ; in_turn ),
+    Outcome = Own.
+
+in_turn :-
+    b_getval(mrdm_turn_ends, End),
+    (   End \== never, statistics(inferences, Now), Now > End -> throw(out_of_turn) ; true ).

@@ -11,6 +11,7 @@
 solve(Module, In, Out) :-
     read_term(In, solve(Goal, Inputs, Needed, Call), [module(system)]),
     Call =.. [_|Arguments],
+    nb_setval(mrdm_turn_ends, never),
     findall(Row,
             ( next_term(In, Inputs),
               catch(findall(Arguments, ( Module:Goal, must_be_ground(Needed, Arguments) ), Own),

@@ -9,7 +9,7 @@ from mrdm.logic.facts import fact_lines
 from mrdm.logic.literals import Literal, Predicate
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
-from mrdm.logic.terms import applied, arguments
+from mrdm.logic.terms import AND, applied, arguments, chain
 
 _ROWS_AT_ONCE = 200_000
 
@@ -46,6 +46,9 @@ def clauses_of(
             end = max(start, rule.facts_before)
             yield from table_lines(name, table[start:end], program)
             body = Translator(rule, rules.defined, with_sets, cycle).body(as_set=version != "data")
+            if cycle:  # a table goes on to new answers without entering the clause again
+                is_tabled = modes is not None or version == "table"
+                body = chain(AND, ["in_turn", body, *["in_turn"] * is_tabled])
             yield clause_text(applied(name, arguments(rule.head)), body)
             start = end
         yield from table_lines(name, table[start:], program)

@@ -57,7 +57,8 @@ PROGRAMS = {
     "frozen": PATH + "t(X,Y) :- freeze(Y, Y \\== b), path(X,Y).",
     "modules": "user:p(1). other:p(2). other:(q(X) :- p(X)). "
     "t(X,A-B-C) :- user:k(X), p(A), other:p(B), other:q(C).",
-    "library": ":- use_module(library(lists), []). append(_,_,mine). t(X,A-B) :- k(X), append([],[],A), lists:append([1],[],B).",
+    "library": ":- use_module(library(lists), []). append(_,_,mine). "
+    "t(X,A-B) :- k(X), append([],[],A), lists:append([1],[],B).",
     "output": "t(X,1) :- k(X), with(X). with(X) :- format(user_error, '~w~n', [X]), "
     "print_message(silent, X), maplist(write(user_error), [X]).",
     "text": "t(X,A) :- k(X), format(atom(A), '~w_~d', [X,1]).",
@@ -114,6 +115,16 @@ def test_included_clauses_and_operators_stand_where_they_are_included(tmp_path):
 )
 def test_cycles_end_where_only_the_set_of_answers_matters(text, expected):
     assert rows(CYCLE + text) == expected
+
+
+def test_a_turn_that_is_cut_short_loses_no_answer():
+    text = """k(c). k(d). e(c,b). e(d,c). e(d,b). e(b,b). e(c,d). e(b,d).
+        q(X,Y) :- e(X,Y).
+        q(X,Y) :- setof(Z, e(X,Z), L), last(L, Y).
+        q(X,Y) :- e(X,Z), q(Z,Y).
+        q(a,a).
+        t(X,Y) :- k(Y), \\+ q(X,Y)."""
+    assert rows(text) == {"a b", "a c", "a d", "b a", "c a", "d a"}
 
 
 @pytest.mark.parametrize("body", ["path(X,Y), !", "aggregate_all(count, path(X,_), Y)"])

@@ -73,7 +73,8 @@ def test_a_name_with_and_without_quotes_keeps_the_order():
 @pytest.mark.filterwarnings("ignore::mrdm.errors.MrdmWarning")
 def test_the_scanner_agrees_with_the_grammar_on_damaged_text():
     rng = random.Random(5)
-    clean = "p(a,'b c')? \np(0'a, 1.5e3). p([1|b],\"s\\\"\"). % c\np(f(-1),'\\x41\\'). /* d */ p(é,-).\n"
+    clean = "p(a,'b c')? \np(0'a, 1.5e3). p([1|b],\"s\\\"\"). % c\n"
+        "p(f(-1),'\\x41\\'). /* d */ p(é,-).\n"
     accepted = 0
     for _ in range(1500):
         chars = list(clean)
@@ -107,7 +108,7 @@ def test_the_shortcut_for_examples_agrees_with_the_grammar(tmp_path):
     (tmp_path / "examples.pl").write_text(text, "utf-8")
     database = load(text=":- modeh(1, f(+n,+t)).", pos=tmp_path / "examples.pl")
     assert keys(database) == {",".join(map(spell, one.args[0].args)): one.name for one in terms}
-    assert sum(piece == "pos(f" for piece in scan(text.encode(), True).pieces) == 1
+    assert len(Scanner(text, True).scan().others) == 0
 
 
 @pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
