@@ -73,8 +73,10 @@ def test_a_name_with_and_without_quotes_keeps_the_order():
 @pytest.mark.filterwarnings("ignore::mrdm.errors.MrdmWarning")
 def test_the_scanner_agrees_with_the_grammar_on_damaged_text():
     rng = random.Random(5)
-    clean = "p(a,'b c')? \np(0'a, 1.5e3). p([1|b],\"s\\\"\"). % c\n"
+    clean = (
+        "p(a,'b c')? \np(0'a, 1.5e3). p([1|b],\"s\\\"\"). % c\n"
         "p(f(-1),'\\x41\\'). /* d */ p(é,-).\n"
+    )
     accepted = 0
     for _ in range(1500):
         chars = list(clean)
