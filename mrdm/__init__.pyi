@@ -1,5 +1,8 @@
 from .api.database import Database as Database
+from .api.discovering import discover as discover
 from .api.features import features as features
+from .api.findings import Finding as Finding
+from .api.findings import Findings as Findings
 from .api.loading import example as example
 from .api.loading import load as load
 from .api.merging import Message as Message

@@ -41,6 +41,10 @@ class LimitError(MrdmError):
     """The input or the search went past a stated limit."""
 
 
+class TimeLimitError(LimitError):
+    """A search did not end within its time."""
+
+
 class NeedsAnswers(MrdmError):
     """Results that were mined above count 1 cannot be merged exactly without a second round."""
 

@@ -1,5 +1,6 @@
 """The keywords that every search takes."""
 
+import math
 from typing import TypedDict, Unpack
 
 from mrdm.errors import MrdmError
@@ -17,6 +18,8 @@ class EffortOptions(TypedDict, total=False):
     """Raise `LimitError` past this many queries."""
     max_memory: float | None
     """Raise `LimitError` past this many GiB; by default, three quarters of what is free."""
+    time_limit: float | None
+    """In seconds. Past it, `discover` gives what it has, and others raise `LimitError`."""
     progress: Progress | None
 
 
@@ -29,5 +32,8 @@ def effort_of(**options: Unpack[EffortOptions]) -> Effort:
     memory = options.get("max_memory")
     if memory is not None and not memory > 0:
         raise MrdmError(f"--max-memory must be above 0, not {memory}")
-    budget = Budget(options.get("max_queries", MAX_QUERIES), memory)
+    seconds = options.get("time_limit")
+    if seconds is not None and not seconds > 0:
+        raise MrdmError(f"--time-limit must be above 0, not {seconds}")
+    budget = Budget(options.get("max_queries", MAX_QUERIES), memory, seconds=seconds or math.inf)
     return Effort(jobs, budget, options.get("progress"))

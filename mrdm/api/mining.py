@@ -1,19 +1,18 @@
 """`mine`."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING, Unpack
 
 from mrdm.api.database import Database
 from mrdm.api.diagnosis import explain_empty
 from mrdm.api.effort import EffortOptions, effort_of
 from mrdm.api.result import Result
-from mrdm.api.shape import Shape
+from mrdm.api.shape import Shape, language_of
 from mrdm.api.sites import Sites
 from mrdm.errors import MrdmError, warn
-from mrdm.logic.language import Language
 from mrdm.logic.threshold import Share, Threshold, default_threshold
 from mrdm.runtime.files import PathLike
 from mrdm.search.run import mine_relations
-from mrdm.storage.reader import read_header
 
 if TYPE_CHECKING:
     from mrdm.runtime.workers import Cluster
@@ -49,7 +48,7 @@ def mine(
     customer(A), buys(A,cake), parent(A,B), female(B) covers 2
     """
     threshold = Threshold.of(min_support, min_count)
-    shape, how = Shape(max_vars, distinct, connected, _language_of(language)), effort_of(**effort)
+    shape, how = Shape(max_vars, distinct, connected, language_of(language)), effort_of(**effort)
     if isinstance(data, Sites):
         if partitions is not None:
             raise MrdmError("sites are partitions already; leave out --partitions")
@@ -63,6 +62,14 @@ def mine(
     relations, chosen = shape.prepare(data)
     threshold = threshold or Threshold.of(data.program.declared.min_support, None)
     threshold = threshold or default_threshold(relations.class_sizes)
+    if len(relations.classes) > max(20, len(relations.keys) // 2):
+        warn(
+            f"the {len(relations.keys):,} keys have {len(relations.classes):,} different classes. "
+            "A class is one of a few labels; for a measurement, use `mrdm discover`"
+        )
+    if len(relations.classes) > 1:
+        advice = f"For the few queries that mark a class, use `mrdm discover`. {how.budget.advice}"
+        how = replace(how, budget=replace(how.budget, advice=advice))
     if partitions is None and executor is None:
         result = Result(mine_relations(relations, chosen, threshold, how), inputs=relations.files)
     else:
@@ -72,9 +79,3 @@ def mine(
     if len(result) <= 1 and not len(result.queries.members):
         warn(explain_empty(relations, result.queries.header, data.program.declared.spare_modes))
     return result
-
-
-def _language_of(source: Result | PathLike | None) -> Language | None:
-    if source is None or isinstance(source, Result):
-        return None if source is None else source.language
-    return read_header(source).language

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 from mrdm.logic.language import Language
+from mrdm.logic.targets import Classes
 from mrdm.logic.threshold import Share
 from mrdm.runtime.files import PathLike, check_not_input
 from mrdm.runtime.wording import counted
@@ -21,7 +22,7 @@ from mrdm.views.covers import cover_edges
 from mrdm.views.display import key_rows
 from mrdm.views.listing import Columns, query_columns, write_csv
 from mrdm.views.notebook import ROWS, html_table
-from mrdm.views.ranking import Keep, Measure, select
+from mrdm.views.ranking import Keep, Measure, check_complete, for_target, select
 from mrdm.views.subgraphs import lg_lines
 
 if TYPE_CHECKING:
@@ -143,16 +144,22 @@ class Result(Sequence[Query]):
         sort: Measure | None = None,
         top: int = 0,
         containing: str | None = None,
+        target: Classes | None = None,
     ) -> "Selection":
         """The best `top` queries, or all with 0, as `mrdm show` lists them.
 
         Without `sort`, they are ranked by `wracc` if keys have classes and otherwise by `count`,
-        and a query that covers the same keys as a shorter one is the first to be left out.
+        and a query that covers the same keys as a shorter one is the first to be left out. With
+        `target`, a class or several, only queries that favour it are listed, and ranked for it.
         """
-        return Selection(self, select(self.queries, keep, sort, top, containing))
+        indexes = select(self.queries, keep, sort, top, containing, target)
+        if target is None or self.queries.header.kind == "findings":
+            return Selection(self, indexes)
+        return Selection(Result(for_target(self.queries, target), inputs=self.inputs), indexes)
 
     def support(self, query: str | Sequence[str] | Query) -> Support:
         """Count any query of the language, closed or not, without the data."""
+        check_complete(self.queries, "counting a query")
         text = str(query) if isinstance(query, str | Query) else ", ".join(query)
         index = self._closures.find(text, query.types if isinstance(query, Query) else None)
         return Support(None if index is None else self[index])
@@ -164,14 +171,16 @@ class Result(Sequence[Query]):
         kind: "Kind" = "all",
         sort: "Order" = "leverage",
         top: int = 0,
+        target: Classes | None = None,
     ) -> "Rules":
         """Query extensions between neighbours in the lattice, and rules that predict a class.
 
         `top` keeps so many of each kind. Leverage is the support, less what chance would give.
+        With `target`, a class or several, only the rules that predict it.
         """
         from mrdm.views.rules import find_rules
 
-        return find_rules(self.queries, min_confidence, kind, sort, top)
+        return find_rules(self.queries, min_confidence, kind, sort, top, target)
 
     def lattice(self) -> "DiGraph[int]":
         """The iceberg lattice. Node i is `result[i]`, and edges lead to more specific queries.
@@ -180,7 +189,8 @@ class Result(Sequence[Query]):
         """
         from networkx import DiGraph
 
-        columns = query_columns(self.queries, np.arange(len(self)))
+        check_complete(self.queries, "the lattice")
+        columns = self.columns(np.arange(len(self)))
         nodes = columns.pop("id")
         rows = (dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True))
         graph: DiGraph[int] = DiGraph()
@@ -194,12 +204,16 @@ class Result(Sequence[Query]):
         """Write the lattice as .graphml, .dot, .svg or .html."""
         from mrdm.views.drawing import write_lattice
 
+        check_complete(self.queries, "the lattice")
         check_not_input(path, self.inputs)
         write_lattice(self.queries, path, keep=keep, max_nodes=max_nodes)
 
     def to_frame(self) -> "DataFrame":
         """A row for each query, with its counts and measures."""
         return Selection(self, np.arange(len(self))).to_frame()
+
+    def columns(self, indexes: NDArray[np.intp]) -> Columns:
+        return query_columns(self.queries, indexes)
 
     def __getstate__(self) -> dict[str, object]:
         return {name: value for name, value in vars(self).items() if name != "_closures"}
@@ -258,7 +272,7 @@ class Selection(Sequence[Query]):
         self.indexes = indexes
 
     def columns(self) -> Columns:
-        return query_columns(self.result.queries, self.indexes)
+        return self.result.columns(self.indexes)
 
     def to_frame(self) -> "DataFrame":
         from pandas import DataFrame
@@ -299,8 +313,13 @@ class Selection(Sequence[Query]):
 
 
 def read_result(path: PathLike) -> Result:
-    """Read what `Result.save` or `mrdm mine -o` wrote. A cut-off or damaged file is an error."""
+    """Read a result or findings that were saved. A cut-off or damaged file is an error."""
     queries = read_queries(path)
+    if queries.header.kind == "findings":
+        from mrdm.api.findings import Findings
+        from mrdm.storage.findings import read_findings
+
+        return Findings(read_findings(queries, path))
     if queries.header.kind != "result":
         raise MrdmError(f"{path} is a merge {queries.header.kind}, not a result")
     return Result(queries)

@@ -1,12 +1,17 @@
 """From a database and the user's options to the relations and language of a search."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral
 
 from mrdm.api.database import Database
+from mrdm.api.result import Result
 from mrdm.errors import MrdmError
-from mrdm.logic.language import DEFAULT_MAX_VARS, Language
+from mrdm.logic.language import DEFAULT_MAX_VARS, MAX_VARS, Language
 from mrdm.logic.relations import Relations
+from mrdm.runtime.files import PathLike
+from mrdm.storage.reader import read_header
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,19 @@ class Shape:
         relations = database.relations(language.max_vars, language.bias if self.language else None)
         return relations, replace(language, bias=relations.bias)
 
+    def for_deepening(
+        self, database: Database, max_literals: int | None
+    ) -> tuple[Callable[[int], Relations], Language]:
+        """The relations for each number of variables, and the largest language to try."""
+        if self.language:
+            language, bias = self.language, self.language.bias
+            database = database.read_for(bias)
+        else:
+            most = database.program.declared.max_vars or database.max_vars_served or MAX_VARS
+            shape = replace(self, max_vars=most if self.max_vars is None else self.max_vars)
+            language, bias = shape.language_for(database), None
+        return partial(database.relations, bias=bias), replace(language, max_literals=max_literals)
+
     def language_for(self, database: Database) -> Language:
         declared = database.program.declared
         max_vars = (
@@ -47,3 +65,11 @@ class Shape:
             bool(declared.distinct if self.distinct is None else self.distinct),
             bool(declared.connected if self.connected is None else self.connected),
         )
+
+
+def language_of(source: Result | PathLike | None) -> Language | None:
+    """What `--language` takes from a result or from findings."""
+    if source is None:
+        return None
+    language = source.language if isinstance(source, Result) else read_header(source).language
+    return replace(language, max_literals=None)

@@ -57,7 +57,7 @@ def verify(
     checks = engine.check(typed, distinct=result.language.distinct, jobs=jobs or cores())
     for done, (index, check) in enumerate(zip(indexes, checks, strict=True), 1):
         query = result[index]
-        found = _differences(query, check, relations.classes, result.min_count)
+        found = _differences(query, check, relations.classes, result)
         differences += [f"{query}: {difference}" for difference in found]
         if progress:
             progress(done)
@@ -65,15 +65,16 @@ def verify(
 
 
 def _differences(
-    query: Query, check: Check, classes: tuple[str, ...], min_count: int
+    query: Query, check: Check, classes: tuple[str, ...], result: Result
 ) -> Iterator[str]:
     ours = {name: count for name, count in query.classes.items() if count}
     theirs = {name: n for name, n in zip(classes, check.class_counts, strict=False) if n}
+    is_finding, min_count = result.language.max_literals is not None, result.min_count
     if check.count != query.count:
         yield f"the count is {query.count}, and Prolog finds {check.count}"
-    elif ours != theirs:
+    elif ours != theirs and (result.classes or not is_finding):
         yield f"the classes are {ours}, and Prolog finds {theirs}"
     elif query.count < min_count:
         yield f"the count {query.count} is below the threshold {min_count}"
-    if check.added:
+    if check.added and not is_finding:
         yield f"not closed, since all its answers also have {', '.join(map(str, check.added))}"

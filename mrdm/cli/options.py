@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import sys
+import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import reduce
@@ -47,6 +48,53 @@ def threshold_options(default: str) -> Decorator:
     )
 
 
+def language_options(max_vars: str) -> Decorator:
+    return _together(
+        click.option(
+            "--max-vars",
+            type=int,
+            metavar="N",
+            help=f"The most variables, the key's too. [default: {max_vars}]",
+        ),
+        click.option(
+            "--distinct/--no-distinct",
+            default=None,
+            help="Variables of one type take different values. [default: for graphs]",
+        ),
+        click.option(
+            "--connected/--no-connected",
+            default=None,
+            help="The non-key variables hang together. [default: for graphs]",
+        ),
+        click.option(
+            "--language", metavar="RESULT", help="Take the modes and options from a result."
+        ),
+    )
+
+
+def target_option(text: str) -> Decorator:
+    return click.option("--target", metavar="CLASS[,CLASS]", help=text)
+
+
+def time_limit_option(text: str, default: float | None = None) -> Decorator:
+    seconds = click.FloatRange(0, min_open=True)
+    return click.option(
+        "--time-limit", type=seconds, default=default, show_default=True, metavar="S", help=text
+    )
+
+
+def time_left(limit: float, started: float) -> float:
+    """What loading has left of a limit, less a moment for starting and for writing the answer."""
+    return max(limit - (time.monotonic() - started) - min(0.3, limit / 10), 0.001)
+
+
+max_memory_option = click.option(
+    "--max-memory",
+    type=click.FloatRange(0, min_open=True),
+    metavar="GIB",
+    help="Stop a search that needs more memory. [default: 3/4 of what is free]",
+)
+
 jobs_option = click.option(
     "-j",
     "--jobs",
@@ -65,12 +113,8 @@ effort_options = _together(
         metavar="N",
         help="Stop a search that finds more queries than this.",
     ),
-    click.option(
-        "--max-memory",
-        type=click.FloatRange(0, min_open=True),
-        metavar="GIB",
-        help="Stop a search that needs more memory. [default: 3/4 of what is free]",
-    ),
+    max_memory_option,
+    time_limit_option("Stop a search that takes longer."),
 )
 
 stats_option = click.option(

@@ -35,3 +35,5 @@ def finish(result: "Result", output: str | None, seconds: float, *, stats: bool)
         say(f"Wrote {output}")
     elif len(result) > 1:
         say("To keep all the queries, add -o FILE; `mrdm show FILE` then lists them.")
+    if len(result.classes) > 1:
+        say("For the few queries that mark a class, tested against chance, use `mrdm discover`.")

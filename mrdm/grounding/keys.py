@@ -6,15 +6,13 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.errors import LimitError, MrdmError, SourceError
+from mrdm.errors import MrdmError, SourceError
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.slots import VARIABLE, matching, open_mode
 from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.literals import Literal, Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.relations import Table
-
-MAX_CLASSES = 10_000
 
 
 class Keys(NamedTuple):
@@ -64,15 +62,6 @@ def find_keys(key: Mode, definitions: Definitions) -> Keys:
         raise MrdmError(f"{name} has two classes, {both[0]} and {both[1]}; a key may have just one")
     numbers, key_classes = np.unique(rows[:, arity], return_inverse=True)
     names = facts.spell(numbers)
-    advice = "A class is one of a few labels; group the values of an id or a measurement first"
-    if len(names) > MAX_CLASSES:
-        raise LimitError(
-            f"there are {len(names):,} classes; the limit is {MAX_CLASSES:,}. {advice}"
-        )
-    if len(names) > max(20, len(rows) // 2):
-        definitions.program.log.warn_once(
-            f"the {len(rows):,} keys have {len(names):,} different classes. {advice}"
-        )
     ranks = np.argsort(np.argsort(names)).astype(np.int32)
     return Keys(np.ascontiguousarray(rows[:, :arity]), tuple(sorted(names)), ranks[key_classes])
 

@@ -47,7 +47,7 @@ def result_header(inputs: Sequence[Named], threshold: Threshold | None) -> Heade
 def request_header(inputs: Sequence[Named], threshold: Threshold | None) -> Header:
     """The request remembers a threshold that is given, as the default of the final merge."""
     for name, own in inputs:
-        if own.kind != "result":
+        if own.kind in ("request", "answer"):
             raise MrdmError(f"{name} is an {own.kind}; a request is made from the sites' results")
     lowest = _servable(inputs)
     header = _at(lowest, threshold, inputs) if threshold else lowest
@@ -88,6 +88,8 @@ def _check_alike(inputs: Sequence[Named]) -> None:
     first_name, first = inputs[0]
     owners: dict[str, str] = {}
     for name, header in inputs:
+        if header.kind == "findings":
+            raise MrdmError(f"{name} has only findings; a merge needs the results of `mrdm mine`")
         if header.kind == "request":
             raise MrdmError(f"{name} is a request; each site answers it with `mrdm answer`")
         if header.kind != first.kind:

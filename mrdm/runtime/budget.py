@@ -1,13 +1,16 @@
 """How far a search may go before it is stopped."""
 
+import math
 import os
-from dataclasses import astuple, dataclass
+import time
+from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
 
-from mrdm.errors import LimitError, MrdmError
+from mrdm.errors import LimitError, MrdmError, TimeLimitError
 
 MAX_QUERIES = 10_000_000
+DISCOVERY_SECONDS = 10
 ADVICE = "Raise the threshold, lower --max-vars, or use --connected or fewer modes"
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
@@ -19,6 +22,22 @@ class Budget:
     queries: int = MAX_QUERIES
     gigabytes: float | None = None
     advice: str = ADVICE  # how to make this kind of search smaller
+    seconds: float = math.inf
+    started: float = field(default_factory=time.time, compare=False)
+
+    def seconds_left(self) -> float:
+        return self.started + self.seconds - time.time()
+
+    def within(self, seconds: float) -> "Budget":
+        """The same budget, with so many seconds from now."""
+        return replace(self, seconds=seconds, started=time.time())
+
+    def check_time(self) -> None:
+        if self.seconds_left() < 0:
+            raise TimeLimitError(
+                f"stopped: the search takes more than {self.seconds:.3g} s. "
+                f"{self.advice}; or raise --time-limit"
+            )
 
     def check_queries(self, found: int) -> None:
         if found > self.queries:

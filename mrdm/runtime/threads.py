@@ -31,6 +31,7 @@ def run_threads(
                     budget.check_queries(found())
                     if running:
                         budget.check_memory()
+                        budget.check_time()
                     if progress:
                         progress(found())
             finally:

@@ -10,9 +10,12 @@ from zlib import crc32
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.errors import LimitError
 from mrdm.logic.language import Language
 from mrdm.logic.relations import Relations, Table
 from mrdm.logic.threshold import Threshold
+
+MAX_CLASSES = 10_000
 
 
 @dataclass(frozen=True)
@@ -37,11 +40,16 @@ class Header:
     min_count: int
     min_support: Fraction | None
     sites: tuple[str, ...]
-    kind: Literal["result", "request", "answer"] = "result"
+    kind: Literal["result", "request", "answer", "findings"] = "result"
     request: Request | None = None
 
     @classmethod
     def of(cls, relations: Relations, language: Language, threshold: Threshold) -> "Header":
+        if len(relations.classes) > MAX_CLASSES:
+            raise LimitError(
+                f"there are {len(relations.classes):,} classes; the limit is {MAX_CLASSES:,}. "
+                "Group them first or, if they are numbers, use `mrdm discover`"
+            )
         keys = len(relations.keys)
         sizes = np.bincount(relations.key_classes, minlength=len(relations.classes)).tolist()
         classes = dict(zip(relations.classes, sizes, strict=False))

@@ -18,7 +18,7 @@ from mrdm.syntax.parser import parse_constant, parse_mode
 
 T = TypeVar("T")
 
-FORMATS = {"result": "mrdm-result", "request": "mrdm-request", "answer": "mrdm-answer"}
+FORMATS = {kind: f"mrdm-{kind}" for kind in ("result", "request", "answer", "findings")}
 VERSION = 1
 
 
@@ -38,6 +38,7 @@ def describe(queries: QuerySet) -> dict[str, object]:
             "max_vars": language.max_vars,
             "distinct": language.distinct,
             "connected": language.connected,
+            **({"max_literals": language.max_literals} if language.max_literals else {}),
             **_schema_field(bias.schema),
         },
         "min_count": header.min_count,
@@ -67,8 +68,10 @@ def header_from(fields: dict[str, Any]) -> Header:
         None if share is None else Fraction(*map(int, _typed(share, str).split("/"))),
         _each(fields["sites"], str),
         kind,
-        None if kind == "result" else _request_from(fields["request"]),
+        _request_from(fields["request"]) if kind in ("request", "answer") else None,
     )
+    if (kind == "findings") != (header.language.max_literals is not None):
+        raise ValueError("findings have max_literals, and nothing else does")
     if not header.min_count or not header.sites:
         raise ValueError("no threshold or no site")
     if header.min_support is not None and not 0 < header.min_support <= 1:
@@ -109,7 +112,8 @@ def _language_from(fields: dict[str, Any]) -> Language:
         _each(fields.get("failing", []), str),
     )
     options = _typed(fields["distinct"], bool), _typed(fields["connected"], bool)
-    return Language(bias, _whole(fields["max_vars"]), *options)
+    longest = _whole(fields["max_literals"]) if "max_literals" in fields else None
+    return Language(bias, _whole(fields["max_vars"]), *options, longest)
 
 
 def _schema_field(schema: Schema | None) -> dict[str, object]:

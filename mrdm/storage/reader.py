@@ -27,12 +27,12 @@ _MALFORMED = (ArithmeticError, LookupError, RecursionError, TypeError, ValueErro
 
 
 def read_header(path: PathLike) -> Header:
-    with _open(path) as file:
+    with open_text(path) as file:
         return _read_header(file, str(path))[0]
 
 
 def read_queries(path: PathLike) -> QuerySet:
-    with _open(path) as file:
+    with open_text(path) as file:
         header, fields = _read_header(file, str(path))
         reader = _QueryReader(header, str(path))
         for number, line in enumerate(file, 2):
@@ -50,7 +50,7 @@ def read_queries(path: PathLike) -> QuerySet:
     return reader.finish(features)
 
 
-def _open(path: PathLike) -> TextIO:
+def open_text(path: PathLike) -> TextIO:
     return Path(path).open(encoding="utf-8-sig", errors="surrogateescape")
 
 

@@ -1,7 +1,7 @@
 """Write a set of queries as JSON Lines, straight from its arrays."""
 
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 import numpy as np
@@ -16,11 +16,18 @@ _LINES_AT_ONCE = 2048
 _json = partial(json.dumps, ensure_ascii=False)
 
 
-def write_queries(queries: QuerySet, path: PathLike) -> None:
+def write_queries(
+    queries: QuerySet, path: PathLike, more: Sequence[Mapping[str, object]] = ({},)
+) -> None:
+    """`more` has further fields for the header and then, or not, for each query."""
     check_json_name(path)
     with replacing(path) as draft, draft.open("wb") as file:
-        file.write(f"{_json(describe(queries))}\n".encode())
-        file.writelines(_lines(queries))
+        file.write(f"{_json(describe(queries) | {**more[0]})}\n".encode())
+        if len(more) == 1:
+            file.writelines(_lines(queries))
+            return
+        for line, fields in zip(b"".join(_lines(queries)).splitlines(), more[1:], strict=True):
+            file.write(f"{_json(json.loads(line) | fields)}\n".encode())
 
 
 def _lines(queries: QuerySet) -> Iterator[bytes]:

@@ -91,6 +91,8 @@ def lines_of(queries: QuerySet, head: str) -> list[str]:
 
 def _implied(queries: QuerySet) -> tuple[NDArray[np.int32], NDArray[np.intp]]:
     """Row i of the literals makes the rows `implied[starts[i]:starts[i + 1]]` trivial."""
+    if queries.header.language.max_literals:  # a short form has no literal to spare
+        return np.empty(0, np.int32), np.zeros(len(queries.literals) + 1, np.intp)
     if queries not in _IMPLIED:
         found = _projections(queries)
         for mode in queries.header.language.bias.cut_points:

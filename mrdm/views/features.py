@@ -19,7 +19,7 @@ from mrdm.runtime.files import PathLike, check_not_input, replacing
 from mrdm.storage.queries import QuerySet
 from mrdm.views.display import shown_texts
 from mrdm.views.feature_files import arff_lines, csv_lines
-from mrdm.views.ranking import check_choice
+from mrdm.views.ranking import check_choice, check_complete
 from mrdm.views.selection import maximal, reduced
 
 if TYPE_CHECKING:
@@ -32,6 +32,10 @@ _WRITERS = {".csv": csv_lines, ".arff": arff_lines}
 def choose_columns(queries: QuerySet, keep: KeepColumns) -> NDArray[np.intp]:
     """They depend on the result alone, so training and test tables have the same."""
     check_choice("--keep", keep, KeepColumns)
+    if keep == "maximal":
+        check_complete(queries, "--keep maximal")
+    if queries.header.kind == "findings":
+        return np.arange(len(queries))
     if keep == "unique" and queries.features is not None:
         return np.flatnonzero(queries.features)
     if keep == "unique":

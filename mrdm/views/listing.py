@@ -58,4 +58,4 @@ def write_csv(columns: Columns, stream: TextIO) -> None:
 def _cells(column: Sequence[Any]) -> Iterable[str]:
     if column and isinstance(column[0], str):
         return map(csv_text, column)
-    return map({value: str(value) for value in set(column)}.__getitem__, column)
+    return map({one: "" if one is None else str(one) for one in set(column)}.__getitem__, column)

@@ -21,4 +21,6 @@ def html_table(columns: Columns, caption: str) -> str:
 def _cell(value: object) -> str:
     if isinstance(value, str):
         return f'<td style="text-align:left"><code>{escape(value)}</code></td>'
-    return f"<td>{value:.3f}</td>" if isinstance(value, float) else f"<td>{value}</td>"
+    if isinstance(value, float):
+        return f"<td>{value:.1e}</td>" if 0 < abs(value) < 5e-4 else f"<td>{value:.3f}</td>"
+    return f"<td>{'' if value is None else value}</td>"

@@ -1,5 +1,6 @@
 """Choose and order the queries that people read."""
 
+from dataclasses import replace
 from typing import Literal, TypeAlias, get_args
 
 import numpy as np
@@ -7,6 +8,8 @@ from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom
+from mrdm.logic.targets import Classes, find_classes
+from mrdm.queries.batch import FIRST_CLASS
 from mrdm.storage.queries import QuerySet
 from mrdm.views.selection import maximal, reduced
 
@@ -23,6 +26,23 @@ def check_choice(name: str, value: object, choices: object) -> None:
 def check_top(top: int) -> None:
     if top < 0:
         raise MrdmError(f"--top is {top}; give a number of rows, or 0 for all")
+
+
+def check_complete(queries: QuerySet, what: str) -> None:
+    if queries.header.kind == "findings":
+        raise MrdmError(f"{what} needs all the queries of `mrdm mine`, and these are only findings")
+
+
+def for_target(queries: QuerySet, target: Classes) -> QuerySet:
+    """The same queries with two classes: the target, and the rest."""
+    header = queries.header
+    chosen = find_classes(target, list(header.classes))
+    name, size = " or ".join(chosen), sum(header.classes[one] for one in chosen)
+    hits = queries.class_counts[:, np.isin(list(header.classes), chosen)].sum(1)
+    tallies = np.column_stack([queries.tallies[:, :FIRST_CLASS], hits, queries.counts - hits])
+    others = [one for one in header.classes if one not in chosen]
+    classes = {name: size, others[0] if len(others) == 1 else "the rest": header.keys - size}
+    return replace(queries, header=replace(header, classes=classes), tallies=tallies)
 
 
 def has_contrast(queries: QuerySet) -> bool:
@@ -55,33 +75,47 @@ def scores(queries: QuerySet, measure: Measure, indexes: NDArray[np.intp]) -> ND
 
 
 def select(
-    queries: QuerySet, keep: Keep, measure: Measure | None, top: int, containing: str | None
+    queries: QuerySet,
+    keep: Keep,
+    measure: Measure | None,
+    top: int,
+    containing: str | None,
+    target: Classes | None = None,
 ) -> NDArray[np.intp]:
     """The indexes of the best `top` queries, or of all with 0. Among equals, shorter ones lead.
 
     If no measure or predicate is asked for, the best are taken from queries that differ in their
-    keys, as far as there are enough.
+    keys, as far as there are enough. With a `target`, only queries that favour it count.
     """
     check_choice("--keep", keep, Keep)
     check_top(top)
+    if keep == "maximal":
+        check_complete(queries, "--keep maximal")
     chosen = maximal(queries) if keep == "maximal" else np.ones(len(queries), bool)
     if containing is not None:
         chosen &= _containing(queries, containing)
+    scored = queries if target is None else for_target(queries, target)
+    if target is not None:
+        size, _ = scored.header.classes.values()
+        chosen &= scored.class_counts[:, 0] * queries.header.keys > queries.counts * size
+    if queries.header.kind == "findings":
+        own = np.flatnonzero(chosen)
+        return (own if measure is None else _ranked(scored, measure, own))[: top or None]
     tiers = [chosen]
     if top and measure is None and containing is None and keep == "reduced":
         varied = _varied(queries)
-        tiers = [varied, ~varied]
+        tiers = [chosen & varied, chosen & ~varied]
     measure = measure or default_measure(queries)
     wanted = top or len(queries)
     found = np.empty(0, np.intp)
     for tier in tiers:
-        ranked = _ranked(queries, measure, np.flatnonzero(tier))
+        ranked = _ranked(scored, measure, np.flatnonzero(tier))
         missing = wanted - len(found)
         more = _first_reduced(queries, ranked, missing) if keep == "reduced" else ranked[:missing]
         found = np.append(found, more)
         if len(found) == wanted:
             break
-    return _ranked(queries, measure, np.sort(found))
+    return _ranked(scored, measure, np.sort(found))
 
 
 def _ranked(queries: QuerySet, measure: Measure, indexes: NDArray[np.intp]) -> NDArray[np.intp]:

@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
+from mrdm.logic.targets import Classes
 from mrdm.logic.threshold import Share, parse_share
 from mrdm.matching.containment import QueryIndex
 from mrdm.matching.extensions import Extender
@@ -21,7 +23,7 @@ from mrdm.views.covers import cover_edges
 from mrdm.views.display import is_trivial, lines_of, only, shown_texts
 from mrdm.views.listing import Columns
 from mrdm.views.notebook import ROWS, html_table
-from mrdm.views.ranking import check_choice, check_top, has_contrast
+from mrdm.views.ranking import check_choice, check_complete, check_top, for_target, has_contrast
 from mrdm.views.selection import reduced
 
 if TYPE_CHECKING:
@@ -99,13 +101,23 @@ class Rules(Sequence[Rule]):
 
 
 def find_rules(
-    queries: QuerySet, min_confidence: Share, kind: Kind, sort: Order, top: int
+    queries: QuerySet,
+    min_confidence: Share,
+    kind: Kind,
+    sort: Order,
+    top: int,
+    target: Classes | None = None,
 ) -> Rules:
     """The rules whose specific query is reduced; any other only repeats one, or says nothing."""
     check_choice("--kind", kind, Kind)
     check_choice("--sort", sort, Order)
     check_top(top)
+    check_complete(queries, "finding rules")
     least = parse_confidence(min_confidence)
+    if target is not None:
+        if kind == "extension":
+            raise MrdmError("--target chooses among class rules; leave out --kind extension")
+        queries, kind = for_target(queries, target), "class"
     if kind == "class" and not has_contrast(queries):
         raise MrdmError("class rules need keys of two or more classes")
     is_reduced = reduced(queries)
@@ -124,7 +136,7 @@ def find_rules(
         )
     ]
     if kind != "extension" and has_contrast(queries):
-        parts += _class_rules(queries, is_reduced, least)
+        parts += islice(_class_rules(queries, is_reduced, least), None if target is None else 1)
     found = _Found(*map(np.concatenate, zip(*parts, strict=True)))
     confidence = found.hits / queries.counts[found.general]
     chance = queries.counts[found.general] * found.prior

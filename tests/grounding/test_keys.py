@@ -82,9 +82,11 @@ def test_a_part_says_what_it_serves():
 
 def test_a_class_that_is_an_id():
     def keys(count):
-        return keys_of(":- modeh(1, k(+k, #c))." + "".join(f" k({n}, {n})." for n in range(count)))
+        facts = {"k": [(n, n) for n in range(count)], "p": [0, 1, 2]}
+        database = mrdm.load(text=":- modeh(1, k(+k, #c)). :- modeb(1, p(+k)).", facts=facts)
+        return mrdm.mine(database, min_count=1).keys
 
     with pytest.warns(MrdmWarning, match="the 30 keys have 30 different classes"):
-        assert len(keys(30)) == 30
-    with pytest.raises(MrdmError, match="10,001 classes; the limit is 10,000"):
+        assert keys(30) == 30
+    with pytest.warns(MrdmWarning), pytest.raises(MrdmError, match="10,001 classes; the limit is"):
         keys(10_001)

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 @click.command(short_help="Write a table of keys and queries, for a learner.")
 @data_argument
-@click.option("--result", required=True, metavar="FILE", help="What `mrdm mine -o` wrote.")
+@click.option("--result", required=True, metavar="FILE", help="From `mrdm mine` or `discover`.")
 @output_option("Named .csv or .arff.", required=True)
 @click.option(
     "--keep",

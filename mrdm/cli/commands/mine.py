@@ -8,7 +8,13 @@ import click
 import mrdm
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.messages import say
-from mrdm.cli.options import effort_options, output_option, stats_option, threshold_options
+from mrdm.cli.options import (
+    effort_options,
+    language_options,
+    output_option,
+    stats_option,
+    threshold_options,
+)
 from mrdm.cli.progress import show_progress
 from mrdm.cli.summary import finish
 from mrdm.errors import MrdmError
@@ -17,21 +23,8 @@ from mrdm.runtime.files import check_json_name, check_not_input
 
 @click.command(short_help="Find the closed frequent queries of a database.")
 @threshold_options("10%")
-@click.option(
-    "--max-vars", type=int, metavar="N", help="The most variables, the key's too. [default: 4]"
-)
-@click.option(
-    "--distinct/--no-distinct",
-    default=None,
-    help="Variables of one type take different values. [default: for graphs]",
-)
-@click.option(
-    "--connected/--no-connected",
-    default=None,
-    help="The non-key variables hang together. [default: for graphs]",
-)
+@language_options("4")
 @output_option("Write all the queries, as JSON Lines.")
-@click.option("--language", metavar="RESULT", help="Take the modes and options from a result.")
 @click.option("--partitions", type=int, metavar="N", help="Split, mine each part, and merge.")
 @click.option("--sites", is_flag=True, help="Each DATA is a site, which is read and mined alone.")
 @click.option("--cluster", "executor", metavar="ADDRESS", help="Run on this Dask scheduler.")

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mrdm.cli.options import target_option
 from mrdm.cli.tables import TOP, print_rules, top_option, utf8_stdout
 from mrdm.runtime.wording import counted
 
@@ -31,11 +32,18 @@ if TYPE_CHECKING:
     help="Leverage is the support, less what chance would give.",
 )
 @top_option
+@target_option("Only the rules that predict these classes.")
 @click.option(
     "--format", "style", type=click.Choice(["table", "csv"]), default="table", show_default=True
 )
 def command(
-    result: str, min_confidence: str, kind: "Kind", sort: "Order", top: int | None, style: str
+    result: str,
+    min_confidence: str,
+    kind: "Kind",
+    sort: "Order",
+    top: int | None,
+    style: str,
+    target: str | None,
 ) -> None:
     """List the rules in a RESULT of `mrdm mine`.
 
@@ -47,7 +55,7 @@ def command(
 
     if top is None:
         top = TOP if style == "table" else 0
-    rules = read_result(result).rules(min_confidence, kind=kind, sort=sort, top=top)
+    rules = read_result(result).rules(min_confidence, kind=kind, sort=sort, top=top, target=target)
     if style == "table":
         print_rules(rules)
     else:

@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from mrdm.cli.options import target_option
 from mrdm.cli.tables import TOP, print_queries, top_option, utf8_stdout
 
 if TYPE_CHECKING:
@@ -25,6 +26,7 @@ if TYPE_CHECKING:
     help="[default: wracc if keys have classes, else count]",
 )
 @top_option
+@target_option("Only queries that favour these classes, ranked for them.")
 @click.option("--containing", metavar="PRED", help="Only queries with this name or name/arity.")
 @click.option(
     "--format",
@@ -40,18 +42,24 @@ def command(
     top: int | None,
     containing: str | None,
     style: str,
+    target: str | None,
 ) -> None:
-    """List the best queries of a RESULT of `mrdm mine`.
+    """List the best queries of a RESULT of `mrdm mine`, or the findings of `mrdm discover`.
 
     Without --sort or --containing, a query that covers the same keys as a shorter one is the first
     to be left out of the top.
     """
+    from mrdm.api.findings import Findings
     from mrdm.api.result import read_result
+    from mrdm.cli.findings import print_findings
 
+    found = read_result(result)
     if top is None:
-        top = TOP if style == "table" else 0
-    selection = read_result(result).select(keep, sort=sort, top=top, containing=containing)
-    if style == "table":
+        top = TOP if style == "table" and not isinstance(found, Findings) else 0
+    selection = found.select(keep, sort=sort, top=top, containing=containing, target=target)
+    if style == "table" and isinstance(found, Findings):
+        print_findings(found, selection)
+    elif style == "table":
         print_queries(selection, sort)
     elif style == "csv":
         selection.write_csv(utf8_stdout())
@@ -60,4 +68,5 @@ def command(
     else:
         selection.write_prolog(utf8_stdout())
     advice = "; --top 0 lifts the limit" if len(selection) == top < len(selection.result) else ""
-    click.echo(f"{len(selection):,} of {len(selection.result):,} closed queries{advice}", err=True)
+    noun = "findings" if isinstance(found, Findings) else "closed queries"
+    click.echo(f"{len(selection):,} of {len(found):,} {noun}{advice}", err=True)

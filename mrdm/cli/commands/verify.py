@@ -12,7 +12,7 @@ _MOST_SHOWN = 50
 
 
 @click.command(short_help="Recheck a result with SWI-Prolog.")
-@click.option("--result", required=True, metavar="FILE", help="What `mrdm mine -o` wrote.")
+@click.option("--result", required=True, metavar="FILE", help="From `mrdm mine` or `discover`.")
 @click.option("--sample", type=int, metavar="N", help="Check only N queries, picked at random.")
 @jobs_option
 @data_argument
@@ -30,4 +30,5 @@ def command(data: Data, result: str, sample: int | None, jobs: int | None) -> No
     if report.differences:
         click.echo(f"{checked}: {len(report.differences):,} differences")
         raise click.exceptions.Exit(1)
-    click.echo(f"{checked}: all are closed, and all counts agree")
+    closed = "" if found.language.max_literals else "all are closed, and "
+    click.echo(f"{checked}: {closed}all counts agree")

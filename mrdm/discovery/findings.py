@@ -1,0 +1,81 @@
+"""The findings of the largest language that can be searched within the limits."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.discovery.deepening import Level, Stop, deepen
+from mrdm.discovery.keysets import KeySets
+from mrdm.discovery.lists import Sort, diverse_list, plain_list
+from mrdm.discovery.shortforms import header_of, short_forms
+from mrdm.discovery.significance import Significance
+from mrdm.discovery.target import Target
+from mrdm.errors import LimitError
+from mrdm.logic.language import Language
+from mrdm.logic.relations import Relations
+from mrdm.logic.targets import Aim
+from mrdm.search.run import Effort
+from mrdm.storage.findings import Figures, FindingSet
+from mrdm.storage.queries import QuerySet
+
+_LEAST_SECONDS = 3  # for the first test of significance, however late it starts
+
+
+class _Answer(NamedTuple):
+    chosen: KeySets
+    known: KeySets
+    queries: QuerySet
+    by_chance: NDArray[np.float64] | None
+
+
+def find(
+    relations_for: Callable[[int], Relations],
+    largest: Language,
+    target: Target,
+    top: int,
+    sort: Sort | None,
+    effort: Effort,
+) -> tuple[FindingSet, Stop | None]:
+    """The plain list by `sort`, or without that the diverse one."""
+    significance = Significance(target)
+
+    def answer(level: Level, last: _Answer | None) -> _Answer:
+        known = last.known if last else KeySets.none(len(target.values))
+        if sort:
+            chosen, known = plain_list(level, known, target, top, sort)
+        else:
+            chosen, known = diverse_list(level, known, target, top)
+        is_same = last and last.queries.labels is level.search.labels
+        if last and is_same and np.array_equal(last.chosen.rows, chosen.rows):
+            queries = last.queries
+        else:
+            header = last.queries.header if last else header_of(level, bool(target.classes))
+            queries = short_forms(level, chosen, header)
+        if level.is_first:
+            seconds = max(effort.budget.seconds_left() / 2, _LEAST_SECONDS)
+            level.effort = replace(effort, budget=effort.budget.within(seconds))
+        elif last and last.by_chance is None:
+            return _Answer(chosen, known, queries, None)
+        try:
+            by_chance = significance.by_chance(level, chosen, last.by_chance if last else None)
+        except LimitError:
+            if not level.is_first:
+                raise
+            by_chance = None
+        return _Answer(chosen, known, queries, by_chance)
+
+    (chosen, _, queries, by_chance), level, stop = deepen(relations_for, largest, effort, answer)
+    count = len(chosen.rows)
+    adjusted = [None] * count if by_chance is None else significance.adjusted_p(chosen, by_chance)
+    covered = [target.values[chosen.mask(index)] for index in range(count)]
+    figures = [
+        Figures(float(values.mean()), float(values.std()), p, adjusted_p)
+        for values, p, adjusted_p in zip(covered, significance.p(chosen), adjusted, strict=True)
+    ]
+    direction = None if target.classes else "low" if target.is_low else "high"
+    aim = Aim(target.classes, direction, float(target.values.mean()))
+    header = replace(queries.header, language=level.language)
+    return FindingSet(replace(queries, header=header), aim, figures), stop
