@@ -7,8 +7,9 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.api.choosing import choose
 from mrdm.api.database import Database
-from mrdm.api.effort import effort_of
+from mrdm.api.effort import EffortOptions, effort_of
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.api.training import training_bias
@@ -23,7 +24,9 @@ from mrdm.views.features import Features, KeepColumns, choose_columns, column_na
 
 with needs_extra("sklearn"):
     from sklearn.base import BaseEstimator, TransformerMixin
-    from sklearn.utils.validation import check_is_fitted
+    from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
+
+_CHOOSING_SECONDS = 3
 
 
 def examples(database: Database) -> tuple[NDArray[np.object_], NDArray[Any] | None]:
@@ -37,7 +40,8 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Mines the keys that `fit` is given, and turns keys into a sparse matrix of queries.
 
     `X` has keys of `database`, as `examples` gives them; with one argument, a flat list will do.
-    The options are those of `mrdm.mine` and `mrdm.features`. After `fit`, column j is the query
+    The options are those of `mrdm.mine` and `mrdm.features`. With `top`, `y` chooses that many
+    queries as `mrdm.discover` would, in 3 seconds by default. After `fit`, column j is the query
     `result_[indexes_[j]]`. To transform the keys of other data, use `set_params(database=...)`.
     """
 
@@ -45,6 +49,9 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self,
         database: Database,
         *,
+        top: int | None = None,
+        max_literals: int | None = None,
+        time_limit: float | None = None,
         min_support: Share | None = None,
         min_count: int | None = None,
         max_vars: int | None = None,
@@ -57,6 +64,9 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         jobs: int | None = None,
     ) -> None:
         self.database = database
+        self.top = top
+        self.max_literals = max_literals
+        self.time_limit = time_limit
         self.min_support = min_support
         self.min_count = min_count
         self.max_vars = max_vars
@@ -68,31 +78,44 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         self.max_memory = max_memory
         self.jobs = jobs
 
-    def fit(self, X: Any, y: object = None) -> Self:
-        """A key that is given twice counts once. `y` is not used."""
-        threshold = (
-            Threshold.of(self.min_support, self.min_count)
-            or Threshold.of(self.database.program.declared.min_support, None)
-            or DEFAULT_THRESHOLD
-        )
+    def fit(self, X: Any, y: Any = None) -> Self:
+        """A key that is given twice counts once. `y` is used only with `top`."""
+        limits = EffortOptions(jobs=self.jobs, max_queries=self.max_queries)
+        limits |= EffortOptions(max_memory=self.max_memory, time_limit=self.time_limit)
+        threshold = Threshold.of(self.min_support, self.min_count)
+        if self.top is None and self.max_literals is not None:
+            raise MrdmError("max_literals goes with top")
+        if self.top is not None and (threshold or y is None):
+            raise MrdmError("with top, fit needs y, and takes no min_support or min_count")
+        if self.top is not None and self.time_limit is None:
+            limits["time_limit"] = _CHOOSING_SECONDS
+        effort = effort_of(**limits)
         shape = Shape(self.max_vars, self.distinct, self.connected)
         relations, language = shape.prepare(self.database)
-        rows = np.unique(_rows(relations, X))
+        rows, firsts = np.unique(_rows(relations, X), return_index=True)
         if not len(rows):
             raise MrdmError("there are no keys to fit on")
-        language = replace(language, bias=training_bias(self.database, rows, language.max_vars))
-        relations, language = Shape(language=language).prepare(self.database)
-        relations = _only(relations, np.unique(_rows(relations, X)))
-        effort = effort_of(jobs=self.jobs, max_queries=self.max_queries, max_memory=self.max_memory)
-        queries = mine_relations(relations, language, threshold, effort)
-        self.result_ = Result(queries, inputs=relations.files)
+        bias = training_bias(self.database, rows, language.max_vars)
+
+        if self.top is None:
+            declared = Threshold.of(self.database.program.declared.min_support, None)
+            threshold = threshold or declared or DEFAULT_THRESHOLD
+            relations = self.database.relations(language.max_vars, bias).only(rows)
+            language = replace(language, bias=relations.bias)
+            queries = mine_relations(relations, language, threshold, effort)
+            self.result_ = Result(queries, inputs=relations.files)
+        else:
+            check_consistent_length(X, y)
+            _, largest = shape.for_deepening(self.database, self.max_literals)
+            labels = column_or_1d(y)[firsts]
+            self.result_ = choose(self.database, bias, largest, rows, labels, self.top, effort)
         self.indexes_ = choose_columns(self.result_.queries, self.keep)
         return self
 
     def transform(self, X: Any) -> Any:
         check_is_fitted(self)
         relations, _ = Shape(language=self.result_.language).prepare(self.database)
-        relations = _only(relations, _rows(relations, X))
+        relations = relations.only(_rows(relations, X))
         queries = self.result_.queries
         return Features.of(queries, self.indexes_, relations, self.counts, self.jobs).to_sparse()
 
@@ -131,7 +154,3 @@ def _rows(relations: Relations, keys: Any) -> NDArray[np.intp]:
     except KeyError as error:
         given = ", ".join(map(repr, error.args[0]))
         raise MrdmError(f"{given} is not a key of {relations.bias.key.predicate}") from None
-
-
-def _only(relations: Relations, rows: NDArray[np.intp]) -> Relations:
-    return replace(relations, keys=relations.keys[rows], key_classes=relations.key_classes[rows])

@@ -68,14 +68,19 @@ def find(
         return _Answer(chosen, known, queries, by_chance)
 
     (chosen, _, queries, by_chance), level, stop = deepen(relations_for, largest, effort, answer)
-    count = len(chosen.rows)
-    adjusted = [None] * count if by_chance is None else significance.adjusted_p(chosen, by_chance)
-    covered = [target.values[chosen.mask(index)] for index in range(count)]
-    figures = [
-        Figures(float(values.mean()), float(values.std()), p, adjusted_p)
-        for values, p, adjusted_p in zip(covered, significance.p(chosen), adjusted, strict=True)
-    ]
+    adjusted = None if by_chance is None else significance.adjusted_p(chosen, by_chance)
+    return describe(queries, chosen, level, target, adjusted), stop
+
+
+def describe(
+    queries: QuerySet, sets: KeySets, level: Level, target: Target, adjusted: list[float] | None
+) -> FindingSet:
+    figures = []
+    for index, score in enumerate(target.scores(sets).tolist()):
+        values = target.values[sets.mask(index)]
+        p, adjusted_p = target.p(score), adjusted[index] if adjusted else None
+        figures.append(Figures(float(values.mean()), float(values.std()), p, adjusted_p))
     direction = None if target.classes else "low" if target.is_low else "high"
     aim = Aim(target.classes, direction, float(target.values.mean()))
     header = replace(queries.header, language=level.language)
-    return FindingSet(replace(queries, header=header), aim, figures), stop
+    return FindingSet(replace(queries, header=header), aim, figures)

@@ -8,6 +8,8 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.discovery.bitsets import totals
+from mrdm.discovery.keysets import KeySets
 from mrdm.discovery.measures import ChiSquare, Fisher, Measure
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import numeric_value
@@ -45,6 +47,11 @@ class Target:
         """Scores the standardised `levels` in the order of their p."""
         keys = len(self.values)
         return Fisher(keys, int(self.levels.sum())) if self.classes else ChiSquare(keys)
+
+    def scores(self, sets: KeySets) -> NDArray[np.float64]:
+        """By the `test`, and 0 for a set that does not lean towards the target."""
+        sums = totals(sets.bits, standardised(self.levels))
+        return np.asarray(self.test.scores(sets.counts, sums).clip(0))
 
     def p(self, score: float) -> float:
         """Fisher's one-sided tail, or the normal one of the rank sum. It never rounds to 0."""

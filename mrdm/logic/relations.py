@@ -1,7 +1,7 @@
 """The ground data that the search works on, after all rules have been evaluated."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TypeAlias
 
@@ -31,6 +31,10 @@ class Relations:
     tables: Mapping[Mode, Table]
     files: tuple[Path, ...] = ()
     """What was read, and so must not be overwritten."""
+
+    def only(self, keys: NDArray[np.intp]) -> "Relations":
+        """With just the keys at these places."""
+        return replace(self, keys=self.keys[keys], key_classes=self.key_classes[keys])
 
     @property
     def class_sizes(self) -> dict[str, int]:

@@ -2,6 +2,7 @@ from dataclasses import replace
 
 import pytest
 
+import mrdm
 from mrdm.api.loading import load
 from mrdm.errors import MrdmError, MrdmWarning
 from mrdm.syntax.parser import parse_mode
