@@ -107,7 +107,8 @@ class Schema:
 
         graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         graph.add_nodes_from(self.tables)
-        graph.add_edges_from((link.table, link.target, link, {}) for link in self.links)
+        for link in self.links:
+            graph.add_edge(link.table, link.target, link)
         return graph
 
     def origins(self) -> dict[Predicate, Origin]:

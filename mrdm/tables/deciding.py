@@ -28,7 +28,7 @@ def decide(summary: Summary, given: Schema) -> Schema:
     tables, label = dict(given.tables), (given.key, given.class_column)
     for name, table in summary.tables.items():
         before = given.tables.get(name)
-        own_id, first = table.id_column(), next(iter(table.columns))
+        own_id, first = table.id_column, next(iter(table.columns))
         named_by = own_id or (first if table.columns[first].identifies else None)
         columns = dict(before.columns) if before else {}
         needs_name = name in shared

@@ -134,7 +134,7 @@ def choose(
         is_backward = not suggestion.is_owner and size(*link[2:]) < size(*link[:2])
         if not found or found < lost or (is_backward and back in suggested):
             continue
-        is_id = link.target_columns[0] == tables[link.target].id_column()
+        is_id = link.target_columns[0] == tables[link.target].id_column
         score = (*suggestion, found, is_id, size(*link[2:]))
         if score > best.get(link[:2], ()):
             best[link[:2]], chosen[link[:2]] = score, link
@@ -156,7 +156,7 @@ def _aliases(
     own, all_stems = table.columns[title], stems(table.name)
     singulars = all_stems[1:] or all_stems
     is_named = _is_named_after(name, table.name, table_names)
-    is_id = title == (table.id_column() or next(iter(table.columns)))
+    is_id = title == (table.id_column or next(iter(table.columns)))
     if own.fractions and title not in table.primary_key and not is_id_name(title):
         return
     if own.is_numeric and name in all_stems and not is_id:  # the salary among salaries

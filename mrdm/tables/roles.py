@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from mrdm.logic.schema import UNSETTLED, ColumnRole, ColumnSchema, Spelling
 from mrdm.logic.sheets import Column
@@ -34,6 +35,11 @@ class TableProfile:
         key, delimiters = self.primary_key or other.primary_key, self.delimiters | other.delimiters
         return replace(self, columns=columns, primary_key=key, delimiters=delimiters)
 
+    @cached_property
+    def has_na_among_numbers(self) -> bool:
+        return any(one.na and (one.is_numeric or one.is_dated) for one in self.columns.values())
+
+    @cached_property
     def id_column(self) -> str | None:
         """The primary key, or else a column without gaps or repeats that is named like an id."""
         if self.primary_key:
@@ -66,9 +72,10 @@ def decide_column(title: str, table: TableProfile) -> ColumnSchema:
 
 def label_spelling(title: str, table: TableProfile) -> Spelling:
     """NA is Namibia among such codes, unless the table has it among numbers too, as R writes."""
-    is_from_r = any(one.na and (one.is_numeric or one.is_dated) for one in table.columns.values())
     own = table.columns[title]
-    return Spelling(na=is_from_r or not (own.capital_pairs and 2 * own.capital_pairs >= own.na))
+    return Spelling(
+        na=table.has_na_among_numbers or not (own.capital_pairs and 2 * own.capital_pairs >= own.na)
+    )
 
 
 def lone_decimal_mark(column: Column, delimiter: str) -> tuple[str, str]:

@@ -112,7 +112,7 @@ def carried_schema(facts: Facts) -> Schema:
 def schema_lines(schema: Schema) -> Iterator[str]:
     data = to_data(schema)
     tables = data.pop("tables")
-    ways = _ways(schema) if schema.key else {}
+    ways = _ways(schema, schema.key) if schema.key else {}
     yield _HELP
     yield from map(_pair, data.items())
     for name, table in tables.items():
@@ -124,14 +124,13 @@ def schema_lines(schema: Schema) -> Iterator[str]:
             yield f"columns.{_pair((title, fields))}" + f"  # {reason}" * bool(reason)
 
 
-def _ways(schema: Schema) -> dict[str, str]:
+def _ways(schema: Schema, key: str) -> dict[str, str]:
     """For each table but the key, a comment on how links lead to it."""
     import networkx as nx
 
     ways = dict.fromkeys(schema.tables, "  # no link leads here from the key")
-    for name, path in nx.single_source_shortest_path(
-        schema.graph().to_undirected(), schema.key
-    ).items():
+    graph = schema.graph().to_undirected()
+    for name, path in nx.single_source_shortest_path(graph, key).items():
         ways[name] = f"  # {len(path)} variables: {' - '.join(map(_key, path))}" * (len(path) > 1)
     return ways
 
