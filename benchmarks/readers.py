@@ -26,6 +26,11 @@ def rows(shared: Path, scratch: Path) -> Iterator[Row]:
     met = ours.seconds <= 4 and ours.megabytes * 2**20 <= 80 * FACTS
     yield Row(SECTION, "10 million facts of Prolog", ours, "4 s, 80 bytes a fact", met=met)
 
+    code = f"import mrdm\nmrdm.load({str(_write_tables(scratch))!r}, key='customer')"
+    ours = best_of(3, [sys.executable, "-c", code])
+    met = ours.seconds <= 4 and ours.megabytes * 2**20 <= 80 * FACTS
+    yield Row(SECTION, "10 million facts of CSV", ours, "4 s, 80 bytes a fact", met=met)
+
     peers.write_graphs(shared / "cases/nci1/nci1.pl", scratch / "nci1.lg")
     (scratch / "souffle").mkdir()
     _write(scratch / "kg.txt", "e{0}\tr{1}\te{2}")
@@ -46,6 +51,26 @@ def rows(shared: Path, scratch: Path) -> Iterator[Row]:
         ours, theirs = _load(path, name), _load(prolog, "prolog")
         met = ours.seconds <= 1.1 * theirs.seconds
         yield Row(SECTION, title, ours, "as fast, within a tenth", "as Prolog", theirs, met)
+
+
+def _write_tables(scratch: Path) -> Path:
+    """Customers with 5 facts each, and five times as many sales with 9."""
+    draw, customers = random.Random(0).randrange, FACTS // 50
+    (folder := scratch / "tables").mkdir()
+    with (folder / "customer.csv").open("w") as file:
+        print("customer_id,region,age,income,plan", file=file)
+        for row in range(customers):
+            print(
+                row, f"r{draw(8)}", draw(18, 90), draw(200_000), f"p{draw(3)}", sep=",", file=file
+            )
+    with (folder / "sale.csv").open("w") as file:
+        print("sale_id,customer_id,product,amount,quantity,day,channel,paid,weight", file=file)
+        for row in range(5 * customers):
+            what = f"p{draw(5000)},{draw(100_000) / 100},{draw(1, 10)}"
+            day = f"{draw(2020, 2024)}-{draw(1, 13):02}-{draw(1, 29):02}"
+            how = f"c{draw(3)},{'yn'[draw(2)]},{draw(5000)}"
+            print(f"s{row}", draw(customers), what, day, how, sep=",", file=file)
+    return folder
 
 
 def _write(path: Path, line: str) -> None:

@@ -81,7 +81,7 @@ def add_plain_lines(
     `coders` has a Coder or None for each column. A plain line has as many cells, none with a quote
     or a line break inside; and its first is neither blank nor `title`, as that of the header is.
     """
-    text: p_char = block
+    text: p_char = cast(p_char, block)
     width: Py_ssize_t = len(coders)
     bounds: Buffer = Buffer()
     start: Py_ssize_t = 0
@@ -148,13 +148,17 @@ def _split_line(
 
 
 def plain_forms(values: Any) -> tuple[list[str], bytearray]:
-    """The text and the form of each whole number and plain ASCII text. Others are left EMPTY."""
+    """The text and the form of each plain number and ASCII text. Others are left EMPTY."""
     texts, forms = [], bytearray()
     for value in values:
         text = str(value) if type(value) is int else value
         if type(text) is str and _is_plain(text):
             texts.append(text)
             forms.append(form_of(text))
+        elif type(value) is float and 1e-4 <= abs(value) < 1e15:
+            is_whole = value.is_integer()
+            texts.append(str(int(value)) if is_whole else repr(value))
+            forms.append(WHOLE if is_whole else FLOAT)
         else:
             texts.append("")
             forms.append(EMPTY)
