@@ -6,6 +6,7 @@ loan_date_since(A,T) :- loan_date(A,V), atom(V), V @>= T.
 
 import operator
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -110,6 +111,7 @@ def _guards(test: str, value: Term) -> list[list[Term]]:
     return [[], [Compound("number", (value,))]]
 
 
+@lru_cache(1 << 14)
 def read_definition(text: str) -> tuple[ThresholdRule, Rule]:
     """A stored definition may come from anyone, so it can be a threshold and nothing else."""
     place = Place("<definition>", 1)
