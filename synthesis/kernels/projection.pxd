@@ -12,7 +12,7 @@ cdef class Fork:
     cdef Buffer branches, occurrences
     cdef bint keys_are_exact
     cdef Branch* branch(self, int index) noexcept nogil
-    cdef inline Row* add_occurrence(self, Branch* branch) except NULL nogil
+    cdef inline int add_occurrence(self, Branch* branch, Row row) except -1 nogil
 
 @cython.final
 cdef class Projector:

@@ -23,7 +23,6 @@ from cython.cimports.synthesis.kernels.structures import (
     Branch,
     Cell,
     Mark,
-    Occurrence,
     Row,
     Sums,
 )
@@ -50,24 +49,26 @@ class Fork:
 
     def __init__(self) -> None:
         self.branches = Buffer(sizeof(Branch))
-        self.occurrences = Buffer(sizeof(Occurrence))
+        self.occurrences = Buffer(sizeof(Row))
 
     def branch(self, index: cython.int) -> pointer[Branch]:
         return cast(pointer[Branch], self.branches.ints) + index
 
-    def add_occurrence(self, branch: pointer[Branch]) -> pointer[Row]:
+    def add_occurrence(self, branch: pointer[Branch], row: Row) -> cython.int:
         """A chain grows by blocks, so that walking it reads memory mostly in order."""
         place: Py_ssize_t = branch[0].first - 1
         if not branch[0].vacant:
             branch[0].vacant = min(branch[0].count + 8, LONGEST_BLOCK)
             self.occurrences.add(branch[0].vacant)
             place = self.occurrences.size - 1
-        added = cast(pointer[Occurrence], self.occurrences.ints) + place
-        added[0].next = branch[0].first
+        added = cast(pointer[Row], self.occurrences.ints) + place
+        row.next = branch[0].first
+        added[0] = row
         branch[0].first = place
         branch[0].count += 1
         branch[0].vacant -= 1
-        return cython.address(added[0].row)
+        branch[0].bound += max(row.prefix + row.rest, 0)
+        return 0
 
 
 class Projector:
@@ -166,8 +167,7 @@ class Projector:
             part.skipped -= self.closed
             if mark[0].branch and part.size >= shortest:
                 part.prefix = row[0].prefix + cell.utility
-                out.add_occurrence(mark[0].branch)[0] = part
-                mark[0].branch.bound += max(part.prefix + part.rest, 0)
+                out.add_occurrence(mark[0].branch, part)
             cells[part.size] = cell
             part.size += 1
             part.key += mark[0].code
@@ -197,13 +197,12 @@ class Projector:
             cells[position].item = sums[cells[position].item].item
         memmove(cells + whole.size, cells + row[0].size, whole.skipped * sizeof(Cell))
         if whole.size >= whole.missing:
-            out.add_occurrence(out.branch(0))[0] = whole
-            out.branch(0)[0].bound += max(whole.prefix + whole.rest, 0)
+            out.add_occurrence(out.branch(0), whole)
         return 0
 
     def project(self, fork: Fork, branch: pointer[Branch], out: Rows) -> cython.int:
         """Append the projection of one branch to `out`."""
-        occurrences = cast(pointer[Occurrence], fork.occurrences.ints)
+        occurrences = cast(pointer[Row], fork.occurrences.ints)
         self._begin(branch[0].count, out)
         index: Py_ssize_t = branch[0].first
         ahead: Py_ssize_t = index if branch[0].count > 8 * LONGEST_BLOCK else -1
@@ -211,9 +210,9 @@ class Projector:
             ahead = occurrences[ahead].next
         while index >= 0:
             if ahead >= 0:
-                prefetch(fork.cells + occurrences[ahead].row.start)
+                prefetch(fork.cells + occurrences[ahead].start)
                 ahead = occurrences[ahead].next
-            row = cython.address(occurrences[index].row)
+            row = occurrences + index
             index = occurrences[index].next
             cells = fork.cells + row[0].start
             skipped: pointer[Cell] = cells + row[0].size + (0 if branch[0].item == ITSELF else 1)

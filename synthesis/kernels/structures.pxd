@@ -12,10 +12,7 @@ cdef struct Row:  # the transactions of a projection that have the same items le
     int skipped  # for closedness: this many more cells, of items that can no longer join
     int count  # of transactions
     int missing  # how many items the prefix is short of the minimum size
-
-cdef struct Occurrence:
-    Row row  # the part of a row that comes before one item, with that item in the prefix
-    Py_ssize_t next
+    int next  # in a chain of occurrences: the parts of rows that come before one item
 
 cdef struct Branch:
     long long bound  # no itemset below it earns more
