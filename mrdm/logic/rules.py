@@ -67,6 +67,8 @@ def capitalised_constant(rule: Rule) -> SourceError | None:
     """`likes(Ann, tea).` would hold for everyone, which is hardly ever what was meant."""
     uses = Counter(variables(rule.head))
     lone = [name for name in uses if uses[name] == 1 and name[0] != "_"]
+    if max(uses[name] for name in {*uses, ""} - {"_"}) > 1:  # as in first(A,B,A), they are meant
+        return None
     if not lone or rule.body != TRUE or not all(map(is_flat, arguments(rule.head))):
         return None
     return SourceError(

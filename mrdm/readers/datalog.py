@@ -162,6 +162,8 @@ class DatalogReader:
                 before = facts.count(predicate) + len(odd_facts.get(predicate, ()))
                 if predicate in source.blocks:
                     before += int(source.blocks[predicate].orders.searchsorted(order))
+                if predicate.name in ("term_expansion", "goal_expansion"):
+                    self.program.log.warn_once(f"{place}: {predicate} is not applied to the files")
                 rule = Rule(head, body, place, before, must_match)
                 self.program.rules.clauses.setdefault(predicate, []).append(rule)
         tables = {predicate: block.table for predicate, block in source.blocks.items()}

@@ -1,11 +1,11 @@
 """The directives that declare something about a program."""
 
-from mrdm.errors import MrdmError, Place
+from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.constants import is_atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.program import Program
-from mrdm.logic.rules import split_clause
+from mrdm.logic.rules import Rule, split_clause
 from mrdm.logic.terms import CONS, Compound, Term, Variable, is_ground, members, spell
 from mrdm.syntax.limits import MAX_ARITY
 from mrdm.syntax.parser import mode_of
@@ -29,7 +29,8 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
         case Compound("dynamic" | "discontiguous", (predicates, *_)):
             program.rules.dynamic.update(filter(None, map(_indicator, _listed(predicates))))
         case Compound("table", (specifications,)):
-            program.rules.tabled.update(map(_tabling, _listed(specifications)))
+            for specification in _listed(specifications):
+                _add_table(program, specification, place)
         case Compound("set_prolog_flag", ("double_quotes", _)) | Compound("module", _):
             pass  # the parser and the reader have seen to them
         case Compound("may_be_empty", (predicate,)):
@@ -114,11 +115,18 @@ def _indicator(term: Term) -> Predicate | None:
     return None
 
 
-def _tabling(term: Term) -> tuple[Predicate, tuple[str, ...]]:
+def _add_table(program: Program, term: Term, place: Place) -> None:
+    """A mode that is not known, such as `lattice`, is an error only where the table is needed."""
+    problem = f"table takes name/arity, or a head with {', '.join(_TABLE_MODES)} in it"
     if predicate := _indicator(term):
-        return predicate, ()
-    if isinstance(term, Compound):
+        program.rules.tabled[predicate] = ()
+    elif isinstance(term, Compound) and term.name != "'/'":
         modes = tuple("_" if isinstance(arg, Variable) else spell(arg) for arg in term.args)
+        predicate = Predicate(term.name, len(modes))
         if set(modes) <= set(_TABLE_MODES):
-            return Predicate(term.name, len(modes)), modes
-    raise MrdmError(f"table takes name/arity, or a head with {', '.join(_TABLE_MODES)} in it")
+            program.rules.tabled[predicate] = modes
+        else:
+            unusable = Rule(term, "fail", place, fault=SourceError(problem, place))
+            program.rules.clauses.setdefault(predicate, []).append(unusable)
+    else:
+        raise MrdmError(problem)

@@ -69,6 +69,7 @@ PROGRAMS = {
     ":- if(exists_source(library(lists))).\nt(a,2).\n:- endif.\n"
     ":- if(exists_source(library(absent))).\nt(a,3).\n:- endif.",
     "end": "t(a,end_of_file).\n% end_of_file.\nt(b,1).\nend_of_file.\nnotes, (not 'Prolog",
+    "singleton": "first(A,B,A). t(X,Y) :- k(X), first(X,1,Y).",
     "unused": "t(a,1). main :- read(X), assertz(X), shell(X), call(X). :- dynamic s//1, m:q/1.",
 }
 
@@ -160,6 +161,13 @@ def test_a_rule_that_cannot_be_read_is_an_error_only_where_it_is_needed():
         assert rows(f"{odd}t(a,1).") == {"a 1"}
         with pytest.raises(MrdmError, match="<text>:3:"):
             rows(f"{odd}t(X,1) :- k(X), odd(X).")
+
+
+def test_what_cannot_be_followed_in_an_unused_rule_gets_a_warning():
+    with pytest.warns(MrdmWarning, match="cannot be used: table takes"):
+        assert rows(":- table p(_, lattice(or/3)). p(1,2). t(a,1).") == {"a 1"}
+    with pytest.warns(MrdmWarning, match="term_expansion/2 is not applied"):
+        assert rows("term_expansion(u(X), t(X,2)). t(a,1).") == {"a 1"}
 
 
 @pytest.mark.parametrize(

@@ -8,14 +8,13 @@ from mrdm.logic.program import Program
 
 # These steer a system's own search, scoring or output, and leave its keys and language alone.
 _STEERING = """
-abduce accuracy best cache_clauselength caching check_redundant check_useless clauses
-construct_bottom cross_validation_folds evalfn explore good goodfile gsamplesize heuristic
-interactive lazy_bottom lazy_negs lazy_on_contradiction lazy_on_cost m minacc minimal_cases mingain
-minpos minposfrac minscore moves nodes noise nreduce_bottom openlist optimise_clauses
-output_options permute_bottom portray_examples portray_hypothesis portray_literals portray_search
-print proof_strategy pruning record recordfile resample resume rls_type rulefile samplesize
-sampling_strategy search searchtime store_bottom talking temperature test_neg test_pos tree_type
-tries use_packs verbose verbosity walk write_predictions
+accuracy best cache_clauselength caching check_redundant check_useless clauses
+cross_validation_folds evalfn explore good goodfile gsamplesize heuristic interactive lazy_bottom
+lazy_negs lazy_on_contradiction lazy_on_cost m minacc minimal_cases mingain minpos minposfrac
+minscore moves nodes noise openlist optimise_clauses output_options permute_bottom portray_examples
+portray_hypothesis portray_literals portray_search print pruning record recordfile resume rls_type
+rulefile samplesize search searchtime store_bottom talking temperature test_neg test_pos tries
+use_packs verbose verbosity walk write_predictions
 """
 
 
