@@ -94,6 +94,7 @@ class Translator:
         self._fresh = fresh_variables("goal")
         # A goal may be written out twice, and its `_` must then be one variable.
         body = substituted(rule.body, lambda one: next(self._fresh) if one.name == "_" else one)
+        body = _with_lambdas_in_place(body)
         self._rule = rule._replace(body=body)
         self._defined, self._with_sets, self._cycle = defined, with_sets, cycle
         self._uses = Counter([*variables(rule.head), *variables(body)])
@@ -278,6 +279,18 @@ def has_cut(goal: Term) -> bool:
         case Compound("'->'" | "'*->'" | "':'", (_, inner)):
             return has_cut(inner)
     return goal == CUT
+
+
+def _with_lambdas_in_place(body: Term) -> Term:
+    """`F = [X]>>p(X), maplist(F, L)` as `F = [X]>>p(X), maplist([X]>>p(X), L)`."""
+    named: dict[Term, Term] = {}
+    goals = []
+    for goal in members(body):
+        goals.append(substituted(goal, lambda one: named.get(one, one)))
+        match goals[-1]:
+            case Compound("=", (Variable() as name, Compound("'>>'", _) as closure)):
+                named[name] = closure
+    return chain(AND, goals) if named else body
 
 
 def _qualified(module: str, goal: Term) -> Term:

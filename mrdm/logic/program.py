@@ -16,6 +16,8 @@ from mrdm.logic.sheets import Cells, Sheet
 
 UNKNOWN_TYPE = "?"
 """A slot of this type gets its type by inference, once all readers have run."""
+MODEL_TYPE = "model_id"
+"""The type of the id that ACE's models get as a first argument. No rule of the task sees it."""
 
 
 @dataclass

@@ -43,6 +43,7 @@ PROGRAMS = {
     "same twice": "c(X,X,V) => V = same. c(_,_,V) => V = other. t(X,V) :- c(X,a,V).",
     "fold": "t(X,S) :- k(X), foldl([E,A,B]>>(B is A+E), [1,2,3], 0, S).",
     "free": "m(a,2). t(X,L) :- m(X,N), maplist({N}/[E,F]>>(F is E*N), [1,2], L).",
+    "named lambda": "t(X,L) :- k(X), F = [A,B]>>(B is A+1), maplist(F, [1,2], L).",
     "closure": "d(X,Y) :- Y is 2*X. t(X,L) :- k(X), maplist([E]>>d(E), [1,2], L).",
     "catch": "v(a,0). v(b,2). t(X,R) :- v(X,N), catch(R is 4/N, error(E,_), R = E).",
     "throw": "t(X,R) :- catch((k(X), throw(got(X))), got(R), true).",

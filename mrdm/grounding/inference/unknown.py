@@ -8,7 +8,7 @@ from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.inference.sharing import share_types
 from mrdm.grounding.inference.survey import Column, Position
 from mrdm.logic.modes import Mode
-from mrdm.logic.program import UNKNOWN_TYPE
+from mrdm.logic.program import MODEL_TYPE, UNKNOWN_TYPE
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule
 from mrdm.logic.sheets import Cells
@@ -29,6 +29,9 @@ def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
         *(mode.predicate for mode in modes),
     }
     tables = {predicate: program.facts.table(predicate) for predicate in defined}
+    for mode in program.declared.modes:
+        if not definitions.can_list(mode.predicate):  # a base case says little of what it takes
+            tables[mode.predicate] = tables[mode.predicate][:0]
     tables[head.predicate] = np.concatenate([tables[head.predicate], key_rows])
     rules = [rule for own in program.rules.clauses.values() for rule in own]
     ties = [tie for rule in rules for tie in _ties(rule) if {one[0] for one in tie} <= defined]
@@ -45,14 +48,17 @@ def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
 
     filled = {types[one] for one, cells in columns.items() if len(cells)} | {*known.values()}
     open_types = {types[one] for one, slot in slots if slot.is_variable} - filled
-    computed = {one for rule in rules for one in _computed(rule, definitions)}
-    computed |= {one for one, _ in slots if definitions.is_arithmetic(one.predicate)}
-    reaching = {types[one] for one, slot in slots if slot.is_variable} - open_types
-    if open_types <= {types.get(one) for one in computed}:
-        reaching &= _numeric(types, columns, definitions)
-    # Declared types stay apart, and each gets its own mode. Inferred ones become one.
-    stated = sorted(reaching & {*known.values()})
-    inferred = sorted(reaching - {*stated}) if open_types else []
+    computed = {types.get(one) for rule in rules for one in _computed(rule, definitions)}
+    computed |= {types.get(one) for one, _ in slots if definitions.is_arithmetic(one.predicate)}
+    reaching = {types[one] for one, slot in slots if slot.is_variable} - open_types - {MODEL_TYPE}
+    numeric = reaching & _numeric(types, columns, definitions)
+    # A rule may turn a value of any type that reaches it into one of another. Those that were only
+    # inferred become one, while declared ones stay apart, and each gets a mode of its own.
+    ruled = {types.get(one) for one, _ in slots if one.predicate in program.rules.clauses}
+    joined = (
+        reaching if (open_types & ruled) - computed else numeric if open_types & computed else ()
+    )
+    inferred = sorted({*joined} - {*known.values()})
     merged = dict.fromkeys(inferred, min(inferred, default=""))
 
     def typed(mode: Mode) -> list[Mode]:
@@ -60,7 +66,9 @@ def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
             types[Position(mode.predicate, at)] if slot.name == UNKNOWN_TYPE else slot.name
             for at, slot in enumerate(mode.slots)
         ]
-        choices = stated + inferred[:1] if open_types & {*names} else []
+        own = open_types & {*names} if definitions.is_computed(mode.predicate) else set()
+        targets = () if not own else numeric if own <= computed else reaching
+        choices = sorted({merged.get(one, one) for one in targets})
         renamings = [merged | dict.fromkeys(open_types, one) for one in choices] or [merged]
         return [
             Mode(

@@ -52,6 +52,13 @@ def test_untyped_list_rules_take_the_types_that_reach_them(tmp_path):
     assert database.covered("f(A,B), tail(A,C), head(C,B), tail(C,D), empty(D)") == [("[1,2]", 2)]
 
 
+def test_a_base_case_does_not_settle_a_type(tmp_path):
+    bias = "head_pred(f,1). body_pred(len,2). body_pred(two,1). body_pred(empty,1)."
+    background = "len([],0). len([_|T],N) :- len(T,M), N is M+1. two(2). empty([])."
+    database = popper(tmp_path, bias, background, "pos(f([a,b])). neg(f([c])).")
+    assert database.covered("f(A), len(A,B), two(B)") == [("[a,b]",)]
+
+
 def test_untyped_arithmetic_takes_the_numbers_and_leaves_the_rest(tmp_path):
     bias = "head_pred(f,1). body_pred(v,2). body_pred(double,2). body_pred(big,1)."
     background = "v(a,4). v(b,5). v(c,1). double(X,Y) :- Y is 2*X. big(X) :- X > 6."

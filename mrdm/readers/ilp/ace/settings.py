@@ -7,7 +7,7 @@ from mrdm.errors import MrdmError, Place
 from mrdm.logic.constants import numeric_value
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
-from mrdm.logic.program import UNKNOWN_TYPE, Program
+from mrdm.logic.program import MODEL_TYPE, UNKNOWN_TYPE, Program
 from mrdm.logic.rules import TRUE, split_clause
 from mrdm.logic.terms import (
     CONS,
@@ -40,7 +40,7 @@ _USAGE = {
     "root": "root((picture(P, C), in(P, _)))",
     "minfreq": "minfreq(0.2)",
 }
-_MODEL = Slot(Role.INPUT, "model_id")
+_MODEL = Slot(Role.INPUT, MODEL_TYPE)
 _TYPED = Compound("typed_language", ("yes",))
 
 
