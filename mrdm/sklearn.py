@@ -16,7 +16,7 @@ from mrdm.api.training import training_bias
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import to_python
 from mrdm.logic.relations import Relations
-from mrdm.logic.threshold import DEFAULT_THRESHOLD, Share, Threshold
+from mrdm.logic.threshold import Share, Threshold, default_threshold
 from mrdm.runtime.budget import MAX_QUERIES
 from mrdm.runtime.extras import needs_extra
 from mrdm.search.run import mine_relations
@@ -99,8 +99,8 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
 
         if self.top is None:
             declared = Threshold.of(self.database.program.declared.min_support, None)
-            threshold = threshold or declared or DEFAULT_THRESHOLD
             relations = self.database.relations(language.max_vars, bias).only(rows)
+            threshold = threshold or declared or default_threshold(relations.class_sizes)
             language = replace(language, bias=relations.bias)
             queries = mine_relations(relations, language, threshold, effort)
             self.result_ = Result(queries, inputs=relations.files)
