@@ -86,11 +86,12 @@ class Collector:
         return self.tallies.extend(tally, 1)
 
     def batch(self) -> Batch:
+        """What was kept, which is then no longer here."""
         return Batch(
             self.literals.pool.to_array().reshape(-1, self.alphabet.stride),
-            self.members.to_array(),
-            self.sizes.to_array(),
-            self.variables.to_array(),
-            self.digests.to_array(np.uint64),
-            self.tallies.to_array(np.int64).reshape(-1, self.tallies.item_size // 8),
+            self.members.into_array(),
+            self.sizes.into_array(),
+            self.variables.into_array(),
+            self.digests.into_array(np.uint64),
+            self.tallies.into_array(np.int64).reshape(-1, self.tallies.item_size // 8),
         )

@@ -1,10 +1,15 @@
 """Relations as the search wants them: each fact is a label and a tuple of objects.
 
 An object is a constant of one type, so variables of different types never meet.
+
+    likes(ann, bob, much).    under likes(+person, -person, #degree)
+
+is the label `likes(-person,-person,much)` on the objects of ann and bob as persons.
 """
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import reduce
 from itertools import chain
 from typing import NamedTuple
 
@@ -15,7 +20,8 @@ from mrdm.logic.labels import Label, label_of, sort_labels, variable_types
 from mrdm.logic.language import MAX_VARS, Bias
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.relations import Relations, Table
-from mrdm.queries.bounds import key_bounds
+from mrdm.queries.bounds import keys_within, least_in_rows
+from mrdm.runtime.sorting import ranks, stable_order
 
 # With no more labels than this, the search finds the rare ones sooner than a bound would.
 _FEW_LABELS = 200
@@ -38,34 +44,33 @@ def encode(relations: Relations, min_count: int, max_vars: int = MAX_VARS) -> En
     """Labels that cannot reach `min_count` may be left out."""
     bias = relations.bias
     objects = _Objects(len(relations.constants))
-    keys = objects.number(relations.keys, variable_types(bias.key))
-    rows = {mode: table for mode, table in relations.tables.items() if variable_types(mode)}
-    cells = {
-        mode: objects.number(
-            table[:, mode.positions(Role.INPUT, Role.OUTPUT)], variable_types(mode)
-        )
-        for mode, table in rows.items()
+    keys = np.empty_like(relations.keys, np.int32, "C")
+    objects.number(list(relations.keys.T), variable_types(bias.key), keys)
+    facts: dict[Mode, Table] = {}
+    constants: dict[Mode, Table] = {}
+    for mode, table in relations.tables.items():
+        if slots := mode.positions(Role.INPUT, Role.OUTPUT):
+            own = facts[mode] = np.empty((len(table), 1 + len(slots)), np.int32)
+            constants[mode] = _number_constants(table, mode, own[:, 0])
+            objects.number([table[:, slot] for slot in slots], variable_types(mode), own[:, 1:])
+    count = objects.count
+    del objects
+    if min_count > 1 and any(len(own) > _FEW_LABELS for own in constants.values()):
+        depth = max_vars - keys.shape[1]
+        reach = keys_within(keys, {mode: own[:, 1:] for mode, own in facts.items()}, count, depth)
+        _drop_rare(facts, constants, reach, min_count)
+    spell = relations.constants.__getitem__
+    found = {
+        mode: [label_of(mode, map(spell, row)) for row in own.tolist()]
+        for mode, own in constants.items()
     }
-    groups = {
-        mode: _groups(table[:, mode.positions(Role.CONSTANT)]) for mode, table in rows.items()
-    }
-    if min_count > 1 and any(own.max(initial=0) > _FEW_LABELS for own in groups.values()):
-        bounds = key_bounds(keys, cells, objects.count, max_vars - keys.shape[1])
-        for mode, own in groups.items():
-            common = np.bincount(own, bounds[mode])[own] >= min_count
-            rows[mode], cells[mode] = rows[mode][common], cells[mode][common]
-            groups[mode] = _ranks(own[common])
-    found = {mode: _labels(mode, rows[mode], groups[mode], relations) for mode in rows}
     labels = sort_labels(bias, chain.from_iterable(found.values()))
     numbers = {label: number for number, label in enumerate(labels)}
-    facts = [
-        np.column_stack(
-            [np.array([numbers[one] for one in own], np.int32)[groups[mode]], cells[mode]]
-        )
-        for mode, own in found.items()
-    ]
-    facts = [table[_order(table[:, 1])] for table in facts]
-    return Encoding(labels, facts, keys, objects.count, scope_slots(bias, labels))
+    for mode, named in found.items():
+        own = facts[mode]
+        own[:, 0] = np.array([numbers[label] for label in named], np.int32).take(own[:, 0])
+        facts[mode] = _by_first_object(own)
+    return Encoding(labels, list(facts.values()), keys, count, scope_slots(bias, labels))
 
 
 def scope_slots(bias: Bias, labels: Sequence[Label]) -> list[int]:
@@ -86,32 +91,40 @@ def _scope_type(bias: Bias) -> str | None:
     return None if first in outputs or first in others else first
 
 
-def _groups(constants: Table) -> NDArray[np.intp]:
-    """A number for each row, the same for the same constants."""
-    groups = np.zeros(len(constants), np.intp)
-    for column in constants.T:
-        values = _ranks(column)
-        groups = _ranks(groups * (values.max(initial=0) + 1) + values)
-    return groups
+def _number_constants(table: Table, mode: Mode, numbers: NDArray[np.int32]) -> Table:
+    """Return the different constants of the `#` slots, and fill in which of them each row has."""
+    slots = mode.positions(Role.CONSTANT)
+    if not slots:
+        numbers[:] = 0
+        return table[:1, :0]
+    own = ranks(table[:, slots[0]])
+    for slot in slots[1:]:
+        values = ranks(table[:, slot])
+        own = ranks(own * np.int64(values.max(initial=0) + 1) + values)
+    numbers[:] = own
+    constants = np.empty((len(slots), own.max(initial=-1) + 1), np.int32)
+    for column, slot in zip(constants, slots, strict=True):
+        column[own] = table[:, slot]
+    return constants.T
 
 
-def _labels(mode: Mode, rows: Table, groups: NDArray[np.intp], relations: Relations) -> list[Label]:
-    samples = np.zeros(groups.max(initial=-1) + 1, np.intp)
-    samples[groups] = np.arange(len(rows))
-    constants = rows[samples][:, mode.positions(Role.CONSTANT)].tolist()
-    return [label_of(mode, map(relations.constants.__getitem__, row)) for row in constants]
+def _drop_rare(
+    facts: dict[Mode, Table], constants: dict[Mode, Table], reach: NDArray[np.float64], least: int
+) -> None:
+    for mode, table in facts.items():
+        bounds = np.bincount(table[:, 0], least_in_rows(reach, table[:, 1:]))
+        if not (is_common := bounds >= least).all():
+            own = facts[mode] = table.compress(is_common.take(table[:, 0]), axis=0)
+            own[:, 0] = (np.cumsum(is_common, dtype=np.int32) - 1).take(own[:, 0])
+            constants[mode] = constants[mode][is_common]
 
 
-def _ranks(values: NDArray[np.integer]) -> NDArray[np.intp]:
-    """Renumber from 0, keeping the order."""
-    if values.max(initial=0) > 8 * len(values):
-        return np.unique(values, return_inverse=True)[1]
-    return np.take(np.cumsum(np.bincount(values) > 0) - 1, values)
-
-
-def _order(values: NDArray[np.int32]) -> NDArray[np.int64]:
-    """A stable argsort, by way of the much faster plain sort."""
-    return np.sort(values.astype(np.int64) << 31 | np.arange(len(values))) & (2**31 - 1)
+def _by_first_object(facts: Table) -> Table:
+    """The index is quicker to build in this order. A label and one object sort as one word."""
+    if facts.shape[1] > 2:
+        return facts.take(stable_order(facts[:, 1]), axis=0)
+    facts.view(np.int64).sort(axis=0)
+    return facts
 
 
 class _Objects:
@@ -126,13 +139,22 @@ class _Objects:
             lambda: np.full(constants, -1, np.int32)
         )
 
-    def number(self, table: Table, types: list[str]) -> Table:
-        columns = [(self._numbers[name], table[:, index]) for index, name in enumerate(types)]
-        for numbers, column in columns:
-            if len(rows := np.flatnonzero(numbers[column] < 0)):
-                beside = np.max([known[other[rows]] for known, other in columns], 0)
-                unseen = column[rows[_order(beside)]]
-                numbers[unseen] = np.arange(len(unseen))
-                numbers[unseen] = self.count + _ranks(numbers[unseen])
-                self.count = int(numbers[unseen].max()) + 1
-        return np.column_stack([numbers[column] for numbers, column in columns])
+    def number(self, columns: Sequence[Table], types: list[str], objects: Table) -> None:
+        """Fill `objects`, which has a column for each of these columns of constants."""
+        for place, name in enumerate(types):
+            objects[:, place] = self._numbers[name].take(columns[place])
+        for place, name in enumerate(types):
+            if objects[:, place].min(initial=0) < 0:
+                numbers, column = self._numbers[name], columns[place]
+                words = np.left_shift(reduce(np.maximum, objects.T), 32, dtype=np.int64)
+                words |= column
+                words = words.compress(numbers.take(column) < 0)
+                words.sort()
+                self._add(words.astype(np.int32), numbers)
+                objects[:, place] = numbers.take(column)
+
+    def _add(self, constants: NDArray[np.int32], numbers: NDArray[np.int32]) -> None:
+        numbers[constants] = places = np.arange(len(constants), dtype=np.int32)
+        new = constants.compress(numbers.take(constants) == places)
+        numbers[new] = self.count + places[: len(new)]
+        self.count += len(new)

@@ -11,23 +11,22 @@ An edge type is stored as its width and then, for each fact, the label and the p
 """
 
 import cython
-from cython import Py_ssize_t, bint, cast, p_int
-from cython.cimports.libc.stdlib import qsort
-from cython.cimports.libc.string import memcmp
-from cython.cimports.mrdm.queries.edges import LONG_RUN, MIXED, SCOPE, Edge, p_Edge
+import numpy as np
+from cython import bint, cast, p_int, p_ulonglong, uint, ulonglong
+from cython.cimports.mrdm.queries.edges import LONG_RUN, MIXED, p_Edge
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT, SPREAD
 
 from mrdm.queries.encoding import Encoding
 
 if not cython.compiled:
     from mrdm.queries.alphabet import Alphabet
-    from mrdm.queries.edges import Edges, Vertices
-    from mrdm.queries.groups import FactGroups
-    from mrdm.runtime.buffers import Buffer
-    from mrdm.runtime.sequences import Sequences
+    from mrdm.queries.edges import Vertices
+    from mrdm.queries.indexing import Indexer, compare_ints, scope_of, seen_from
+    from mrdm.runtime.buffers import Buffer, data_of
 
 
 class FactGraph:
-    """An object's edges are sorted by scope, edge type and other object."""
+    """An object's edges are sorted by scope, edge type and other objects."""
 
     objects: cython.int
 
@@ -35,21 +34,17 @@ class FactGraph:
         self.alphabet = alphabet
         self.objects = encoding.objects
         self.keys = Buffer.of(encoding.keys)
-        self.groups = FactGroups(alphabet, encoding)
-        self.edge_types = Sequences()
-        self.reverses = Buffer()  # of a type of width 1: that from the other end, or -1
-        self.starts = Buffer()
-        self.wide_others = Buffer()
-        self.run_others = Buffer()  # each edge's `other` again, packed for binary search
+        self.scope_slots = Buffer.of(encoding.scope_slots, np.uint64)
+        indexer: Indexer = Indexer(alphabet, self.scope_slots, self.objects)
+        indexer.index(encoding.facts)
+        self.edges, self.starts, self.edge_types = indexer.edges, indexer.starts, indexer.edge_types
+        self.wide_others = indexer.wide_others
+        self.reverses = indexer.reverses()  # of a type of width 1: that from the other end, or -1
         self.vertices = Vertices()
-        self.edges = Edges()
-        edge_type: Buffer = Buffer()
-        with cython.nogil:
-            self._make_room()
-            for group in range(self.groups.objects.size):
-                self._add_edges(group, edge_type)
-            self._sort()
-        self._summarise(Sequences(), Buffer(), Buffer())
+        digests = np.empty(self.objects, np.uint64)
+        self._summarise(cast(p_ulonglong, data_of(digests)))
+        digests.sort()
+        self._find_twins(cast(p_ulonglong, data_of(digests)))
 
     def ranges(self, anchor: cython.int, scope: cython.int, bounds: p_int) -> cython.int:
         """Write the ranges of the object's edges that a key sees, and return how many there are."""
@@ -81,136 +76,121 @@ class FactGraph:
                 if is_reverse and starts[back.other] <= edge - edges < starts[back.other + 1]:
                     return True
             return False
-        values: p_int = self.run_others.ints + (edge - edges)
-        count: cython.int = edge.run
-        while count > 1:
-            half: cython.int = count >> 1
-            values += half * (values[half] <= other)
-            count -= half
-        found: bint = values[0] == other
-        return found
+        return _find_in_run(edge, other).other == other
 
-    def _make_room(self) -> cython.int:
-        """Leave each object's start one place further on, until `_add_edges` moves it along."""
-        self.starts.pad(self.objects + 2, 0)
-        starts = self.starts.ints
-        for number in range(self.groups.objects.size):
-            group = self.groups.objects.at(number)
-            for index in range(0 if group[0] >= 0 else 1, self.groups.objects.length(number)):
-                starts[group[index] + 2] += 1
-        for index in range(self.objects):
-            starts[index + 2] += starts[index + 1]
-        self.edges.add(starts[self.objects + 1])
-        return 0
+    def holds(self, fact: p_int) -> bint:
+        """Looks from the object that has the fewest edges."""
+        others = cython.declare("int[64]")
+        wanted = cython.declare("int[65]")
+        starts, arity = self.starts.ints, self.alphabet.arities.ints[fact[0]]
+        anchor, scope = fact[1], scope_of(fact + 1, self.scope_slots.words[fact[0]])
+        for slot in range(2, arity + 1):
+            if starts[fact[slot] + 1] - starts[fact[slot]] < starts[anchor + 1] - starts[anchor]:
+                anchor = fact[slot]
+        wanted[0], width = fact[0], seen_from(anchor, scope, fact + 1, arity, others, wanted + 1)
+        scope = -1 if anchor == scope else scope
+        first = _first_in_scope(self.edges.data, starts[anchor], starts[anchor + 1], scope)
+        edge, end = self.edges.data + first, self.edges.data + starts[anchor + 1]
+        while edge < end and edge.scope == scope:
+            is_near: bint = edge.width == width
+            count: cython.int = edge.run
+            if edge.width > 1:
+                count = self._count_up_to(edge, end, cython.NULL)
+                if is_near:
+                    last = edge + max(0, self._count_up_to(edge, edge + count, others) - 1)
+                    is_near = not compare_ints(self.others(last), others, width)
+            elif is_near and width:
+                is_near = _find_in_run(edge, others[0]).other == others[0]
+            if is_near and self._has_fact(edge.edge_type, wanted, 1 + arity):
+                return True
+            edge += count
+        return False
 
-    def _add_edges(self, number: cython.int, edge_type: Buffer) -> cython.int:
-        view = cython.declare("int[66]")
-        edge_types = cython.declare("int[66]")
-        group, length = self.groups.objects.at(number), self.groups.objects.length(number)
-        starts = self.starts.ints
-        for anchor in range(0 if group[0] >= 0 else 1, length):
-            view[0] = group[anchor]
-            width: cython.int = 0
-            for index in range(1, length):
-                if index != anchor:
-                    width += 1
-                    view[width] = group[index]
-            edge = self.edges.data + starts[view[0] + 1]
-            starts[view[0] + 1] += 1
-            edge.scope = group[0] if anchor else -1
-            edge.edge_type = edge_types[anchor] = self._type_of(number, view, width, edge_type)
-            edge.width, edge.run = width, 1
-            edge.other = view[width] if width <= 1 else self.wide_others.size
-            if width > 1:
-                self.wide_others.extend(view + 1, width)
-        if self.reverses.size < self.edge_types.size:
-            self.reverses.pad(self.edge_types.size, -1)
-            if length == 3:
-                self.reverses.ints[edge_types[1]] = edge_types[2]
-                self.reverses.ints[edge_types[2]] = edge_types[1]
-        return 0
+    def _count_up_to(self, edge: p_Edge, end: p_Edge, others: p_int) -> cython.int:
+        """How many wide edges from here on have this one's scope and type, and at most `others`."""
+        first = edge
+        while first < end:
+            middle = first + (end - first) // 2
+            is_in: bint = middle.scope == edge.scope and middle.edge_type == edge.edge_type
+            if is_in and not (others and compare_ints(self.others(middle), others, edge.width) > 0):
+                first = middle + 1
+            else:
+                end = middle
+        count: cython.int = first - edge
+        return count
 
-    def _type_of(
-        self, group: cython.int, objects: p_int, count: cython.int, edge_type: Buffer
-    ) -> cython.int:
-        stride = self.alphabet.stride
-        first, end = self.groups.ends.ints[group], self.groups.ends.ints[group + 1]
-        edge_type.size = 0
-        target = edge_type.add(1 + cast(Py_ssize_t, end - first) * stride)
-        target[0] = count
-        target += 1
-        for member in range(first, end):
-            fact = self.groups.fact(member)
-            target[0] = fact[0]
-            for slot in range(1, stride):
-                position: cython.int = 0
-                if self.groups.scope_slots.words[fact[0]] >> (slot - 1) & 1:
-                    position = SCOPE
-                elif slot <= self.alphabet.arities.ints[fact[0]]:
-                    while objects[position] != fact[slot]:
-                        position += 1
-                target[slot] = position
-            _settle(edge_type.ints + 1, target, stride)
-            target += stride
-        return self.edge_types.intern(edge_type.ints, edge_type.size)
+    def _has_fact(self, edge_type: cython.int, fact: p_int, length: cython.int) -> bint:
+        own, end = self.edge_types.at(edge_type) + 1, self.edge_types.at(edge_type + 1)
+        while own < end and own[0] <= fact[0]:
+            if own[0] == fact[0] and not compare_ints(own, fact, length):
+                return True
+            own += self.alphabet.stride
+        return False
 
-    def _sort(self) -> cython.void:
+    def _summarise(self, digests: p_ulonglong) -> cython.int:
+        """Fill `vertices` but for their twins, and put a hash of its edges above each object."""
+        self.vertices.add(self.objects)
         for anchor in range(self.objects):
-            edges = self.edges.data + self.starts.ints[anchor]
-            count = self.starts.ints[anchor + 1] - self.starts.ints[anchor]
-            qsort(edges, count, cython.sizeof(Edge), _compare_edges)
-            for index in range(count - 2, -1, -1):
-                edge, after = edges + index, edges + index + 1
-                if (
-                    edge.width == 1
-                    and edge.edge_type == after.edge_type
-                    and edge.scope == after.scope
-                ):
-                    edge.run = after.run + 1
-
-    def _summarise(self, outlines: Sequences, outline: Buffer, lasts: Buffer) -> cython.int:
-        """Fill `vertices`. Twins have the same edges, so swapping them changes no fact or key."""
-        self.vertices.pad(self.objects, 0)
-        outlines.expect(self.objects)
-        vertices = self.vertices.data
-        for index in range(self.keys.size):
-            vertices[self.keys.ints[index]].twin = -1
-        for anchor in range(self.objects):
-            vertex = vertices + anchor
+            vertex = self.vertices.data + anchor
             vertex.first, vertex.end = self.starts.ints[anchor], self.starts.ints[anchor + 1]
-            vertex.scope = vertex.kind = -1
-            outline.size = 0
+            vertex.scope = vertex.kind = vertex.twin = -1
+            code: ulonglong = 1
             for index in range(vertex.first, vertex.end):
                 edge = self.edges.data + index
-                self.run_others.push(edge.other)
                 is_plain: bint = edge.width <= 1 and edge.run <= LONG_RUN
                 vertex.scope = (
                     edge.scope if is_plain and vertex.scope in (-1, edge.scope) else MIXED
                 )
                 if edge.width == 0 and edge.scope < 0:
                     vertex.kind = edge.edge_type
-                fields = outline.add(3)
-                fields[0], fields[1] = edge.scope, edge.edge_type
-                fields[2] = edge.other if edge.width else -1
-            if vertex.twin == 0:
-                number = outlines.intern(outline.ints, outline.size)
-                lasts.pad(outlines.size, -1)
-                vertex.twin, lasts.ints[number] = lasts.ints[number], anchor
+                target: ulonglong = _target(edge)
+                code = (code ^ code >> 29) + (target << 32) + edge.edge_type + edge.scope * SPREAD
+                code *= SPREAD
+            digests[anchor] = code >> 32 << 32 | anchor
+        for index in range(self.keys.size):
+            digests[self.keys.ints[index]] = EVERY_BIT
         return 0
+
+    def _find_twins(self, digests: p_ulonglong) -> cython.void:
+        """Twins have the same edges, so swapping them changes no fact or key."""
+        for index in range(1, self.objects):
+            if digests[index] == EVERY_BIT or (digests[index - 1] ^ digests[index]) >> 32:
+                continue
+            one = self.vertices.data + cast(uint, digests[index - 1])
+            two = self.vertices.data + cast(uint, digests[index])
+            is_twin: bint = one.end - one.first == two.end - two.first
+            for place in range(one.end - one.first if is_twin else 0):
+                own, other = (
+                    self.edges.data + one.first + place,
+                    self.edges.data + two.first + place,
+                )
+                is_twin &= own.scope == other.scope and own.edge_type == other.edge_type
+                is_twin &= _target(own) == _target(other)
+            if is_twin:
+                two.twin = cast(uint, digests[index - 1])
 
 
 @cython.cfunc
+@cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
-def _settle(first: p_int, last: p_int, stride: cython.int) -> cython.void:
-    """Sort the last fact in among those of its label, so that the files' order does not matter."""
-    while first < last and (last - stride)[0] == last[0]:
-        before = last - stride
-        if memcmp(before, last, stride * 4) < 0:
-            break
-        for slot in range(1, stride):
-            before[slot], last[slot] = last[slot], before[slot]
-        last = before
+def _target(edge: p_Edge) -> cython.int:
+    other: cython.int = edge.other if edge.width else -1
+    return other
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _find_in_run(edge: p_Edge, other: cython.int) -> p_Edge:
+    """The edge of a run that leads to the object, if any does."""
+    count: cython.int = edge.run
+    while count > 1:
+        half: cython.int = count >> 1
+        edge += half * (edge[half].other <= other)
+        count -= half
+    return edge
 
 
 @cython.cfunc
@@ -226,14 +206,3 @@ def _first_in_scope(
         else:
             end = middle
     return first
-
-
-@cython.cfunc
-@cython.nogil
-@cython.exceptval(check=False)
-def _compare_edges(first: cython.p_const_void, second: cython.p_const_void) -> cython.int:
-    one, two = cast(p_Edge, first), cast(p_Edge, second)
-    order: cython.int = (
-        one.scope - two.scope or one.edge_type - two.edge_type or one.other - two.other
-    )
-    return order

@@ -8,6 +8,8 @@ cdef class Buffer:
     cdef Py_ssize_t capacity, item_size
 
     cdef int view(self, void* data, Py_ssize_t item_size) except -1
+    cdef int trim(self) except -1 nogil
+    cdef int _resize(self, Py_ssize_t capacity) except -1 nogil
     cdef inline void _move_to(self, void* memory) noexcept nogil
     cdef int reserve(self, Py_ssize_t size) except -1 nogil
     cdef int* add(self, Py_ssize_t count) except NULL nogil
@@ -20,5 +22,6 @@ cdef class Buffer:
     cdef void trade(self, Buffer other) noexcept nogil
     cdef int pad(self, Py_ssize_t size, int byte) except -1 nogil
 
+cdef void* data_of(object array) except NULL
 cdef void sort_words(unsigned long long* words, Py_ssize_t count) noexcept nogil
 cdef bint contains(int* values, int count, int value) noexcept nogil

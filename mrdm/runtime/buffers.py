@@ -51,18 +51,34 @@ class Buffer:
         """A copy of an array, flattened."""
         array = np.ascontiguousarray(values, dtype)
         buffer: Buffer = Buffer(array.itemsize)
-        buffer.extend(cast(p_void, cast(cython.size_t, array.ctypes.data)), array.size)
+        buffer.extend(data_of(array), array.size)
         return buffer
 
     def to_array(self, dtype: Any = np.int32) -> Any:
         array = np.empty(self.size * self.item_size, np.uint8)
-        memcpy(cast(p_void, cast(cython.size_t, array.ctypes.data)), self.ints, array.size)
+        memcpy(data_of(array), self.ints, array.size)
         return array.view(dtype)
 
+    def into_array(self, dtype: Any = np.int32) -> Any:
+        """Hand the items over to an array, without a copy. The buffer is left empty."""
+        owner: Buffer = Buffer(self.item_size)
+        owner.trade(self)
+        owner.trim()
+        return np.asarray(owner).view(dtype)
+
+    @property
+    def __array_interface__(self) -> dict[str, Any]:
+        data = cast(cython.size_t, self.ints), False
+        return {"shape": (self.size * self.item_size,), "typestr": "|u1", "data": data}
+
     def reserve(self, size: Py_ssize_t) -> cython.int:
-        if size <= self.capacity:
-            return 0
-        capacity: Py_ssize_t = max(size, 2 * self.capacity)
+        return 0 if size <= self.capacity else self._resize(max(size, 2 * self.capacity))
+
+    def trim(self) -> cython.int:
+        """Give back the memory past the items."""
+        return self._resize(max(self.size, 1))
+
+    def _resize(self, capacity: Py_ssize_t) -> cython.int:
         memory: p_void = realloc(self.ints, capacity * self.item_size)
         if not memory:
             raise MemoryError
@@ -119,6 +135,13 @@ class Buffer:
         if missing > 0:
             memset(self.add(missing), byte, missing * self.item_size)
         return 0
+
+
+def data_of(array: Any) -> p_void:
+    """Where the items of a contiguous array are, for as long as the caller keeps it."""
+    if not array.flags.c_contiguous:
+        raise ValueError("the array is not contiguous")
+    return cast(p_void, cast(cython.size_t, array.ctypes.data))
 
 
 def sort_words(words: p_ulonglong, count: Py_ssize_t) -> cython.void:

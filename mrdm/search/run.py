@@ -6,6 +6,7 @@ from functools import partial
 from typing import NamedTuple
 
 from mrdm.logic.language import Bias, Language
+from mrdm.logic.modes import Role
 from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import Threshold
 from mrdm.queries.alphabet import Alphabet
@@ -71,7 +72,8 @@ class Search:
         """A query's second piece has at most half of its variables, or else of its literals."""
         is_closed, free = language.max_literals is None, language.max_vars - self._key_arity
         empty = Catalog([], self.keys)
-        if language.connected or free < 2 or language.max_literals == 1:
+        has_outputs = any(mode.positions(Role.OUTPUT) for mode in language.bias.modes)
+        if language.connected or free < 2 or language.max_literals == 1 or not has_outputs:
             return empty
         small = replace(language, max_vars=self._key_arity + (free // 2 if is_closed else free - 1))
         shared = Shared(self._graph, objective, small, collects_pieces=True)

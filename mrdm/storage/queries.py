@@ -11,6 +11,7 @@ from mrdm.logic.labels import Label, literal_of, variable_types
 from mrdm.logic.literals import Literal
 from mrdm.queries.alphabet import Alphabet
 from mrdm.queries.batch import COUNT, FIRST_CLASS, KEY_SUM, Batch
+from mrdm.runtime.sorting import stable_order
 from mrdm.storage.header import Header
 from mrdm.storage.segments import gather_segments
 
@@ -45,12 +46,11 @@ class QuerySet:
         cls, header: Header, labels: Sequence[Label], batches: Sequence[Batch]
     ) -> "QuerySet":
         """Join what threads found: the fewest variables first, then literals, then most keys."""
-        offsets = np.cumsum([0] + [len(batch.literals) for batch in batches]).tolist()
-        shifted = [
-            batch._replace(members=batch.members + offset)
-            for batch, offset in zip(batches, offsets, strict=False)
-        ]
-        found = Batch(*map(np.concatenate, zip(*shifted, strict=True)))
+        found = Batch(*map(np.concatenate, zip(*batches, strict=True)))
+        first = offset = 0
+        for batch in batches:
+            found.members[first : first + len(batch.members)] += offset
+            first, offset = first + len(batch.members), offset + len(batch.literals)
         queries = cls.of(header, labels, found).take(_order(found))
         return replace(queries, features=queries._shortest_per_keys())
 
@@ -122,8 +122,8 @@ class QuerySet:
             self,
             members=members,
             starts=starts,
-            variables=self.variables[indexes],
-            tallies=self.tallies[indexes],
+            variables=self.variables.take(indexes),
+            tallies=self.tallies.take(indexes, axis=0),
             features=None if self.features is None else self.features[indexes],
         )
 
@@ -137,14 +137,21 @@ class QuerySet:
     def _shortest_per_keys(self) -> NDArray[np.bool_] | None:
         if not self.tallies[:, KEY_SUM].all():
             return None
-        by_size = np.argsort(self.sizes, kind="stable")
-        _, firsts = np.unique(self.tallies[by_size, KEY_SUM], return_index=True)
-        shortest = np.zeros(len(self), bool)
-        shortest[by_size[firsts]] = True
+        sums = self.tallies[:, KEY_SUM].copy()
+        shortest = np.ones(len(self), bool)
+        if np.diff(np.sort(sums)).all():
+            return shortest
+        order = np.argsort(sums)
+        sums = sums.take(order)
+        firsts = np.flatnonzero(np.diff(sums, prepend=~sums[0]))
+        best = np.minimum.reduceat(self.sizes.take(order) << 32 | order, firsts)
+        shortest[:] = False
+        shortest[best & 0xFFFFFFFF] = True
         return shortest
 
 
 def _order(found: Batch) -> NDArray[np.intp]:
-    shape = found.variables.astype(np.int64) << 55 | found.sizes.astype(np.int64) << 35
+    counts = found.tallies[:, COUNT]
+    shape = found.variables * np.int64(found.sizes.max(initial=0) + 1) + found.sizes
     order = np.argsort(found.digests)
-    return order[np.argsort((shape - found.tallies[:, COUNT])[order], kind="stable")]
+    return order.take(stable_order((shape * (counts.max(initial=0) + 1) - counts).take(order)))

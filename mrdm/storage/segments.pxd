@@ -1,4 +1,4 @@
-from mrdm.runtime.buffers cimport Buffer
+from mrdm.runtime.buffers cimport Buffer, data_of
 
 cdef class Joiner:
     cdef Buffer text, ends, lines

@@ -1,28 +1,38 @@
-"""Bulk copying of the variable-length parts of queries."""
+"""Bulk copying of the variable-length parts of queries.
+
+With the literals `parent(A,B)`, `male(B)` and `tall(B)`, the members 0 1 0 2 and the starts 0 2 4
+are two *segments*: the queries `parent(A,B), male(B)` and `parent(A,B), tall(B)`.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, cast, p_char
+from cython import Py_ssize_t, cast, p_char, p_longlong
+from cython.cimports.libc.string import memcpy
+from cython.cimports.mrdm.runtime.bits import prefetch
 
 if not cython.compiled:
-    from mrdm.runtime.buffers import Buffer
+    from mrdm.runtime.buffers import Buffer, data_of
 
 
 def gather_segments(values: Any, starts: Any, indexes: Any) -> tuple[Any, Any]:
     """The segments `values[starts[i]:starts[i + 1]]` for i in `indexes`, and their new starts."""
-    new_starts = np.concatenate([[0], np.cumsum(np.diff(starts)[indexes])])
-    source: Buffer = Buffer.of(values, values.dtype)
-    firsts: Buffer = Buffer.of(starts[indexes], np.int64)
-    ends: Buffer = Buffer.of(new_starts, np.int64)
-    target: Buffer = Buffer(values.itemsize)
-    target.reserve(new_starts[len(indexes)])
-    for index in range(firsts.size):
-        first = cast(p_char, source.ints) + firsts.words[index] * source.item_size
-        target.extend(first, ends.words[index + 1] - ends.words[index])
-    return target.to_array(values.dtype), new_starts
+    source, firsts = np.ascontiguousarray(values), starts.take(indexes).astype(np.int64, copy=False)
+    sizes = np.diff(starts).take(indexes)
+    new_starts = np.cumulative_sum(sizes, dtype=np.int64, include_initial=True)
+    target = np.empty(new_starts[len(sizes)], source.dtype)
+    origin, goal = cast(p_char, data_of(source)), cast(p_char, data_of(target))
+    begins, ends = cast(p_longlong, data_of(firsts)), cast(p_longlong, data_of(new_starts))
+    count: Py_ssize_t = len(sizes)
+    width: Py_ssize_t = source.itemsize
+    with cython.nogil:
+        for index in range(count):
+            prefetch(origin + begins[min(index + 16, count - 1)] * width)
+            length = (ends[index + 1] - ends[index]) * width
+            memcpy(goal + ends[index] * width, origin + begins[index] * width, length)
+    return target, new_starts
 
 
 class Joiner:

@@ -139,7 +139,7 @@ class Product:
         fact[0] = self.literal[0]
         for slot in range(1, 1 + self.shared.alphabet.arities.ints[fact[0]]):
             fact[slot] = self.answer[self.literal[slot]]
-        return self.shared.graph.groups.holds(fact)
+        return self.shared.graph.holds(fact)
 
     def _overlaps(self, depth: cython.int, values: p_int) -> bint:
         for earlier in range(depth):

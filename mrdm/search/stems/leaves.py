@@ -51,7 +51,7 @@ class Leaves:
         self.never_link = True
         starts = graph.alphabet.mode_starts.ints
         for label in range(self.labels.size):
-            scope = graph.groups.scope_slots.words[label]
+            scope = graph.scope_slots.words[label]
             by_key: bint = False
             for mode in range(starts[label], starts[label + 1]):
                 by_key |= scope != 0 and not graph.alphabet.mode_inputs.words[mode] & ~scope
