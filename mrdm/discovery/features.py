@@ -24,8 +24,8 @@ from mrdm.search.run import Effort
 from mrdm.storage.findings import FindingSet
 from mrdm.storage.queries import QuerySet
 
-_RIDGE = 5
-_PEN = 0.1
+_RIDGE = 10
+_PENALTY_SHARE = 0.3  # of what a finding pays for a literal: a model can weigh weak columns
 _SEARCHED_AT = 0, 0.02, 0.1, 0.4  # the places in the list whose goals are searched for
 
 
@@ -48,7 +48,7 @@ def choose_features(
 
     def answer(level: Level, last: _Answer | None) -> _Answer:
         ranking = Ranking.cautious(targets[:, 0], level.labels)
-        ranking = replace(ranking, penalty=ranking.penalty * _PEN)
+        ranking = replace(ranking, penalty=ranking.penalty * _PENALTY_SHARE)
         known, goals = last[:2] if last else (KeySets.none(len(targets)), list(targets.T))
         both = [sign * goal for goal in goals for sign in (1, -1)]
         floors = [-ranking.penalty * level.longest] * len(both)
