@@ -24,4 +24,5 @@ cdef class Stack:
 
     cdef void* fresh(self, int depth) except NULL nogil
 
-cdef int add_literals(int* literals, int size, int stride, int leaf, Buffer query) except -1 nogil
+cdef bint has_literal(Buffer query, int* literal, int stride) noexcept nogil
+cdef int add_literals(int* literals, int size, int stride, int variables, Buffer query) except -1 nogil

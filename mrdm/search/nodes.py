@@ -43,9 +43,8 @@ class Node:
         if not cost:
             return 0
         self.generator.assign(parent.generator)
-        for index in range(parent.generator.size // stride):
-            if not memcmp(parent.generator.ints + index * stride, literal, stride * 4):
-                return 0
+        if has_literal(parent.generator, literal, stride):
+            return 0
         self.room -= 1
         return add_literals(literal, stride, stride, parent.variables, self.generator)
 
@@ -103,11 +102,20 @@ class Stack:
         return node
 
 
+def has_literal(query: Buffer, literal: p_int, stride: cython.int) -> bint:
+    for index in range(query.size // stride):
+        own = query.ints + index * stride
+        if own[0] == literal[0] and not memcmp(own, literal, stride * 4):
+            return True
+    return False
+
+
 def add_literals(
-    literals: p_int, size: cython.int, stride: cython.int, leaf: cython.int, query: Buffer
+    literals: p_int, size: cython.int, stride: cython.int, variables: cython.int, query: Buffer
 ) -> cython.int:
-    """Add literals to a query, with the variable `leaf` in place of NEW."""
+    """Add literals to a query that has this many variables, and number their NEW ones."""
     added = query.add(size)
     for index in range(size):
-        added[index] = leaf if literals[index] == NEW and index % stride else literals[index]
+        is_new: bint = literals[index] >= NEW and index % stride != 0
+        added[index] = literals[index] + is_new * (variables - NEW)
     return 0

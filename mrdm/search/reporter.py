@@ -13,7 +13,7 @@ if not cython.compiled:
     from mrdm.search.nodes import Node
     from mrdm.search.pieces.catalog import Piece
     from mrdm.search.pieces.combiner import Combiner
-    from mrdm.search.stems.stem import Stem
+    from mrdm.search.stems.stem import Counted, Stem
 
 
 class Reporter:
@@ -31,7 +31,11 @@ class Reporter:
         if self.shared.multiplies_rows and self._is_piece(stem):
             for row in range(stem.row_ends.size - 1):
                 self._add_row(stem, row)
-        return self._report(stem, stem, stem.keys, code)
+        return self._report(stem, stem.keys, code)
+
+    def report_unlisted(self, query: Counted, code: Buffer) -> cython.int:
+        self.piece.rows.size = 0
+        return self._report(query, query.keys, code)
 
     def report_item(
         self,
@@ -52,11 +56,11 @@ class Reporter:
                 while bits:
                     self._add_row(stem, stem.block_rows.ints[64 * first + lowest_bit(bits)])
                     bits &= bits - 1
-        return self._report(stem, query, keys, code)
+        return self._report(query, keys, code)
 
-    def _is_piece(self, stem: Stem) -> bint:
-        combines: bint = self.combiner.catalog.size > 0 and stem.variables < self.shared.max_vars
-        has_own: bint = stem.variables > self.shared.alphabet.key_arity
+    def _is_piece(self, query: Node) -> bint:
+        combines: bint = self.combiner.catalog.size > 0 and query.variables < self.shared.max_vars
+        has_own: bint = query.variables > self.shared.alphabet.key_arity
         return has_own and (combines or self.shared.collects_pieces)
 
     def _add_row(self, stem: Stem, row: Py_ssize_t) -> cython.int:
@@ -67,14 +71,14 @@ class Reporter:
         memcpy(target + 1, source + 1 + arity, (stem.variables - arity) * 4)
         return 0
 
-    def _report(self, stem: Stem, query: Node, keys: Buffer, code: Buffer) -> cython.int:
+    def _report(self, query: Node, keys: Buffer, code: Buffer) -> cython.int:
         if self.shared.cost:
             self.keeper.offer(keys, query.generator, query.variables, False)
         else:
             self.keeper.offer(keys, code, query.variables, True)
-        if not self._is_piece(stem):
+        if not self._is_piece(query):
             return 0
-        self.piece.variables = stem.variables - self.shared.alphabet.key_arity
+        self.piece.variables = query.variables - self.shared.alphabet.key_arity
         if self.shared.cost:
             self.piece.literals.assign(query.generator)
             self.piece.size = self.shared.room - query.room

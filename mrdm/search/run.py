@@ -20,6 +20,7 @@ from mrdm.search.pieces.catalog import Catalog
 from mrdm.search.pieces.combiner import Combiner, GeneratorCombiner
 from mrdm.search.shared import Shared
 from mrdm.search.walker import Walker
+from mrdm.search.witnesses.lookups import Lookups
 from mrdm.storage.header import Header
 from mrdm.storage.queries import QuerySet
 
@@ -47,7 +48,7 @@ class Search:
     def __init__(self, bias: Bias, encoding: Encoding) -> None:
         self.labels = encoding.labels
         self.keys, self._key_arity = encoding.keys.shape
-        self._graph = FactGraph(Alphabet(bias, encoding.labels), encoding)
+        self._lookups = Lookups(FactGraph(Alphabet(bias, encoding.labels), encoding))
 
     def run(
         self,
@@ -62,7 +63,7 @@ class Search:
         of the language, at least one that has no more literals and no more variables.
         """
         catalog = self._catalog(language, objective, effort)
-        shared = Shared(self._graph, objective, language)
+        shared = Shared(self._lookups, objective, language)
         kind = combiner if language.max_literals is None else GeneratorCombiner
         walkers = _walk(shared, catalog, kind, effort)
         batches = [walker.keeper.collector.batch() for walker in walkers]
@@ -76,7 +77,7 @@ class Search:
         if language.connected or free < 2 or language.max_literals == 1 or not has_outputs:
             return empty
         small = replace(language, max_vars=self._key_arity + (free // 2 if is_closed else free - 1))
-        shared = Shared(self._graph, objective, small, collects_pieces=True)
+        shared = Shared(self._lookups, objective, small, collects_pieces=True)
         walkers = _walk(shared, empty, Combiner, effort)
         pieces = [piece for walker in walkers for piece in walker.reporter.pieces]
         return Catalog(pieces, self.keys, by_keys=not is_closed and not language.distinct)

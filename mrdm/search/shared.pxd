@@ -5,11 +5,13 @@ from mrdm.runtime.buffers cimport Buffer
 from mrdm.search.claims cimport Claims
 from mrdm.search.objective cimport Objective
 from mrdm.search.stems.leaves cimport Leaves
+from mrdm.search.witnesses.lookups cimport Lookups
 
 @cython.final
 cdef class Shared:
     cdef Alphabet alphabet
     cdef FactGraph graph
+    cdef Lookups lookups
     cdef Claims claims
     cdef Leaves leaves
     cdef Objective objective
@@ -18,4 +20,5 @@ cdef class Shared:
     cdef public bint stopped, wants_literals, wants_variables
 
     cdef int check(self) except -1 nogil
+    cdef bint is_on_key(self, int* literal) noexcept nogil
     cdef int enters(self, Buffer keys, int room, int variables, Buffer scratch) except -1 nogil

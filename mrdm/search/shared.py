@@ -3,16 +3,16 @@
 from concurrent.futures import CancelledError
 
 import cython
-from cython import bint
+from cython import bint, p_int
 
 from mrdm.logic.language import MAX_LITERALS, Language
 
 if not cython.compiled:
-    from mrdm.queries.graph import FactGraph
     from mrdm.runtime.buffers import Buffer
     from mrdm.search.claims import Claims
     from mrdm.search.objective import Objective
     from mrdm.search.stems.leaves import Leaves
+    from mrdm.search.witnesses.lookups import Lookups
 
 
 class Shared:
@@ -33,19 +33,20 @@ class Shared:
 
     def __init__(
         self,
-        graph: FactGraph,
+        lookups: Lookups,
         objective: Objective,
         language: Language,
         *,
         collects_pieces: bint = False,
     ) -> None:
-        self.alphabet = graph.alphabet
-        self.graph = graph
+        self.lookups = lookups
+        self.graph = lookups.graph
+        self.alphabet = self.graph.alphabet
         self.claims = Claims()
         self.objective = objective
-        self.leaves = Leaves(graph)
+        self.leaves = Leaves(self.graph)
         if language.distinct and language.connected:
-            self.leaves.find(graph)
+            self.leaves.find(self.graph)
         self.max_vars = language.max_vars
         self.distinct = language.distinct
         self.connected = language.connected
@@ -61,6 +62,13 @@ class Shared:
         if self.stopped:
             raise CancelledError
         return 0
+
+    def is_on_key(self, literal: p_int) -> bint:
+        """Whether a literal has no variable but the key's."""
+        is_on_key: bint = True
+        for slot in range(1, self.alphabet.stride):
+            is_on_key &= literal[slot] < self.alphabet.key_arity
+        return is_on_key
 
     def enters(
         self, keys: Buffer, room: cython.int, variables: cython.int, scratch: Buffer

@@ -13,6 +13,9 @@ from mrdm.search.stems.matches cimport Matches
 from mrdm.search.stems.rows cimport RowBuilder
 from mrdm.search.stems.stem cimport RowPool, Stem
 from mrdm.search.stems.steps cimport Planner
+from mrdm.search.witnesses.itemsets cimport ItemsetWalker
+from mrdm.search.witnesses.sifting cimport Sifter
+from mrdm.search.witnesses.unlisted cimport UnlistedBuilder
 
 @cython.final
 cdef class Walker:
@@ -20,7 +23,10 @@ cdef class Walker:
     cdef Claims claims
     cdef RowBuilder builder
     cdef Planner planner
+    cdef UnlistedBuilder unlisted
+    cdef Sifter sifter
     cdef ItemWalker items
+    cdef ItemsetWalker itemsets
     cdef Canonizer canonizer
     cdef readonly Keeper keeper
     cdef readonly Reporter reporter
@@ -30,5 +36,6 @@ cdef class Walker:
 
     cdef int _step(self, Stem parent, p_Step step, Stem stem, int depth) except -1 nogil
     cdef int _enters_step(self, Stem parent, p_Step step, Stem stem) except -1 nogil
+    cdef int _list_keys(self, Stem parent, p_Step step, Buffer keys) except -1 nogil
     cdef int _visit(self, Stem stem, p_Step step, int depth) except -1 nogil
     cdef int _explore(self, Stem stem, int claim, int depth) except -1 nogil

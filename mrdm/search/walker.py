@@ -27,6 +27,9 @@ if not cython.compiled:
     from mrdm.search.stems.rows import RowBuilder
     from mrdm.search.stems.stem import RowPool, Stem
     from mrdm.search.stems.steps import Planner
+    from mrdm.search.witnesses.itemsets import ItemsetWalker
+    from mrdm.search.witnesses.sifting import Sifter
+    from mrdm.search.witnesses.unlisted import UnlistedBuilder
 
 
 class Walker:
@@ -41,6 +44,9 @@ class Walker:
         self.stems = Stack(Stem)
         self.pool = RowPool()
         self.items = ItemWalker(self.reporter, matches, self.pool)
+        self.sifter = Sifter(combiner.product.closer)
+        self.unlisted = UnlistedBuilder(self.sifter, matches)
+        self.itemsets = ItemsetWalker(self.reporter, self.sifter)
         self.keys = Buffer()
 
     def walk(self) -> None:
@@ -61,7 +67,7 @@ class Walker:
                 with cython.nogil:
                     self._step(stem, stem.steps.data + index, own, 0)
                 return True
-        return self.items.steal(victim.items)
+        return self.items.steal(victim.items) or self.itemsets.steal(victim.itemsets)
 
     def _step(self, parent: Stem, step: p_Step, stem: Stem, depth: cython.int) -> cython.int:
         """Make `stem` the child of this step, and explore it."""
@@ -75,7 +81,9 @@ class Walker:
             self.pool.leave(parent)
         else:
             self.pool.equip(stem, (step.end - step.first) * (2 + parent.variables))
-            self.builder.build_child(parent, step, stem)
+            if not (parent.is_listed and self.builder.build_child(parent, step, stem)):
+                self._list_keys(parent, step, stem.keys)
+                self.unlisted.build_child(parent, step, stem)
             self.pool.leave(parent)
             step.complete = self._visit(stem, step, depth)
         if step.complete and step.claim >= 0:
@@ -85,12 +93,17 @@ class Walker:
     def _enters_step(self, parent: Stem, step: p_Step, stem: Stem) -> cython.int:
         """Only a forward child has just these keys. Any other must be built to be offered."""
         self.shared.check()
-        self.builder.list_keys(parent, step, self.keys)
+        self._list_keys(parent, step, self.keys)
         variables = parent.variables + step.fresh
         if step.is_forward:
             return self.keeper.enters(self.keys, stem.generator, variables, stem.room)
         room = stem.room + self.shared.cost
         return self.shared.enters(self.keys, room, variables, self.keeper.tally)
+
+    def _list_keys(self, parent: Stem, step: p_Step, keys: Buffer) -> cython.int:
+        if parent.is_listed:
+            return self.builder.list_keys(parent, step, keys)
+        return self.sifter.list_keys(parent, step.candidate, keys)
 
     def _visit(self, stem: Stem, step: p_Step, depth: cython.int) -> cython.int:
         """Close a stem that was just built, and explore it unless its closure is known."""
@@ -119,14 +132,16 @@ class Walker:
         """Add items to the stem, if it is settled and has not been met as a query; then steps."""
         state = self.claims.start(claim, stem.room) if claim >= 0 else COMPLETE
         complete: bint = state == COMPLETE
+        if not stem.is_listed and stem.goal < 0:
+            self.sifter.count(stem)
         if state == OPEN:
-            self.items.pack(stem)
+            self.items.pack(stem) if stem.is_listed else self.itemsets.pack(stem)
         self.planner.plan(stem)
         stem.count_users(stem.steps.size)
         stem.offer(stem.steps.size)
         if state == OPEN:
             self.reporter.report_stem(stem, self.canonizer.code)
-            complete = self.items.walk(stem)
+            complete = self.items.walk(stem) if stem.is_listed else self.itemsets.walk()
             if complete:
                 self.claims.finish(claim, stem.room)
         self.pool.leave(stem)

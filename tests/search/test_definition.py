@@ -38,12 +38,12 @@ def test_dropping_rare_constants_first(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_hubs(seed):
+def test_hubs(seed, strategy):
     check(hub_case(seed))
 
 
 @pytest.mark.parametrize("seed", range(60))
-def test_leaves(seed):
+def test_leaves(seed, strategy):
     check(molecule_case(seed), min_count=1 + seed % 2)
 
 

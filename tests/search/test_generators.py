@@ -10,7 +10,10 @@ from mrdm.search.objective import key_numbers
 from mrdm.search.run import Effort, mine_relations
 from tests.definition import hub_case, molecule_case, random_case, rich_case, short_queries
 
-pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
+pytestmark = [
+    pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning"),
+    pytest.mark.usefixtures("strategy"),
+]
 
 
 def check(case, max_literals, jobs):

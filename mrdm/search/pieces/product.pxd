@@ -1,11 +1,9 @@
 cimport cython
 from mrdm.runtime.buffers cimport Buffer
-from mrdm.runtime.sequences cimport Sequences
-from mrdm.search.stems.matches cimport Matches
 from mrdm.search.shared cimport Shared
 from mrdm.search.pieces.catalog cimport Piece
-from mrdm.search.stems.entries cimport EntryWriter
-from mrdm.search.stems.arrays cimport Entries
+from mrdm.search.witnesses.closure cimport Closer
+from mrdm.search.witnesses.solver cimport Solver
 
 # A piece in its place in a product. It has `count` rows, and `key` has those from `first` to `end`.
 cdef struct Part:
@@ -18,17 +16,16 @@ ctypedef Part* p_Part
 @cython.final
 cdef class Product:
     cdef Shared shared
-    cdef Matches matches
-    cdef EntryWriter writer
-    cdef Buffer literals, stamps
-    cdef Entries entries
+    cdef Closer closer
+    cdef Solver solver
+    cdef Buffer literals
     cdef Part parts[64]
     cdef p_Part order[64]
     cdef int literal_ends[65]
     cdef int answer[64]
     cdef int size, variables, involved, searched
     cdef int* literal
-    cdef unsigned long long stamp
+    cdef bint is_unlisted, is_loaded
 
     cdef int put(self, int depth, Piece piece, int number) except -1 nogil
     cdef void arrange(self, int* literal) noexcept nogil
@@ -36,5 +33,4 @@ cdef class Product:
     cdef int is_closed(self, Buffer keys) except -1 nogil
     cdef int _fails_somewhere(self, int* literal, Buffer keys) except -1 nogil
     cdef int _search(self, int depth) except -1 nogil
-    cdef bint _holds(self) noexcept nogil
     cdef bint _overlaps(self, int depth, int* values) noexcept nogil

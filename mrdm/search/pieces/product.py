@@ -16,27 +16,25 @@ if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
     from mrdm.search.pieces.catalog import Piece
     from mrdm.search.shared import Shared
-    from mrdm.search.stems.arrays import Entries
-    from mrdm.search.stems.entries import EntryWriter
-    from mrdm.search.stems.matches import Matches
+    from mrdm.search.witnesses.closure import Closer
 
 
 class Product:
-    """`has_answer` looks for an answer in which the literal last given to `arrange` fails."""
+    """`has_answer` looks for an answer in which the literal last given to `arrange` fails.
+
+    It goes through the rows of the pieces or, if one of those is unlisted, asks the solver.
+    """
 
     parts: p_Part
     order: cython.pointer[p_Part]
     literal_ends: p_int
     answer: p_int
-    stamp: ulonglong
 
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
-        self.matches = Matches(shared)
-        self.writer = EntryWriter(shared, self.matches)
+        self.closer = Closer(shared)
+        self.solver = self.closer.solver
         self.literals = Buffer()
-        self.entries = Entries()
-        self.stamps = Buffer(8)
 
     def put(self, depth: cython.int, piece: Piece, number: cython.int) -> cython.int:
         """Keep the first `depth` pieces, and add this one."""
@@ -60,9 +58,11 @@ class Product:
         """Search the pieces that the literal touches first. Without `distinct`, only those."""
         variables: ulonglong = self.shared.alphabet.variables(literal) if literal else EVERY_BIT
         self.literal, self.involved = literal, 0
+        self.is_unlisted = self.is_loaded = False
         last = self.size
         for index in range(self.size - 1, -1, -1):
             part = self.parts + index
+            self.is_unlisted |= not part.count
             if variables >> part.offset & ((ONE << part.variables) - 1):
                 self.order[self.involved] = part
                 self.involved += 1
@@ -74,29 +74,28 @@ class Product:
     def has_answer(self, key: cython.int) -> cython.int:
         arity = self.shared.alphabet.key_arity
         memcpy(self.answer, self.shared.graph.keys.ints + key * arity, arity * 4)
+        if self.is_unlisted and self.involved:
+            if not self.is_loaded:
+                self.solver.load(self.literals, self.variables, self.literal)
+                self.is_loaded = True
+            return self.solver.has_answer(key)
+        if self.is_unlisted:
+            return not self.solver.holds(self.literal, self.answer)
         for index in range(self.searched):
             _locate(self.order[index], key)
         return self._search(0)
 
     def is_closed(self, keys: Buffer) -> cython.int:
         """Whatever else holds in one answer must fail in another, which is mostly soon found."""
-        stride = self.shared.alphabet.stride
         self.arrange(cython.NULL)
         self.has_answer(keys.ints[0])
-        self.writer.describe(self.answer, self.variables, self.entries)
-        self.stamp += 1
-        self.stamps.pad(self.matches.literals.size, 0)
-        for index in range(self.literals.size // stride):
-            number = self.matches.literals.find(self.literals.ints + index * stride, stride)
-            self.stamps.words[number] = self.stamp
-        for index in range(self.entries.size):
-            match = self.matches.known.data + self.entries.data[index].match
-            for member in range(match.first, match.end):
-                number = self.matches.members.data[member].literal
-                fresh = self.matches.traits.data[number].fresh
-                is_extra: bint = not fresh and self.stamps.words[number] != self.stamp
-                if is_extra and not self._fails_somewhere(self.matches.literals.at(number), keys):
-                    return False
+        if self.is_unlisted:
+            memcpy(self.answer, self.solver.answer, self.variables * 4)
+        self.closer.list_extras(self.literals, self.variables, self.answer)
+        for index in range(self.closer.extras.size):
+            literal = self.closer.matches.literals.at(self.closer.extras.ints[index])
+            if not self._fails_somewhere(literal, keys):
+                return False
         return True
 
     def _fails_somewhere(self, literal: p_int, keys: Buffer) -> cython.int:
@@ -108,7 +107,7 @@ class Product:
         return False
 
     def _search(self, depth: cython.int) -> cython.int:
-        if depth == self.involved and self.literal and self._holds():
+        if depth == self.involved and self.literal and self.solver.holds(self.literal, self.answer):
             return False
         if depth == self.searched:
             return True
@@ -133,13 +132,6 @@ class Product:
                 if self._search(depth + 1):
                     return True
         return False
-
-    def _holds(self) -> bint:
-        fact = cython.declare("int[66]")
-        fact[0] = self.literal[0]
-        for slot in range(1, 1 + self.shared.alphabet.arities.ints[fact[0]]):
-            fact[slot] = self.answer[self.literal[slot]]
-        return self.shared.graph.holds(fact)
 
     def _overlaps(self, depth: cython.int, values: p_int) -> bint:
         for earlier in range(depth):

@@ -62,9 +62,11 @@ cdef struct Candidate:
     long long rows
     int first, end  # its companions
     int steps, steps_end
+    int key_set     # in an unlisted query, its place among the key sets
 
 cdef struct Step:
     bint is_forward
+    int candidate
     int literal                 # where it stands in the stem's codes
     int claim                   # on the stem plus this literal, or -1
     int fresh                   # how many variables it adds

@@ -107,7 +107,7 @@ class Counter:
                 stem.candidates.size += 1
                 candidate.literal, candidate.traits = literal, self.matches.traits.data[literal]
                 candidate.keys = candidate.rows = candidate.first = candidate.end = 0
-                candidate.steps = candidate.steps_end = 0
+                candidate.steps = candidate.steps_end = candidate.key_set = 0
                 candidate.last_key, candidate.status = -1, LIVE
             stem.members.data[index].literal = places[literal]
         return place

@@ -18,5 +18,6 @@ cdef class Matches:
 
     cdef int of_edge(self, int edge_type, unsigned long long* masks, int count) except -1 nogil
     cdef int find(self, int* code, int length) except -1 nogil
+    cdef int number(self, int* literal) except -1 nogil
     cdef int _assign(self, int* fact, unsigned long long* masks, int slot, int fresh) except -1 nogil
     cdef int _add_member(self, unsigned long long* masks, int fresh) except -1 nogil

@@ -73,6 +73,22 @@ class Matches:
             self.traits.data[members[member].literal].is_leaf = True
         return number
 
+    def number(self, literal: p_int) -> cython.int:
+        """The number of a literal, under which `traits` describes it."""
+        number = self.literals.intern(literal, self.shared.alphabet.stride)
+        if number < self.traits.size:
+            return number
+        self.traits.pad(number + 1, 0)
+        traits, label = self.traits.data + number, literal[0]
+        new_slots: ulonglong = 0
+        for slot in range(self.shared.alphabet.arities.ints[label]):
+            new_slots |= cast(ulonglong, literal[1 + slot] >= NEW) << slot
+            traits.fresh = max(traits.fresh, literal[1 + slot] - NEW + 1)
+        starts = self.shared.alphabet.mode_starts.ints
+        for mode in range(starts[label], starts[label + 1]):
+            traits.is_forward |= not self.shared.alphabet.mode_inputs.words[mode] & new_slots
+        return number
+
     def _assign(
         self, fact: p_int, masks: p_ulonglong, slot: cython.int, fresh: cython.int
     ) -> cython.int:
@@ -101,24 +117,14 @@ class Matches:
     def _add_member(self, masks: p_ulonglong, fresh: cython.int) -> cython.int:
         anchor: cython.int = 63 - leading_zeros(masks[0])
         anchored: bint = False
-        new_slots: ulonglong = 0
-        label = self.literal[0]
-        for slot in range(self.shared.alphabet.arities.ints[label]):
+        for slot in range(self.shared.alphabet.arities.ints[self.literal[0]]):
             anchored |= self.literal[1 + slot] == anchor
-            new_slots |= cast(ulonglong, self.literal[1 + slot] >= NEW) << slot
         if not anchored:
             return 0
         self.members.add(1)
         member = self.members.data + (self.members.size - 1)
-        member.literal = self.literals.intern(self.literal, self.shared.alphabet.stride)
+        member.literal = self.number(self.literal)
         member.placement = self.placements.size
         for new in range(fresh):
             self.placements.push(self.positions[new] - 1 if self.positions[new] else ~anchor)
-        if member.literal == self.traits.size:
-            self.traits.pad(member.literal + 1, 0)
-            traits = self.traits.data + member.literal
-            traits.fresh = fresh
-            starts = self.shared.alphabet.mode_starts.ints
-            for mode in range(starts[label], starts[label + 1]):
-                traits.is_forward |= not self.shared.alphabet.mode_inputs.words[mode] & new_slots
         return 0

@@ -28,6 +28,7 @@ class Reach:
         self.leads = Buffer(8)
 
     def find(self, key: cython.int, depth: cython.int) -> cython.int:
+        """Fill `objects`, and return how many it had to visit."""
         if self.mark and key == self.key and depth == self.depth:
             return 0
         self.key, self.depth = key, depth
@@ -46,7 +47,7 @@ class Reach:
             first, end = end, self.objects.size
             for place in range(first, end):
                 self._follow(self.objects.ints[place], values[0])
-        return 0
+        return self.objects.size
 
     def has(self, value: cython.int) -> bint:
         return self.marks.words[value] == self.mark

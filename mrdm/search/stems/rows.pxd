@@ -3,7 +3,6 @@ from mrdm.runtime.buffers cimport Buffer, contains
 from mrdm.search.stems.matches cimport Matches
 from mrdm.search.stems.counting cimport Counter
 from mrdm.search.stems.stem cimport Stem
-from mrdm.search.stems.hubs cimport HubSampler
 from mrdm.search.shared cimport Shared
 from mrdm.search.stems.reach cimport Reach
 from mrdm.search.stems.entries cimport EntryWriter
@@ -15,7 +14,7 @@ cdef class RowBuilder:
     cdef Counter counter
     cdef EntryWriter writer
     cdef Reach reach
-    cdef HubSampler sampler
+    cdef double allowance, per_key, most, visits
     cdef int old, waiting
     cdef bint skips_twins
     cdef int sources[BATCH]
@@ -25,6 +24,7 @@ cdef class RowBuilder:
     cdef int build_root(self, Stem stem) except -1 nogil
     cdef int build_child(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef int list_keys(self, Stem parent, p_Step step, Buffer keys) except -1 nogil
+    cdef int _add_rows(self, Stem parent, p_Step step, Stem stem) except -1 nogil
     cdef bint _is_used_up(self, int payload, int* answer, int variables) noexcept nogil
     cdef int _begin(self, Stem stem, int old, int variables) except -1 nogil
     cdef int _flush(self, Stem parent, Stem stem) except -1 nogil

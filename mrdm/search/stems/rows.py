@@ -6,7 +6,7 @@ The step `parent(A,NEW)` turns the row {A: ann} into {A: ann, B: bob} and {A: an
 """
 
 import cython
-from cython import Py_ssize_t, bint, p_int
+from cython import Py_ssize_t, bint, double, p_int
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.mrdm.queries.edges import LONG_RUN
 from cython.cimports.mrdm.runtime.bits import prefetch
@@ -17,23 +17,30 @@ if not cython.compiled:
     from mrdm.search.shared import Shared
     from mrdm.search.stems.counting import Counter
     from mrdm.search.stems.entries import EntryWriter
-    from mrdm.search.stems.hubs import HubSampler
     from mrdm.search.stems.matches import Matches
     from mrdm.search.stems.reach import Reach
     from mrdm.search.stems.stem import Stem
+
+# What a stem may cost, in rows, entries and objects visited: an allowance, and then so much for each
+# key, which is what witnesses would cost, but no more than so much for each edge of the data.
+_ALLOWANCE = 200_000
+_PER_KEY = 1000
+_PER_EDGE = 8
 
 
 class RowBuilder:
     """Rows wait for the writer in small batches."""
 
     sources: p_int
+    visits: double
 
     def __init__(self, shared: Shared, matches: Matches) -> None:
         self.shared = shared
         self.counter = Counter(matches)
         self.writer = EntryWriter(shared, matches)
         self.reach = Reach(shared.graph)
-        self.sampler = HubSampler(shared.graph)
+        self.allowance, self.per_key = _ALLOWANCE, _PER_KEY
+        self.most = _PER_EDGE * shared.graph.edges.size
 
     def build_root(self, stem: Stem) -> cython.int:
         arity = self.shared.alphabet.key_arity
@@ -49,18 +56,29 @@ class RowBuilder:
         return self.counter.count(stem, self.writer.inheritance.statuses)
 
     def build_child(self, parent: Stem, step: p_Step, stem: Stem) -> cython.int:
-        self._begin(stem, parent.variables, parent.variables + step.fresh)
+        """Returns False, and leaves the stem unfinished, if its rows cost too much."""
+        stem.follow(parent, step)
+        self._begin(stem, parent.variables, stem.variables)
         self.writer.inheritance.begin(parent, stem)
-        stem.literals.assign(parent.literals)
-        stem.base = parent.base
-        memcpy(stem.bounds, parent.bounds, cython.sizeof(stem.bounds))
-        for variable in range(stem.variables):
-            if step.bounded >> variable & 1 and not 0 < stem.bounds[variable] < step.bound:
-                stem.bounds[variable] = step.bound
         self.parent_rows = parent.rows.ints
         self.skips_twins &= step.fresh == 1
         if self.shared.distinct and step.is_forward and step.fresh == 1 and step.match >= 0:
             self.writer.skip_way_back(parent, step.match, stem)
+        if not self._add_rows(parent, step, stem):
+            return False
+        self._flush(parent, stem)
+        self.counter.count(stem, self.writer.inheritance.statuses)
+        return True
+
+    def _add_rows(self, parent: Stem, step: p_Step, stem: Stem) -> cython.int:
+        """The one place that chooses between rows and witnesses.
+
+        It gives up once the cost runs well ahead of the share of the occurrences that it has used.
+        """
+        keys = parent.candidates.data[step.candidate].keys
+        limit: double = self.allowance + min(self.per_key * keys, self.most)
+        pace: double = limit / (step.end - step.first)
+        self.visits = 0
         occurrences = parent.occurrences.data
         is_bounded: bint = step.fresh > 0 and step.bounded >> self.old != 0
         last: Py_ssize_t = step.end - 1
@@ -68,13 +86,17 @@ class RowBuilder:
             occurrence = occurrences + index
             prefetch(self.writer.vertices + max(0, occurrences[min(index + 16, last)].payload))
             if is_bounded:
-                self.reach.find(_row(parent, occurrence.row)[0], step.bound)
+                self.visits += self.reach.find(_row(parent, occurrence.row)[0], step.bound)
             if occurrence.payload <= EDGE:
                 self._add_edge(parent, step, occurrence, stem)
             else:
                 self._add_row(parent, step, occurrence, cython.address(occurrence.payload), stem)
-        self._flush(parent, stem)
-        return self.counter.count(stem, self.writer.inheritance.statuses)
+                if index & 63 and index < last:
+                    continue
+            cost = self.visits + stem.entries.size + stem.row_ends.size + self.waiting
+            if cost > min(limit, limit / 8 + pace * (index + 1 - step.first)):
+                return False
+        return True
 
     def list_keys(self, parent: Stem, step: p_Step, keys: Buffer) -> cython.int:
         """The keys of the child, without its rows. Only a forward step is sure to keep them all."""
@@ -104,7 +126,7 @@ class RowBuilder:
         return True
 
     def _begin(self, stem: Stem, old: cython.int, variables: cython.int) -> cython.int:
-        self.old, stem.variables = old, variables
+        self.old, stem.variables, stem.is_listed = old, variables, True
         self.writer.begin(old, variables, stem.entries)
         self.writer.wants_new = variables < self.shared.max_vars
         # Pieces need all their answers. Otherwise, answers that are alike stand for each other.
@@ -142,8 +164,7 @@ class RowBuilder:
             by_reach = source == 0 and self.reach.objects.size < count
             if by_reach:
                 values, count = self.reach.objects.ints, self.reach.objects.size
-        elif self.writer.merges and step.fresh == 1 and self.sampler.sample(edge, answer, self.old):
-            values, count = self.sampler.objects.ints, self.sampler.objects.size
+        self.visits += count
         for index in range(count):
             other: p_int = values + index if values else cython.address(edge[index].other)
             if by_reach and not self.shared.graph.in_run(edge, other[0]):

@@ -5,12 +5,16 @@ counting         its candidates: the literals that some answer has, with their c
 steps            its closure, and the candidates that make its children
 delivery         the occurrences of each step
 items.packing    its items
+
+A stem that is not *listed* has no answers, and `witnesses` stands in for the first two passes.
 """
 
 from __future__ import annotations
 
 import cython
-from cython import cast, p_int, p_void
+from cython import bint, cast, p_int, p_void
+from cython.cimports.libc.string import memcpy
+from cython.cimports.mrdm.search.stems.arrays import p_Step
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
@@ -25,7 +29,21 @@ if not cython.compiled:
     )
 
 
-class Stem(Node):
+class Counted(Node):
+    """A query with its keys and its candidates.
+
+    For the sake of unlisted queries, `spellings` has the literal of each candidate, and those
+    queries keep the candidates' keys in `key_sets`.
+    """
+
+    def __init__(self) -> None:
+        self.keys = Buffer()
+        self.candidates = Candidates()
+        self.spellings = Buffer()
+        self.key_sets = Buffer(8)
+
+
+class Stem(Counted):
     """A row is a key and one object per variable, and rows are in the order of their keys.
 
     Row i has the entries from `row_ends[i]` to `row_ends[i + 1]`. Its sketch has a bit set for each
@@ -36,20 +54,20 @@ class Stem(Node):
     settled ancestor had.
     """
 
+    is_listed: bint
     base: cython.int
     goal: cython.int
     bounds: p_int
 
     def __init__(self) -> None:
+        Counted.__init__(self)
         self.rows = Buffer()
         self.row_ends = Buffer(8)
         self.sketches = Buffer(8)
         self.entries = Entries()
 
-        self.keys = Buffer()
         self.matches = StemMatches()
         self.members = Members()
-        self.candidates = Candidates()
 
         self.steps = Steps()
         self.occurrences = Occurrences()
@@ -61,6 +79,16 @@ class Stem(Node):
         self.item_leaves = Buffer()
         self.block_rows = Buffer()  # the row, and the key, at each bit of each block
         self.block_keys = Buffer()
+
+    def follow(self, parent: Stem, step: p_Step) -> cython.int:
+        """Start as the parent, with the variables and the bounds of a step."""
+        self.literals.assign(parent.literals)
+        self.variables, self.base = parent.variables + step.fresh, parent.base
+        memcpy(self.bounds, parent.bounds, cython.sizeof(self.bounds))
+        for variable in range(self.variables):
+            if step.bounded >> variable & 1 and not 0 < self.bounds[variable] < step.bound:
+                self.bounds[variable] = step.bound
+        return 0
 
     def trade_answers(self, other: Stem) -> cython.void:
         self.rows.trade(other.rows)

@@ -3,6 +3,7 @@ from mrdm.queries.canonical cimport Canonizer
 from mrdm.queries.linking cimport Linker
 from mrdm.runtime.buffers cimport Buffer, contains, sort_words
 from mrdm.runtime.sequences cimport Sequences
+from mrdm.search.nodes cimport add_literals
 from mrdm.search.shared cimport Shared
 from mrdm.search.stems.arrays cimport p_Candidate, p_Member, p_StemMatch, p_Step
 from mrdm.search.stems.delivery cimport Delivery

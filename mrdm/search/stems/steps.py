@@ -7,13 +7,12 @@ unless a mode has a non-key `+`: under `p(+k,-t)` and `r(+t,+t)`, no forward ste
 """
 
 import cython
-from cython import bint, cast, p_int, ulonglong
-from cython.cimports.libc.string import memcpy, memset
+from cython import bint, p_int, ulonglong
+from cython.cimports.libc.string import memset
 from cython.cimports.mrdm.runtime.bits import ONE, lowest_bit
 from cython.cimports.mrdm.search.stems.arrays import (
     DEAD,
     HELD,
-    NEW,
     UNRESOLVED,
     p_Candidate,
     p_Member,
@@ -26,6 +25,7 @@ if not cython.compiled:
     from mrdm.queries.linking import Linker
     from mrdm.runtime.buffers import Buffer, contains, sort_words
     from mrdm.runtime.sequences import Sequences
+    from mrdm.search.nodes import add_literals
     from mrdm.search.shared import Shared
     from mrdm.search.stems.delivery import Delivery
     from mrdm.search.stems.matches import Matches
@@ -101,7 +101,8 @@ class Planner:
                 candidate.status = DEAD
             is_step: bint = candidate.traits.fresh > 0 and not candidate.traits.is_leaf and grows
             if candidate.status != DEAD and (is_step or stem.goal >= 0):
-                self.order.push_word(cast(ulonglong, candidate.rows) << 28 | number)
+                size: ulonglong = candidate.rows if stem.is_listed else candidate.keys
+                self.order.push_word(size << 28 | number)
         sort_words(self.order.words, self.order.size)
         for index in range(self.order.size):
             self.shared.check()
@@ -118,6 +119,10 @@ class Planner:
                 candidate.status = DEAD  # a second literal from the key would start a second piece
         if stem.occurrences.size:
             self.delivery.deliver(stem)
+            stem.spellings.size, stride = 0, self.shared.alphabet.stride
+            for number in range(stem.candidates.size):
+                literal = self.matches.literals.at(stem.candidates.data[number].literal)
+                stem.spellings.extend(literal, stride)
         return 0
 
     def _began_with_leaf(self, stem: Stem) -> bint:
@@ -178,19 +183,16 @@ class Planner:
     def _append(self, stem: Stem, candidate: p_Candidate, query: Buffer) -> p_int:
         """Add a literal to `query`, with its new variables numbered as in the child."""
         stride = self.shared.alphabet.stride
-        source, target = self.matches.literals.at(candidate.literal), query.add(stride)
-        memcpy(target, source, stride * 4)
-        for slot in range(1, stride):
-            if source[slot] >= NEW:
-                target[slot] += stem.variables - NEW
-        return target
+        literal = self.matches.literals.at(candidate.literal)
+        add_literals(literal, stride, stride, stem.variables, query)
+        return query.ints + (query.size - stride)
 
     def _step_forward(self, stem: Stem, candidate: p_Candidate) -> cython.int:
         room, fresh = stem.room - self.shared.cost, candidate.traits.fresh
         claim: cython.int = -1
         if room:  # or else the child has no subtree to claim
             self.query.assign(stem.literals)
-            if fresh > 1:
+            if fresh > 1 or not stem.is_listed:
                 self._append(stem, candidate, self.query)
             for index in range(candidate.first, candidate.end):
                 self._append(stem, stem.candidates.data + self.companions.ints[index], self.query)
@@ -245,6 +247,7 @@ class Planner:
         stem.steps.pad(stem.steps.size + 1, 0)
         step = stem.steps.data + (stem.steps.size - 1)
         step.claim, step.match, step.bounded, step.bound = -1, UNRESOLVED, bounded, bound
+        step.candidate = candidate - stem.candidates.data
         step.fresh, step.literal = candidate.traits.fresh, stem.codes.size
         self._append(stem, candidate, stem.codes)
         step.first = step.end = stem.occurrences.size

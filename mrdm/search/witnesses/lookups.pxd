@@ -1,0 +1,37 @@
+cimport cython
+from mrdm.queries.graph cimport FactGraph
+from mrdm.runtime.buffers cimport Buffer, sort_words
+from mrdm.runtime.sequences cimport Sequences
+from mrdm.search.witnesses.sets cimport Words, p_ObjectSet
+
+@cython.final
+cdef class Lookup:
+    cdef Words words
+    cdef Buffer starts
+    cdef Sequences contexts
+    cdef int low, span
+    cdef double fanout
+
+    cdef int _number(self, int* facts, Py_ssize_t count, int arity, unsigned long long context) except -1 nogil
+    cdef int _pair(self, int* fact, unsigned long long context, unsigned long long target, Buffer pairs) except -1 nogil
+    cdef int _gather(self, Buffer pairs) except -1 nogil
+
+@cython.final
+cdef class Lookups:
+    cdef FactGraph graph
+    cdef Buffer facts, ends
+    cdef dict made
+    cdef object lock
+    cdef int key_label
+
+    cdef Lookup get(self, int label, unsigned long long context, unsigned long long target)
+    cdef int _list_facts(self, bint writes) except -1 nogil
+
+@cython.final
+cdef class KnownLookups:
+    cdef Lookups lookups
+    cdef Sequences codes
+    cdef Buffer addresses
+
+    cdef void* get(self, int label, unsigned long long context, unsigned long long target) except NULL nogil
+    cdef int project(self, int label, unsigned long long target, p_ObjectSet objects) except -1 nogil

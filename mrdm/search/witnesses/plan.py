@@ -1,0 +1,127 @@
+"""The order in which to bind a query's variables, and what each must satisfy in its turn.
+
+    lives(A,B), lives(C,B), knows(C,A)
+
+B comes first, from `lives(A,B)`. C is then one of those who live in B and who know A, and the
+solver goes through whichever set is smaller, as in a generic join (Ngo, Ré and Rudra, 2013).
+"""
+
+import cython
+from cython import address, bint, cast, double, p_int, p_void, sizeof, ulonglong
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, bit_count, lowest_bit
+from cython.cimports.mrdm.search.witnesses.plan import Constraint, p_Constraint, p_Level
+
+if not cython.compiled:
+    from mrdm.runtime.buffers import Buffer
+    from mrdm.search.witnesses.domains import Domains, slots_of
+    from mrdm.search.witnesses.lookups import KnownLookups, Lookup
+
+
+class Constraints(Buffer):
+    data: p_Constraint
+
+    def __init__(self) -> None:
+        self.view(address(self.data), sizeof(Constraint))
+
+
+class Plan:
+    """It has one level for each variable but the key's, and ignores literals on the key alone."""
+
+    levels: p_Level
+    depth: cython.int
+
+    def __init__(self, lookups: KnownLookups) -> None:
+        self.alphabet = lookups.lookups.graph.alphabet
+        self.lookups = lookups
+        self.domains = Domains(lookups)
+        self.constraints = Constraints()
+
+    def make(self, literals: Buffer, variables: cython.int, failing: p_int) -> cython.int:
+        """`failing` is a literal that must not hold, or NULL. Returns False if no answer can be."""
+        arity = self.alphabet.key_arity
+        if not self.domains.find(literals, arity, variables):
+            return False
+        self.depth = self.constraints.size = 0
+        bound: ulonglong = EVERY_BIT >> (64 - arity)
+        for _ in range(arity, variables):
+            best: cython.int = -1
+            least: double = 0
+            for variable in range(arity, variables):
+                if not bound >> variable & 1:
+                    choices = self._estimate(literals, failing, variable, bound)
+                    if best < 0 or choices < least:
+                        best, least = variable, choices
+            self._add_level(literals, failing, best, bound)
+            bound |= ONE << best
+        self._separate(bound)
+        return True
+
+    def _estimate(
+        self, literals: Buffer, failing: p_int, variable: cython.int, bound: ulonglong
+    ) -> double:
+        """How many objects the variable would take, less for each variable that it is tied to.
+
+        So cycles are closed early, and the ends of branches, which seldom fail, come last.
+        """
+        choices: double = self.domains.sizes[variable]
+        ties: ulonglong = 0
+        for index in range(literals.size // self.alphabet.stride):
+            literal = literals.ints + index * self.alphabet.stride
+            own = self.alphabet.variables(literal)
+            if own >> variable & 1:
+                ties |= own
+                if own & bound:
+                    lookup: p_void = self._lookup(literal, variable, bound)
+                    choices = min(choices, cast(Lookup, lookup).fanout)
+        weight: cython.int = 2 * bit_count(ties & bound) + bit_count(ties & ~bound)
+        if failing and self.alphabet.variables(failing) >> variable & 1:
+            weight += 2
+        return choices / (ONE << min(weight, 60))
+
+    def _add_level(
+        self, literals: Buffer, failing: p_int, variable: cython.int, bound: ulonglong
+    ) -> cython.int:
+        level = self.levels + self.depth
+        self.depth += 1
+        level.variable, level.first = variable, self.constraints.size
+        self.constraints.pad(level.first + 1, 0)
+        self.constraints.data[level.first].objects = self.domains.sets[variable]
+        for index in range(literals.size // self.alphabet.stride):
+            literal = literals.ints + index * self.alphabet.stride
+            own = self.alphabet.variables(literal)
+            if own >> variable & 1 and own & bound:
+                self._constrain(literal, variable, bound, False)
+        if failing and self.alphabet.variables(failing) & ~bound == ONE << variable:
+            self._constrain(failing, variable, bound, True)
+        level.end = self.constraints.size
+        return 0
+
+    def _constrain(
+        self, literal: p_int, variable: cython.int, bound: ulonglong, fails: bint
+    ) -> cython.int:
+        lookup: p_void = self._lookup(literal, variable, bound)
+        own = cast(p_Constraint, self.constraints.add(1))
+        own.literal, own.flip = literal, EVERY_BIT if fails else 0
+        own.needs = self.alphabet.variables(literal) & bound
+        own.context = slots_of(literal, self.alphabet.arities.ints[literal[0]], bound)
+        own.source = lowest_bit(own.needs) if own.needs else 0
+        own.low, own.span = cast(Lookup, lookup).low, cast(Lookup, lookup).span
+        own.starts, own.words = cast(Lookup, lookup).starts.ints, cast(Lookup, lookup).words.data
+        own.contexts = cast(p_void, cast(Lookup, lookup).contexts)
+        own.objects.words, own.objects.count = own.words, cast(Lookup, lookup).words.size
+        return 0
+
+    def _lookup(self, literal: p_int, variable: cython.int, bound: ulonglong) -> p_void:
+        arity = self.alphabet.arities.ints[literal[0]]
+        target = slots_of(literal, arity, ONE << variable)
+        return self.lookups.get(literal[0], slots_of(literal, arity, bound), target)
+
+    def _separate(self, bound: ulonglong) -> cython.void:
+        needs: ulonglong = 0
+        for depth in range(self.depth - 1, -1, -1):
+            level = self.levels + depth
+            bound &= ~(ONE << level.variable)
+            for index in range(level.first, level.end):
+                needs |= self.constraints.data[index].needs
+            is_one: bint = depth > 0 and bit_count(needs & bound) == 1
+            level.separator = lowest_bit(needs & bound) if is_one else -1
