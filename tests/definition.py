@@ -121,6 +121,57 @@ def molecule_case(seed):
     return Case(("k",), keys, modes, facts, rng.choice([4, 5]), distinct=True, connected=True)
 
 
+def town_case(seed):
+    """Keys that reach each other through one or two hubs, and by a few links of their own."""
+    rng = random.Random(seed)
+    people = [f"p{n}" for n in range(7)]
+    modes = [
+        ("lives", ["+p", "-t"]),
+        ("lives", ["-p", "+t"]),
+        ("job", ["+p", "#c"]),
+        ("knows", ["+p", rng.choice(["-p", "+p"])]),
+    ]
+    facts = {
+        "lives": {(one, rng.choice(["t0", "t0", "t0", "t1"])) for one in people},
+        "job": {(one, rng.choice("ab")) for one in people[:4]},
+        "knows": {(one, rng.choice(people)) for one in people[2:]},
+    }
+    keys = {(one,): None for one in people}
+    return Case(("p",), keys, modes, facts, 4, seed % 2 == 0, seed % 4 < 2)
+
+
+def branch_case(seed):
+    """Two long branches behind one hop, which some keys share."""
+    rng = random.Random(seed)
+    modes, facts = [("holder", ["+k", "-c"])], defaultdict(set)
+    facts["holder"] = {(f"k{n}", f"c{n % 3}") for n in range(4)}
+    for part in "order", "ticket":
+        modes += [(part, ["+c", f"-{part}"]), (f"{part}_kind", [f"+{part}", "#v"])]
+        for holder in "c0", "c1", "c2":
+            for name in [f"{holder}{part}{n}" for n in range(rng.randint(1, 4))]:
+                facts[part].add((holder, name))
+                facts[f"{part}_kind"].add((name, rng.choice("ab")))
+    keys = {(f"k{n}",): None for n in range(4)}
+    return Case(("k",), keys, modes, facts, 5, seed % 2 == 0, seed % 4 < 2)
+
+
+def cycle_case(seed):
+    """Nearly all the pairs of a key's events, mostly from the earlier to the later."""
+    rng = random.Random(seed)
+    signs = rng.choice(["+-", "++", "--"])
+    modes = [("event", ["+k", "-e"]), ("before", [f"{sign}e" for sign in signs]), ("red", ["+e"])]
+    facts = defaultdict(set)
+    for key in "k0", "k1", "k2":
+        events = [f"{key}e{n}" for n in range(rng.randint(3, 5))]
+        facts["event"] |= {(key, event) for event in events}
+        facts["red"] |= {(event,) for event in rng.sample(events, 2)}
+        for one, two in permutations(events, 2):
+            if rng.random() < (0.95 if one < two else 0.1):
+                facts["before"].add((one, two))
+    keys = dict.fromkeys([("k0",), ("k1",), ("k2",)])
+    return Case(("k",), keys, modes, facts, 4, seed % 2 == 0, seed % 4 < 2)
+
+
 def closed_queries(case, min_count=1):
     """Maps the normal form of each closed frequent query to the set of keys that it covers."""
     kinds = sorted({slot[1:] for _, slots in case.modes for slot in slots if slot[0] in "+-"})

@@ -9,20 +9,26 @@ import pytest
 import mrdm
 from tests.definition import (
     Case,
+    branch_case,
     closed_queries,
+    cycle_case,
     hub_case,
     molecule_case,
     observed,
     random_case,
     tallies,
+    town_case,
 )
+from tests.search.strategies import each_strategy
 
 pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
 
 
 def check(case, min_count=1, jobs=2):
-    result = mrdm.mine(mrdm.load(text=case.text), min_count=min_count, jobs=jobs, **case.options)
-    assert observed(result) == tallies(case, closed_queries(case, min_count))
+    database, expected = mrdm.load(text=case.text), tallies(case, closed_queries(case, min_count))
+    for strategy in each_strategy():
+        result = mrdm.mine(database, min_count=min_count, jobs=jobs, **case.options)
+        assert observed(result) == expected, strategy
     return result
 
 
@@ -38,12 +44,18 @@ def test_dropping_rare_constants_first(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_hubs(seed, strategy):
+def test_hubs(seed):
     check(hub_case(seed))
 
 
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("shape", [town_case, branch_case, cycle_case])
+def test_answers_that_multiply(shape, seed):
+    check(shape(seed), min_count=1 + seed % 3 // 2)
+
+
 @pytest.mark.parametrize("seed", range(60))
-def test_leaves(seed, strategy):
+def test_leaves(seed):
     check(molecule_case(seed), min_count=1 + seed % 2)
 
 

@@ -21,8 +21,8 @@ if not cython.compiled:
     from mrdm.search.stems.reach import Reach
     from mrdm.search.stems.stem import Stem
 
-# What a stem may cost, in rows, entries and objects visited: an allowance, and then so much for each
-# key, which is what witnesses would cost, but no more than so much for each edge of the data.
+# What a stem may cost, in rows, entries and objects visited: an allowance, and then so much for
+# each key, which is what witnesses would cost, but no more than so much for each edge of the data.
 _ALLOWANCE = 200_000
 _PER_KEY = 1000
 _PER_EDGE = 8

@@ -90,7 +90,7 @@ class UnlistedBuilder:
         return fits
 
     def _assign(self, stem: Stem, slot: cython.int, fresh: cython.int, has_new: bint) -> cython.int:
-        """Fill the slots from `slot` on in every way that uses a variable which the step brought."""
+        """Fill the slots from `slot` on in every way that uses one of the step's variables."""
         label = self.literal[0]
         if slot == self.shared.alphabet.arities.ints[label]:
             if has_new:
