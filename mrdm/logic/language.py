@@ -7,6 +7,7 @@ from itertools import chain
 from typing import TypeAlias
 
 from mrdm.errors import LimitError, MrdmError
+from mrdm.logic.derivations import Derivation
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.schema import Schema
 
@@ -26,7 +27,8 @@ class Bias:
     `cut_points` holds, for a mode whose one `#` argument is a threshold, the constants it may take.
     `definitions` are the Prolog clauses of the threshold predicates that mrdm itself introduced.
     `derived` names the predicates that the user's own rules define, which other data needs too.
-    `schema` says how tables become the facts that the modes speak of.
+    `schema` says how tables become the facts that the modes speak of, and `derivations` define
+    the counts, sums and other predicates that mrdm computes from them.
     Of the derived, the `unsteady` may hold for other values when a call has a `-` or `#` argument
     bound, and the `failing` met an arithmetic error.
     """
@@ -39,6 +41,7 @@ class Bias:
     schema: Schema | None = field(default=None, compare=False)
     unsteady: tuple[str, ...] = field(default=(), compare=False)
     failing: tuple[str, ...] = field(default=(), compare=False)
+    derivations: tuple[Derivation, ...] = ()
 
     def modes_with(self, name: str, args: Sequence[object]) -> list[int]:
         """The numbers of the modes of a predicate whose fixed constants are those of `args`."""

@@ -75,6 +75,8 @@ class TableSchema:
     predicate: str = ""
     """The name of the predicate that lists the rows, and of their type."""
     header: bool = True
+    dated_by: str | None = None
+    """The column that says when a row came to be. See `Schema.as_of`."""
 
 
 class Origin(NamedTuple):
@@ -96,6 +98,12 @@ class Schema:
     """Whether it comes with a result, whose queries use no other columns."""
     old_modes: tuple[Mode, ...] | None = None
     """A result of release 0.1.0 has no schema, but its modes tell how the tables were read."""
+
+    @property
+    def as_of(self) -> str | None:
+        """The column with each key's date. If there is one, a row of a dated table exists for a
+        key only if both have a date, and the row's is not the later."""
+        return self.tables[self.key].dated_by if self.key in self.tables else None
 
     def columns(self) -> Iterator[tuple[str, str, ColumnSchema]]:
         for name, table in self.tables.items():

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from mrdm.logic.language import Bias, Language
 from mrdm.logic.modes import Mode
 from mrdm.logic.schema import Schema
+from mrdm.storage.derivations import from_fields, to_fields
 from mrdm.storage.header import Header, Request
 from mrdm.storage.queries import QuerySet
 from mrdm.syntax.parser import parse_constant, parse_mode
@@ -40,6 +41,7 @@ def describe(queries: QuerySet) -> dict[str, object]:
             "connected": language.connected,
             **({"max_literals": language.max_literals} if language.max_literals else {}),
             **_schema_field(bias.schema),
+            **({"derivations": [*map(to_fields, bias.derivations)]} if bias.derivations else {}),
         },
         "min_count": header.min_count,
         "min_support": None if header.min_support is None else str(header.min_support),
@@ -107,9 +109,10 @@ def _language_from(fields: dict[str, Any]) -> Language:
         {parse_mode(mode): _each(cuts, str) for mode, cuts in cut_points.items()},
         _each(fields["definitions"], str),
         _each(fields["derived"], str),
-        _schema_from(fields, modes),
+        schema := _schema_from(fields, modes),
         _each(fields.get("unsteady", fields["derived"]), str),
         _each(fields.get("failing", []), str),
+        tuple(from_fields(one, schema) for one in _typed(fields.get("derivations", []), list)),
     )
     options = _typed(fields["distinct"], bool), _typed(fields["connected"], bool)
     longest = _whole(fields["max_literals"]) if "max_literals" in fields else None
