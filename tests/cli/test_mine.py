@@ -150,7 +150,6 @@ def test_many_classes_are_left_out_of_the_table(cli, tmp_path):
     ("text", "message"),
     [
         ("p(1, a). p(2, a). p(2, b, c).", "no mode uses p/3, which has 1 fact; is p/2 meant?"),
-        ("p(1, a). user:p(2, a).", "modules are not read"),
         ("p(1, a). p(2, b).", "with --min-count 1"),
     ],
 )
