@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
 
+from mrdm.discovery.both import Both
 from mrdm.errors import LimitError, TimeLimitError
 from mrdm.logic.language import MAX_LITERALS, Language
 from mrdm.logic.modes import Role
@@ -20,11 +21,15 @@ Stop: TypeAlias = Literal["time", "memory"]
 
 _TIMEABLE = 0.1  # seconds; below this a level's time is mostly overhead
 _GROWTH = 3  # what a level should cost, in levels before it
+_LEAP = 30  # what the largest language may cost, where it is tried at once
 
 
 @dataclass
 class Level:
-    """One language to search. It notes whether any search on it wanted a larger one."""
+    """One language to search. It notes whether any search on it wanted a larger one.
+
+    An `onlooker` is a second objective, which the next search serves too.
+    """
 
     relations: Relations
     search: Search
@@ -33,6 +38,7 @@ class Level:
     is_first: bool
     wants_literals: bool = False
     wants_variables: bool = False
+    onlooker: Objective | None = None
 
     @property
     def labels(self) -> int:
@@ -44,6 +50,8 @@ class Level:
 
     def run(self, objective: Objective) -> list[Batch]:
         self.effort.budget.check_time()
+        if self.onlooker:
+            objective, self.onlooker = Both(objective, self.onlooker), None
         found = self.search.run(self.language, objective, self.effort)
         self.wants_literals |= found.wants_literals
         self.wants_variables |= found.wants_variables
@@ -67,22 +75,24 @@ def deepen(
     """Call `answer` with each level, and with what it gave for the last, which it must not change.
 
     Length and variables rise together, by steps that are chosen to triple the time. Where that is
-    too much, one rises alone. The first level, of single literals, is given all the time it needs.
+    too much, one rises alone. Where time grows slowly and is plentiful, the largest language is
+    tried at once, since a language that ends would be searched nearly whole at each step.
+
+    The first level, of single literals, is given all the time it needs.
     """
     budget, bias = effort.budget, largest.bias
     indexed: list[tuple[Relations, Search]] = []
 
-    def level_of(literals: int, variables: int, share: float | None) -> Level:
-        relations = relations_for(variables)
+    def level_of(literals: int, variables: int, seconds: float) -> Level:
+        relations, indexed_before = relations_for(variables), bool(indexed)
         if not indexed or indexed[0][0] is not relations:
             indexed[:] = [(relations, Search(relations.bias, encode(relations, 1)))]
         language = replace(largest, bias=relations.bias, max_vars=variables, max_literals=literals)
-        seconds = math.inf if share is None else share * budget.seconds_left()
         own = replace(effort, budget=budget.within(seconds))
-        return Level(*indexed[0], language, own, share is None)
+        return Level(*indexed[0], language, own, is_first=not indexed_before)
 
     outputs = max((len(mode.positions(Role.OUTPUT)) for mode in bias.modes), default=0)
-    level = level_of(1, min(largest.max_vars, len(bias.key.slots) + outputs), None)
+    level = level_of(1, min(largest.max_vars, len(bias.key.slots) + outputs), math.inf)
     started = time.monotonic()
     best = answer(level, None)
     seconds, growth, step = time.monotonic() - started, 1.0, 1
@@ -95,6 +105,12 @@ def deepen(
     ]:
         if seconds > budget.seconds_left():
             return Deepest(best, level, "time")
+        allowed = budget.seconds_left() * (1 if len(sizes) == 1 else 0.6)
+        whole = largest.max_literals or MAX_LITERALS, largest.max_vars
+        is_slow = seconds > 2 * _TIMEABLE and growth < 2 and not failed
+        ends = largest.max_literals or (largest.distinct and largest.connected)
+        if is_slow and ends and sizes[0] != whole and _LEAP * seconds < budget.seconds_left() / 2:
+            sizes, allowed = [whole], allowed * 0.8
         stride = max(sizes[0][0] - level.longest, sizes[0][1] - level.language.max_vars)
         if len(sizes) > 1 and seconds * growth**stride > budget.seconds_left() / 2:
             failed.append(sizes[0])
@@ -102,7 +118,7 @@ def deepen(
             continue
         started = time.monotonic()
         try:
-            deeper = level_of(*sizes[0], 1 if len(sizes) == 1 else 0.6)
+            deeper = level_of(*sizes[0], allowed)
             best, level = answer(deeper, best), deeper
         except LimitError as error:
             failed.append(sizes[0])

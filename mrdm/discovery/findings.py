@@ -44,6 +44,9 @@ def find(
 
     def answer(level: Level, last: _Answer | None) -> _Answer:
         known = last.known if last else KeySets.none(len(target.values))
+        early = None
+        if sort and last and last.by_chance is not None:  # a plain list mostly only gets better
+            level.onlooker = early = significance.chance(last.chosen, last.by_chance)
         if sort:
             chosen, known = plain_list(level, known, target, top, sort)
         else:
@@ -60,7 +63,9 @@ def find(
         elif last and last.by_chance is None:
             return _Answer(chosen, known, queries, None)
         try:
-            by_chance = significance.by_chance(level, chosen, last.by_chance if last else None)
+            by_chance = significance.by_chance(
+                level, chosen, last.by_chance if last else None, early
+            )
         except LimitError:
             if not level.is_first:
                 raise

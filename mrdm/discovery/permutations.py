@@ -130,6 +130,11 @@ class Chance(Objective):
         self._advance()
         self.min_count = least[self.mark] if self.mark < len(marks) else len(most)
 
+    def settles(self, scores: Any) -> bool:
+        """Whether the finished search tells, of each shuffle, if it reaches each of these."""
+        bar = self.marks.doubles[self.mark] if self.mark < self.marks.size else np.inf
+        return bool(((scores >= bar) | (scores <= self.best.to_array(np.float64).min())).all())
+
     def enters(
         self, keys: Buffer, length: cython.int, variables: cython.int, scratch: Buffer
     ) -> cython.int:

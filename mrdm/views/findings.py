@@ -50,7 +50,7 @@ def conclusion(findings: FindingSet) -> str:
     real = verdicts.count(REAL)
     which = f"{real} of {len(verdicts)}" if real < len(verdicts) else "All" if real > 1 else "It"
     return (
-        f"{which} {'is' if real == 1 else 'are'} real: in under {ALPHA:.0%} of 1,000 shuffles of "
+        f"{which} {'is' if real == 1 else 'are'} real: in at most {ALPHA:.0%} of 1,000 shuffles of "
         "the target did any query do as well."
     )
 
