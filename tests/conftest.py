@@ -24,3 +24,11 @@ def examples():
 def cli():
     """Run `mrdm ARGS...` in this process. The result has `exit_code`, `stdout` and `stderr`."""
     return lambda *args: CliRunner().invoke(main, list(map(str, args)), catch_exceptions=False)
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    from tests.postgres import started
+
+    with started() as server:
+        yield server

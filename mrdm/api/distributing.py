@@ -31,6 +31,7 @@ from mrdm.readers.tables.reports import unused_columns
 from mrdm.readers.tables.schemas import sheets_of, survey
 from mrdm.runtime.budget import cores
 from mrdm.runtime.files import PathLike, check_not_input
+from mrdm.runtime.urls import is_url, without_secrets
 from mrdm.runtime.workers import Cluster, open_workers
 from mrdm.runtime.workers.cluster import stop_if_abandoned
 from mrdm.runtime.workers.interface import Workers
@@ -53,11 +54,11 @@ class _SiteReader:
 
     options: dict[str, Any]
     shape: Shape
-    output: Path | None
+    output: PathLike | None
     threshold: Threshold
     is_given: bool = False
 
-    def read(self, paths: list[Path], language: Language | None) -> tuple[Relations, Language]:
+    def read(self, paths: list[PathLike], language: Language | None) -> tuple[Relations, Language]:
         language = language or self.shape.language
         with relayed_warnings(), _naming(paths[0]):
             database = self._load(paths, language.bias.schema if language else None)
@@ -76,12 +77,14 @@ class _SiteReader:
                 raise _NeedsAgreement
             return prepared
 
-    def survey(self, paths: list[Path]) -> tuple[Summary, Schema] | None:
+    def survey(self, paths: list[PathLike]) -> tuple[Summary, Schema] | None:
         with relayed_warnings(), _naming(paths[0]):
             program = read(*paths, **self.options)
             return survey(sheets_of(program), program) if program.sheets else None
 
-    def propose(self, paths: list[Path], schema: Schema | None) -> tuple[Proposal, tuple[str, ...]]:
+    def propose(
+        self, paths: list[PathLike], schema: Schema | None
+    ) -> tuple[Proposal, tuple[str, ...]]:
         """What the site would choose under this schema, and its notes on the files."""
         with relayed_warnings(), _naming(paths[0]):
             database = self._load(paths, schema)
@@ -90,7 +93,7 @@ class _SiteReader:
                 *database.program.log.notes,
             )
 
-    def _load(self, paths: list[Path], schema: Schema | None) -> Database:
+    def _load(self, paths: list[PathLike], schema: Schema | None) -> Database:
         options: dict[str, Any] = {**self.options, "schema": schema} if schema else self.options
         return load(*paths, **options)
 
@@ -138,7 +141,7 @@ class Distributor:
 
             def mined(reader: _SiteReader) -> Result:
                 loaders: list[tuple[str, Site]] = [
-                    (str(given[0]), partial(reader.read, own))
+                    (without_secrets(given[0]), partial(reader.read, own))
                     for given, own in zip(sites.paths, paths, strict=True)
                 ]
                 counts: list[int] = []
@@ -148,7 +151,7 @@ class Distributor:
                     + " + ".join(f"{count:,}" for count in counts)
                 )
                 sites.notes += [note] * (len(counts) > 1 and note not in sites.notes)
-                return Result(*outcome, list(chain(*paths)))
+                return Result(*outcome, [one for one in chain(*paths) if not is_url(one)])
 
             if reader.shape.language or not (
                 reader.options.get("key") or reader.options.get("schema")
@@ -205,7 +208,7 @@ class Distributor:
 
 
 def _agree(
-    reader: _SiteReader, sites: list[list[Path]], workers: Workers, notes: list[str]
+    reader: _SiteReader, sites: list[list[PathLike]], workers: Workers, notes: list[str]
 ) -> Language:
     """Two rounds of summaries: one of the columns, and one of the modes under their schema."""
     tasks = [workers.submit(reader.survey, paths) for paths in sites]
@@ -224,18 +227,19 @@ def _agree(
 
 
 @contextmanager
-def _naming(site: Path) -> Iterator[None]:
+def _naming(source: PathLike) -> Iterator[None]:
+    site = without_secrets(source)
     try:
         yield
     except MrdmError as error:
-        if isinstance(error, SourceError) or str(site) in str(error):
+        if isinstance(error, SourceError) or site in str(error):
             raise
         raise type(error)(f"in the site {site}, which is read alone: {error}") from None
 
 
-def _absolute(path: PathLike) -> Path:
+def _absolute(path: PathLike) -> PathLike:
     """A worker may have another working folder."""
-    return Path(path).absolute()
+    return path if is_url(path) else Path(path).absolute()
 
 
 def _given(relations: Relations, language: Language, _: object) -> tuple[Relations, Language]:

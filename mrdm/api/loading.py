@@ -18,11 +18,10 @@ from mrdm.logic.schema import Schema
 from mrdm.readers.formats import read_paths
 from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.runtime.files import PathLike
+from mrdm.runtime.urls import is_url
 from mrdm.storage.reader import read_header
 
 if TYPE_CHECKING:
-    import pandas as pd
-
     from mrdm.api.result import Result
     from mrdm.readers.graphs.networks import Graphs
 
@@ -33,7 +32,7 @@ def load(
     *paths: PathLike,
     text: str | None = None,
     facts: PythonFacts | None = None,
-    tables: "Mapping[str, pd.DataFrame] | None" = None,
+    tables: Mapping[str, Any] | None = None,
     graphs: "Graphs | None" = None,
     read_as: str | None = None,
     key: str | None = None,
@@ -48,8 +47,9 @@ def load(
     bins: int | None = None,
     rule_seconds: float = RULE_SECONDS,
 ) -> Database:
-    """Read any mix of files, folders, Datalog `text`, Python `facts` and data frames as one whole.
+    """Read any mix of files, folders, database URLs, Datalog `text`, Python `facts` and `tables`.
 
+    Those are data frames of pandas or Polars, or Arrow tables, by their names.
     `key` names the table or the predicate to count, and `class_column` the one with its classes.
     Without modes, they are inferred, and numbers are cut into `bins`, 4 by default. Each of `links`
     reads `"loan.account_id=account.id"`. `pos` and `neg` are files of examples.
@@ -75,7 +75,7 @@ def read(
     *paths: PathLike,
     text: str | None = None,
     facts: PythonFacts | None = None,
-    tables: "Mapping[str, pd.DataFrame] | None" = None,
+    tables: Mapping[str, Any] | None = None,
     graphs: "Graphs | None" = None,
     rule_seconds: float = RULE_SECONDS,
     **given: Any,
@@ -97,7 +97,7 @@ def read(
         program = Program(ReadOptions(schema=_schema_of(schema), **given))
         if isinstance(schema, str | os.PathLike):
             program.log.add_file(Path(schema))
-        read_paths(map(Path, paths), program, text)
+        read_paths([file for path in paths for file in _files(path, program)], program, text)
     except OSError as error:
         raise MrdmError(f"cannot read {str(error.filename)[:200]}: {error.strerror}") from error
     if facts is not None:
@@ -115,6 +115,18 @@ def read(
 
         take_baskets(program)
     return program
+
+
+def _files(source: PathLike, program: Program) -> list[Path]:
+    """A server has none, and is read at once."""
+    if not is_url(source):
+        return [Path(source)]
+    from mrdm.readers.tables.servers import file_of, read_server
+
+    if file := file_of(source):
+        return [file]
+    read_server(source, program)
+    return []
 
 
 def _schema_of(given: SchemaSource) -> Schema:

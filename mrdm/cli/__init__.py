@@ -15,6 +15,7 @@ import click
 from mrdm.cli import commands
 from mrdm.cli.messages import say
 from mrdm.errors import MrdmError, MrdmWarning
+from mrdm.runtime.urls import is_url, without_secrets
 
 BAD_INPUT = 2
 INTERRUPTED = 130
@@ -33,6 +34,7 @@ class _Commands(click.Group):
         return command
 
     def invoke(self, ctx: click.Context) -> None:
+        urls = [one for word in ctx.args for one in (word, word.partition("=")[2]) if is_url(one)]
         with warnings.catch_warnings():
             warnings.simplefilter("always", MrdmWarning)
             warnings.showwarning = _show_warning
@@ -42,8 +44,11 @@ class _Commands(click.Group):
             except BrokenPipeError:
                 raise  # click ends quietly
             except (MrdmError, OSError, MemoryError) as error:
-                say(f"error: {_describe(error)}")
+                say(f"error: {_discreet(_describe(error), urls)}")
                 ctx.exit(BAD_INPUT)
+            except click.UsageError as error:
+                error.message = _discreet(error.message, urls)  # type: ignore[misc]
+                raise
             except RuntimeError as error:
                 if "can't start new thread" not in str(error):
                     raise
@@ -56,6 +61,14 @@ class _Commands(click.Group):
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
     say(f"warning: {message}")
+
+
+def _discreet(message: str, urls: list[str]) -> str:
+    """A URL in the wrong place is quoted as a path or a value would be."""
+    for url in urls:
+        for quoted in (url, os.path.normpath(url), repr(url)[1:-1]):
+            message = message.replace(quoted, without_secrets(url))
+    return message
 
 
 def _describe(error: Exception) -> str:

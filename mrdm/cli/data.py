@@ -9,6 +9,7 @@ import click
 from mrdm.cli.messages import say
 from mrdm.logic.options import DEFAULT_BINS, FORMAT_NAMES
 from mrdm.logic.rules import RULE_SECONDS
+from mrdm.runtime.urls import is_url, without_secrets
 
 if TYPE_CHECKING:
     from mrdm.api.database import Database
@@ -99,6 +100,7 @@ class Data(NamedTuple):
         names = [str(path) for path in database.files[:_MOST_NAMED]]
         if more := len(database.files) - len(names):
             names.append(f"and {more} more")
+        names += [without_secrets(one) for one in self.paths if is_url(one)]
         say(f"Read {database.summary} from {', '.join(names)}")
         for note in database.notes_for(bias) if bias else database.notes:
             say(note)

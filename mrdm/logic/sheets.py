@@ -1,4 +1,4 @@
-"""A table as CSV, SQLite and data frames all give it, before anything is made of its cells."""
+"""A table as files, servers and data frames all give it, before anything is made of its cells."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
@@ -37,6 +37,8 @@ class Sheet:
     header: bool = True
     joins: dict[Link, dict[tuple[Any, ...], tuple[Any, ...]]] = field(default_factory=dict)
     """For a link that a database joins itself: the values that it matches with unequal ones."""
+    dialect: str = ""
+    """That of the SQL of its database, by SQLGlot's name."""
 
     def __len__(self) -> int:
         return next((len(column.codes) for column in self.columns.values()), 0)

@@ -7,19 +7,14 @@ from pathlib import Path
 from mrdm.errors import MrdmError
 
 _READ = (
-    "mrdm reads Prolog and Datalog; tasks of Aleph, Popper, ACE, GILPS, BoostSRL and Soufflé; CSV "
-    "and SQLite; graphs (.lg, TU Dortmund); molecules (SMILES, SDF); baskets; and triples "
-    "(with tabs, or N-Triples)"
+    "mrdm reads Prolog and Datalog; tasks of Aleph, Popper, ACE, GILPS, BoostSRL and Soufflé; CSV, "
+    "Parquet, Excel, SQLite, DuckDB and database URLs; graphs (.lg, TU Dortmund); molecules "
+    "(SMILES, SDF); baskets; and triples (with tabs, or N-Triples)"
 )
 _ALCHEMY = "Alchemy's Markov logic"
 _CPLINT = "a cplint program"
 _CSV = "; save each table as CSV"
 _BY_SUFFIX = {
-    ".xlsx .xlsm .xls": f"an Excel workbook{_CSV}",
-    ".ods": f"an OpenDocument spreadsheet{_CSV}",
-    ".parquet .pq": f"Parquet{_CSV}",
-    ".feather .arrow": f"Arrow{_CSV}",
-    ".duckdb .ddb": f"a DuckDB database{_CSV}",
     ".mdb .accdb": f"an Access database{_CSV}",
     ".arff": f"Weka's ARFF{_CSV}",
     ".gz .bz2 .xz .zst .zip .7z .tgz .tar": "compressed, or an archive; unpack it first",
@@ -50,7 +45,8 @@ _BY_TEXT = {
     rb"\A([#%@].*\n)*+[\d ]+:[-\d.]+:[-\d. ]": (
         "SPMF's utility format; use `mrdm utility mine`, or --read-as baskets for its items alone"
     ),
-    rb"\A.{8}DUCK": _BY_SUFFIX[".duckdb .ddb"],
+    rb"\A.{8}DUCK": "a DuckDB database; name it .duckdb",
+    rb"\APAR1": "Parquet; name it .parquet",
     rb"\A(\x1f\x8b|PK\x03\x04)": "compressed; unpack it first",
     rb"\A(?:(?!:-)[^(\n]*\n){2}[^(]*\Z": "lines of fields; say with --read-as what they are",
 }
@@ -70,8 +66,10 @@ def refuse_by_name(path: Path) -> None:
         raise MrdmError(f"{path} is {_CPLINT}. {_READ}")
     if url := re.match(r"(\w[\w+]+):/", str(path)):  # the rest may hold a password
         if not path.exists():
-            raise MrdmError(f"{url[1]}:// is a URL, and not a file. {_READ}")
-    elif path.suffix.lower() == ".db" and not opening(path, 16).startswith(b"SQLite"):
+            raise MrdmError(f"{url[1]}:// is a URL, and not a file; give it as DATA, or as a str")
+    elif path.suffix.lower() == ".db" and not re.match(
+        rb"(?s)SQLite|.{4,8}DUCK", opening(path, 16)
+    ):
         refuse_by_text(path)
         if re.match(rb"(\s*//.*)*+\s*!?\w+\(.*\)\s*\n", opening(path)):
             raise MrdmError(f"{path} looks like {_ALCHEMY}. {_READ}")

@@ -91,6 +91,15 @@ def _souffle(files: Sequence[Path]) -> list[Path]:
     return own + _ending_in(".expected")(files) + programs
 
 
+def _csv(files: Sequence[Path]) -> list[Path]:
+    return _called(r".+\.[ct]sv(\.(gz|bz2|xz|zip))?", files)
+
+
+def _duckdb(files: Sequence[Path]) -> list[Path]:
+    marked = [path for path in _ending_in(".db")(files) if b"DUCK" in opening(path, 12)]
+    return _ending_in(".duckdb", ".ddb")(files) + marked
+
+
 def _beside(files: Sequence[Path], suffix: str) -> list[Path]:
     return list(filter(Path.is_file, dict.fromkeys(path.with_suffix(suffix) for path in files)))
 
@@ -112,8 +121,13 @@ TRIPLES = Format(
     rb"(?:\s*#.*\n)*+\s*(?:(?:[^\t\n%]+\t[^\t\n]+\t[^\t\n]*[^\s.,](?:\s*\Z|[ \t]*\n)){2}"
     rb"|<\w+:\S+> <\S+> )",
 )
+ARROW = Format("tables.arrow", _ending_in(".parquet", ".pq", ".feather", ".arrow"))
+WORKBOOKS = Format("tables.workbooks", _ending_in(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"))
 TABLES = (
-    Format("tables.csvfiles", _ending_in(".csv", ".tsv")),
+    Format("tables.csvfiles", _csv),
+    ARROW,
+    WORKBOOKS,
+    Format("tables.duck", _duckdb),
     Format("tables.sqlite", _ending_in(".sqlite", ".sqlite3", ".db")),
 )
 NAMED = {
@@ -198,9 +212,9 @@ def example_files(paths: Iterable[Path], suffix: str) -> list[Path]:
 
 
 def _files_of(path: Path, program: Program) -> list[Path]:
-    if path.is_dir():
+    if path.is_dir() and not ARROW.claim([path]):
         return _data_in(path, program)
-    if program.options.read_as != "prolog":
+    if program.options.read_as != "prolog" and not (_csv([path]) and path.is_file()):
         refuse_by_name(path)
     if path.exists():
         return [path]
@@ -215,7 +229,7 @@ def _data_in(folder: Path, program: Program) -> list[Path]:
     visible = _visible(folder)
     if (folder / "facts").is_dir():
         visible += SOUFFLE.claim(_visible(folder / "facts"))
-    tables = [path for entry in TABLES for path in entry.claim(visible)]
+    tables = _tables_among(visible)
     chosen = NAMED.get(program.options.read_as or "")
     for entry in [chosen] if chosen else FORMATS:
         own = _task_in(folder, entry) if entry in _TASKS else entry.claim(visible)
@@ -230,6 +244,16 @@ def _data_in(folder: Path, program: Program) -> list[Path]:
         if own:
             return own
     return _training_data(folder, program)
+
+
+def _tables_among(files: list[Path]) -> list[Path]:
+    """Beside other tables, a workbook is their source or their description. So may a copy be."""
+    claimed = dict.fromkeys(path for entry in TABLES for path in entry.claim(files))
+    stems = {path.stem for path in _ending_in(".csv", ".tsv")(files)}
+    copies = _called(r".+\.[ct]sv\.\w+", claimed) + ARROW.claim(files)
+    unread = {path for path in copies if Path(path.stem).stem in stems or path.stem in stems}
+    unread.update(WORKBOOKS.claim(files))
+    return [path for path in claimed if path not in unread] or list(claimed)
 
 
 def _naming_others(chosen: list[Path], visible: list[Path], program: Program) -> list[Path]:
@@ -267,4 +291,6 @@ def _task_in(folder: Path, entry: Format) -> list[Path]:
 
 
 def _visible(folder: Path) -> list[Path]:
-    return sorted(file for file in folder.iterdir() if file.is_file() and file.name[0] != ".")
+    """Excel keeps a file that starts with ~$ beside an open workbook."""
+    entries = (path for path in folder.iterdir() if not path.name.startswith((".", "~$")))
+    return sorted(path for path in entries if path.is_file() or ARROW.claim([path]))

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from mrdm.errors import MrdmError
+from mrdm.runtime.urls import is_url
 
 PathLike: TypeAlias = str | os.PathLike[str]
 
@@ -36,8 +37,8 @@ def check_output(path: PathLike) -> None:
 
 
 def check_not_input(path: PathLike, inputs: Iterable[PathLike]) -> None:
-    target = Path(path)
-    if target.is_file() and any(Path(file).exists() and target.samefile(file) for file in inputs):
+    target, files = Path(path), (Path(one) for one in inputs if not is_url(one))
+    if target.is_file() and any(file.exists() and target.samefile(file) for file in files):
         raise MrdmError(f"cannot write {path}: it is one of the inputs; choose another name")
 
 

@@ -15,7 +15,7 @@ from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.sheets import Column
 from mrdm.runtime.wording import counted
 from mrdm.tables.coder import Coder, add_plain_lines
-from mrdm.tables.text import open_text
+from mrdm.tables.text import open_text, unpacked
 
 __all__ = ["CHUNK", "Column", "CsvFile", "code_rows", "total_label"]
 
@@ -72,7 +72,7 @@ class CsvFile:
         That is the first row that `is_header` accepts, or else the first that is not a title.
         """
         tops = {one: cls(path, encoding, one).top(2 * _TITLE_LINES) for one in _DELIMITERS}
-        best = 0, 1, "\t" if path.suffix.lower() == ".tsv" else ","
+        best = 0, 1, "\t" if unpacked(path).suffix.lower() == ".tsv" else ","
         for delimiter, top in tops.items():
             widths = Counter(len(row) for row in top if _is_filled(row))
             for width, rows in widths.most_common(1):

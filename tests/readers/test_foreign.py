@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import pytest
 
 import mrdm
@@ -6,10 +8,9 @@ import mrdm
 @pytest.mark.parametrize(
     ("name", "content", "format"),
     [
-        ("t.xlsx", b"PK\x03\x04", "Excel"),
-        ("t.parquet", b"PAR1", "Parquet"),
-        ("t.csv.gz", b"\x1f\x8b\x08", "compressed"),
-        ("t.db", b"12345678DUCK\xff", "DuckDB"),
+        ("t.accdb", b"", "Access"),
+        ("t.pl.gz", b"\x1f\x8b\x08", "compressed"),
+        ("t.bin", b"12345678DUCK\xff", "DuckDB"),
         ("dump.txt", b"-- dump\nCREATE TABLE t(a);\n", "SQL dump"),
         ("e.db", b"Likes(Al, Bo)\n!Likes(Bo, Al)\n", "Alchemy"),
         ("e.db", b"likes(Al, Bo)\n", "Alchemy"),
@@ -26,9 +27,9 @@ def test_a_format_is_refused_by_its_name(name, content, format, tmp_path):
         mrdm.load(tmp_path / name)
 
 
-def test_a_url_is_refused_without_its_password():
+def test_a_url_as_a_path_is_refused_without_its_password():
     with pytest.raises(mrdm.MrdmError, match="postgresql:// is a URL") as caught:
-        mrdm.load("postgresql://me:secret@localhost/shop")
+        mrdm.load(Path("postgresql://me:secret@localhost/shop"))
     assert "secret" not in str(caught.value)
 
 

@@ -1,1 +1,1 @@
-"""Tables from CSV files, SQLite and data frames, and their rows as objects."""
+"""Tables from files, servers and data frames, and their rows as objects."""

@@ -13,6 +13,7 @@ from mrdm.runtime.wording import counted
 from mrdm.tables.csvfile import CsvFile, total_label
 from mrdm.tables.frames import by_title
 from mrdm.tables.numerals import MARKS, read_number
+from mrdm.tables.text import unpacked
 
 # python-rdm puts a row of SQL types and a row of constraints under the names.
 _SQL_TYPE = re.compile(
@@ -31,30 +32,42 @@ def read(files: Sequence[Path], program: Program) -> None:
 
 
 def _read_file(path: Path, program: Program) -> Sheet:
-    options = program.options
-    file = CsvFile.open(path, options.encoding)
-    known = options.schema.tables.get(path.stem)
-    has_header = options.header and (known is None or known.header)
+    file, name = CsvFile.open(path, program.options.encoding), unpacked(path).stem
+    sheet = Sheet(name, str(path), {}, delimiter=file.delimiter, header=has_header(name, program))
     above = replace(file, start=0).top(file.skipped + 1)
     if titles := [row for row in above[:-1] if any(row) and not row[0].startswith("sep=")]:
         program.log.note(f"{path}: skipped {counted(len(titles), 'line')} above the table")
-    if not has_header:
+    if not sheet.header:
         file = replace(file, header=("",) * len(above[-1]), start=file.skipped)
     names = [title or f"column {at}" for at, title in enumerate(file.header, 1)]
-    sheet = Sheet(path.stem, str(path), {}, delimiter=file.delimiter, header=has_header)
     place = file.place(-1)
     types, constraints = [*file.top(2), [], []][:2]
     types = [cell.strip() for cell in types if cell.strip()]
-    if has_header and len(types) == len(names) and all(map(_SQL_TYPE.fullmatch, types)):
+    if sheet.header and len(types) == len(names) and all(map(_SQL_TYPE.fullmatch, types)):
         file = replace(file, start=file.start + 2)
         _declare(sheet, names, constraints, file.place(-1))
-    columns = file.columns(dict(enumerate(names)))
-    if has_header and not (known and {*names} & {*known.columns}):
+    sheet.columns = checked_columns(file.columns(dict(enumerate(names))), sheet, place, program)
+    return sheet
+
+
+def has_header(name: str, program: Program) -> bool:
+    known = program.options.schema.tables.get(name)
+    return program.options.header and (known is None or known.header)
+
+
+def checked_columns(
+    columns: list[Column], sheet: Sheet, place: Place, program: Program
+) -> dict[str, Column]:
+    """Refuse what people put around a table. `place` is that of the header."""
+    known = program.options.schema.tables.get(sheet.name)
+    if sheet.header and not (known and any(one.name in known.columns for one in columns)):
         _check_names(columns, place)
         _check_first_row(columns, place)
-    _check_last_row(columns, path)
-    sheet.columns = by_title(columns, str(path))
-    return sheet
+    if label := total_label(columns[0]):
+        raise MrdmError(
+            f"{sheet.source}: the last row, {label!r}, looks like a sum of the rest; remove it"
+        )
+    return by_title(columns, sheet.source)
 
 
 def _declare(sheet: Sheet, names: list[str], constraints: list[str], place: Place) -> None:
@@ -98,12 +111,7 @@ def _check_first_row(columns: Sequence[Column], place: Place) -> None:
     """A title with as many delimiters as the header would be taken for it."""
     if not len(columns[0].codes) or not any(" " in column.name for column in columns):
         return
-    cells = [column.values[0].strip() for column in columns]
+    cells = [str(column.values[0]).strip() for column in columns]
     is_lone = all(column.codes[1:].all() for column in columns)
     if is_lone and all(map(str.isidentifier, cells)) and any(map(_COMMON_NAME.fullmatch, cells)):
         raise SourceError("this row looks like a title above the column names; remove it", place)
-
-
-def _check_last_row(columns: Sequence[Column], path: Path) -> None:
-    if label := total_label(columns[0]):
-        raise MrdmError(f"{path}: the last row, {label!r}, looks like a sum of the rest; remove it")

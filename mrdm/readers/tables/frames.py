@@ -1,8 +1,8 @@
-"""Tables given as pandas data frames."""
+"""Tables given as pandas or Polars data frames, or as Arrow tables."""
 
+import sys
 from collections.abc import Mapping
-
-import pandas as pd
+from typing import Any
 
 from mrdm.errors import MrdmError
 from mrdm.logic.program import Program
@@ -10,25 +10,30 @@ from mrdm.logic.sheets import Sheet
 from mrdm.tables.frames import by_title, frame_column
 
 
-def read_frames(tables: Mapping[str, pd.DataFrame], program: Program) -> None:
-    """A named index counts as a column."""
+def read_frames(tables: Mapping[str, Any], program: Program) -> None:
     if not isinstance(tables, Mapping):
         raise MrdmError("tables= takes a dict from names to data frames, as in {'loan': frame}")
     for name, frame in tables.items():
-        if not isinstance(frame, pd.DataFrame):
-            raise MrdmError(f"the table {name} is a {type(frame).__name__}, not a pandas DataFrame")
-        source = f"the data frame {name}"
-        index = (
-            frame.index.to_frame(index=False)
-            if any(n is not None for n in frame.index.names)
-            else None
-        )
-        levels = [
-            (title, index.iloc[:, at])
-            for at, title in enumerate(frame.index.names)
-            if index is not None and title is not None and title not in frame
-        ]
-        columns = [
-            frame_column(str(title), one, source) for title, one in [*levels, *frame.items()]
-        ]
-        program.sheets.append(Sheet(str(name), source, by_title(columns, source)))
+        source, pandas = f"the data frame {name}", sys.modules.get("pandas")
+        if pandas and isinstance(frame, pandas.DataFrame):
+            program.sheets.append(_pandas_sheet(str(name), source, frame))
+        elif hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "columns"):
+            from mrdm.readers.tables.arrow import arrow_sheet
+
+            program.sheets.append(arrow_sheet(str(name), source, frame, program.log))
+        else:
+            raise MrdmError(
+                f"the table {name} is a {type(frame).__name__}, not a pandas DataFrame, a Polars "
+                "DataFrame or an Arrow Table"
+            )
+
+
+def _pandas_sheet(name: str, source: str, frame: Any) -> Sheet:
+    """A named index counts as a column."""
+    levels = [
+        (title, frame.index.get_level_values(at))
+        for at, title in enumerate(frame.index.names)
+        if title is not None and title not in frame
+    ]
+    columns = [frame_column(str(title), one, source) for title, one in [*levels, *frame.items()]]
+    return Sheet(name, source, by_title(columns, source))

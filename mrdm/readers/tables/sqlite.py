@@ -63,6 +63,7 @@ def _read_table(connection: sqlite3.Connection, name: str, source: str) -> Sheet
     rows = connection.execute(f"SELECT {', '.join(map(_quoted, titles))} FROM {_quoted(name)}")
     columns = code_rows(titles, iter(lambda: rows.fetchmany(CHUNK), []))
     sheet = Sheet(name, source, {one.name: one for one in columns}, _primary_key(connection, name))
+    sheet.dialect = "sqlite"
     for _, parts in groupby(connection.execute(_LINKS, [name]).fetchall(), itemgetter(0)):
         _, (target, *_), here, there = zip(*parts, strict=True)
         link = Link(name, here, target, there if all(there) else _primary_key(connection, target))
