@@ -5,6 +5,8 @@ import math
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from mrdm.errors import Place, SourceError
 from mrdm.logic.targets import DIRECTIONS, Aim
 from mrdm.runtime.files import PathLike
@@ -29,7 +31,7 @@ class FindingSet(NamedTuple):
 
 
 def write_findings(findings: FindingSet, path: PathLike) -> None:
-    lines = [figures._asdict() for figures in findings.figures]
+    lines = [{"rank": rank, **own._asdict()} for rank, own in enumerate(findings.figures, 1)]
     write_queries(findings.queries, path, [{"target": findings.aim._asdict()}, *lines])
 
 
@@ -39,10 +41,11 @@ def read_findings(queries: QuerySet, path: PathLike) -> FindingSet:
         (_, header), *lines = [
             (number, json.loads(line)) for number, line in enumerate(file, 1) if not line.isspace()
         ]
-    number, figures = 1, []
+    number, figures, ranks = 1, [], []
     try:
         aim = _aim(header["target"], queries)
         for number, fields in lines:  # noqa: B007
+            ranks.append(_number(fields["rank"]))
             adjusted = fields["adjusted_p"]
             figures.append(
                 Figures(
@@ -55,7 +58,8 @@ def read_findings(queries: QuerySet, path: PathLike) -> FindingSet:
     except (LookupError, TypeError, ValueError, OverflowError) as error:
         message = f"the target or the figures are damaged: {error}"
         raise SourceError(message, Place(str(path), number)) from error
-    return FindingSet(queries, aim, figures)
+    order = np.argsort(ranks, kind="stable")
+    return FindingSet(queries.take(order), aim, [figures[line] for line in order])
 
 
 def _aim(fields: dict[str, Any], queries: QuerySet) -> Aim:

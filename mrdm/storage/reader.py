@@ -4,6 +4,7 @@ import json
 import zlib
 from collections import defaultdict
 from collections.abc import Hashable, Iterator
+from dataclasses import replace
 from itertools import count, islice
 from pathlib import Path
 from typing import Any, TextIO
@@ -19,6 +20,7 @@ from mrdm.storage.checking import first_stray
 from mrdm.storage.consistency import flaws
 from mrdm.storage.header import Header
 from mrdm.storage.metadata import FORMATS, VERSION, features_from, header_from
+from mrdm.storage.order import written_order
 from mrdm.storage.queries import QuerySet
 from mrdm.syntax.parser import parse_literal
 
@@ -47,7 +49,10 @@ def read_queries(path: PathLike) -> QuerySet:
         features = features_from(fields, len(reader.lines))
     except _MALFORMED as error:
         raise SourceError("the header's features are damaged", Place(str(path), 1)) from error
-    return reader.finish(features)
+    queries = reader.finish()
+    if header.kind != "findings":  # whose lines say their rank
+        queries = queries.take(written_order(queries))
+    return replace(queries, features=features)
 
 
 def open_text(path: PathLike) -> TextIO:
@@ -58,6 +63,8 @@ def _read_header(file: TextIO, name: str) -> tuple[Header, dict[str, Any]]:
     try:
         fields = json.loads(file.readline(_LONGEST_HEADER))
         json.dumps(fields, ensure_ascii=False).encode()  # no lone surrogate, raw or escaped
+        if "literals" in fields and "format" not in fields:
+            raise MrdmError(f"{name} starts with a query; its header must be the first line")
         if fields["format"] not in FORMATS.values():
             raise ValueError
     except _MALFORMED:
@@ -134,7 +141,7 @@ class _QueryReader:
                     return label, variables
         raise ValueError(f"{text} is not in the language")
 
-    def finish(self, features: Any) -> QuerySet:
+    def finish(self) -> QuerySet:
         labels = sort_labels(self._bias, (label for label, _ in self._parsed))
         numbers = {label: number for number, label in enumerate(labels)}
         literals = np.zeros((len(self._parsed), stride_of(self._bias)), np.int32)
@@ -147,7 +154,7 @@ class _QueryReader:
         np.maximum.at(variables_per_query, owners, literals[:, 1:].max(1, initial=0)[members] + 1)
         tallies = np.array(self._tallies, np.int64).reshape(-1, 2 + len(self.header.classes))
         queries = QuerySet(
-            self.header, labels, literals, members, starts, variables_per_query, tallies, features
+            self.header, labels, literals, members, starts, variables_per_query, tallies
         )
         for indexes, flaw in flaws(queries):
             if len(indexes):
