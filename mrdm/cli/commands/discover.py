@@ -40,6 +40,7 @@ def command(data: Data, output: str | None, time_limit: float, **options: Any) -
     those before it do not, and say which of them could be chance.
 
     \b
+    mrdm examples
     mrdm discover examples/mutagenesis
     mrdm discover bank/ --key loan --class status --target B,D -o findings.jsonl
     """

@@ -35,6 +35,7 @@ def command(data: Data, output: str | None, sites: bool, stats: bool, **options:
     """Find every closed frequent query of DATA, which is any mix of files and folders.
 
     \b
+    mrdm examples
     mrdm mine examples/mutagenesis
     mrdm mine facts.pl modes.pl --min-support 5% --max-vars 5 -o result.jsonl
     """

@@ -14,6 +14,7 @@ def command(data: Data, output: str | None) -> None:
     """Print the modes that mining DATA would use, declared or inferred, with their cut points.
 
     \b
+    mrdm examples
     mrdm modes examples/tables --key loan --class status -o modes.pl
     mrdm mine examples/tables modes.pl
     """

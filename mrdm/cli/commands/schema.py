@@ -15,6 +15,7 @@ def command(data: Data, output: str | None) -> None:
     """Print each column of the tables in DATA with its role and the reason, and the links.
 
     \b
+    mrdm examples
     mrdm schema examples/tables --key loan --class status -o schema.toml
     mrdm mine examples/tables --schema schema.toml
     """
