@@ -10,7 +10,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import report
 from benchmarks.measure import Row
 
-SECTIONS = ("queries", "partitions", "views", "utility", "readers", "tasks", "breadth")
+SECTIONS = ("queries", "findings", "partitions", "views", "utility", "readers", "tasks", "breadth")
 
 
 def measure(section: str, shared: Path) -> list[Row]:
