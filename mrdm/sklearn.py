@@ -106,7 +106,7 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             self.result_ = Result(queries, inputs=relations.files)
         else:
             check_consistent_length(X, y)
-            _, largest = shape.for_deepening(self.database, self.max_literals)
+            largest = shape.largest(self.database, self.max_literals)
             labels = column_or_1d(y)[firsts]
             self.result_ = choose(self.database, bias, largest, rows, labels, self.top, effort)
         self.indexes_ = choose_columns(self.result_.queries, self.keep)

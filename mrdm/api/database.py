@@ -10,6 +10,8 @@ from typing import Any, Protocol, TypeAlias, runtime_checkable
 from mrdm.engine.queries import Check, QueryEngine, Typed
 from mrdm.errors import MrdmError
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.derived.asked import with_asked
+from mrdm.grounding.derived.language import has_full_language
 from mrdm.grounding.evaluation import declared_bias, evaluate
 from mrdm.grounding.inference.key import explain_no_key
 from mrdm.grounding.inference.modefile import mode_lines
@@ -23,8 +25,10 @@ from mrdm.logic.program import Program
 from mrdm.logic.relations import Relations
 from mrdm.logic.rules import RULE_SECONDS
 from mrdm.logic.schema import Schema
+from mrdm.logic.terms import members
 from mrdm.runtime.budget import cores
 from mrdm.runtime.wording import counted
+from mrdm.syntax.parser import parse_term
 from mrdm.syntax.queries import TypedQuery, parse_query
 
 _KEPT = 4
@@ -232,14 +236,26 @@ class Database:
     ) -> tuple[TypedQuery, Relations, bool]:
         if isinstance(query, Mined):
             distinct = query.distinct if distinct is None else distinct
-            typed = parse_query(", ".join(query.literals), self.bias, types=query.types)
+            text = ", ".join(query.literals)
+            typed = parse_query(text, asked := self._bias_for(text), types=query.types)
         else:
             text = query if isinstance(query, str) else ", ".join(query)
             distinct = self.program.declared.distinct if distinct is None else distinct
-            typed = parse_query(text, self.bias, distinct=distinct)
-        relations = self.relations(len(typed.types))
-        bias = _with_thresholds(relations.bias, typed, self.program)
+            typed = parse_query(text, asked := self._bias_for(text), distinct=distinct)
+        if asked.derivations:
+            bias = _with_thresholds(asked, typed, self.program)
+            with self._lock:
+                definitions = Definitions(self.program, bias, self.rule_seconds, in_prolog=True)
+                return typed, evaluate(definitions, bias, len(typed.types))[0], bool(distinct)
+        bias = _with_thresholds(self.relations(len(typed.types), asked).bias, typed, self.program)
         return typed, self.relations(len(typed.types), bias), bool(distinct)
+
+    def _bias_for(self, query: str) -> Bias:
+        """A query on tables may use any predicate of their full language."""
+        if not has_full_language(self.program):
+            return self.bias
+        goals = members(parse_term(query.strip().removeprefix("?-"), "<query>"))
+        return with_asked(self.bias, goals, self.program)
 
     def _prolog(self, relations: Relations) -> QueryEngine:
         if self._engine is None or self._engine[0] is not relations:

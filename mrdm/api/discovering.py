@@ -60,7 +60,7 @@ def discover(
         effort["time_limit"] = DISCOVERY_SECONDS
     how = effort_of(**effort)
     shape = Shape(max_vars, distinct, connected, language_of(language))
-    relations_for, largest = shape.for_deepening(data, max_literals)
+    relations_for, largest = shape.for_deepening(data, max_literals, target)
     relations = relations_for(len(largest.bias.key.slots))
     chosen = choose_target(relations, target)
     order: Sort | None = (sort or "wracc") if plain else None

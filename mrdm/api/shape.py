@@ -5,12 +5,21 @@ from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
 
+import numpy as np
+
 from mrdm.api.database import Database
+from mrdm.api.deriving import derive
 from mrdm.api.result import Result
+from mrdm.discovery.target import choose_target
 from mrdm.errors import MrdmError
+from mrdm.grounding.derived.asked import with_only
+from mrdm.grounding.derived.language import has_full_language
+from mrdm.logic.labels import mode_numbers
 from mrdm.logic.language import DEFAULT_MAX_VARS, MAX_VARS, Language
 from mrdm.logic.relations import Relations
+from mrdm.logic.targets import Classes
 from mrdm.runtime.files import PathLike
+from mrdm.storage.queries import QuerySet
 from mrdm.storage.reader import read_header
 
 
@@ -40,17 +49,30 @@ class Shape:
         return relations, replace(language, bias=relations.bias)
 
     def for_deepening(
-        self, database: Database, max_literals: int | None
+        self, database: Database, max_literals: int | None, target: Classes | None = None
     ) -> tuple[Callable[[int], Relations], Language]:
-        """The relations for each number of variables, and the largest language to try."""
+        """The relations for each number of variables, and the largest language to try.
+
+        For tables that is their full language, with the cut points that `target` asks for.
+        """
         if self.language:
             language, bias = self.language, self.language.bias
             database = database.read_for(bias)
         else:
-            most = database.program.declared.max_vars or database.max_vars_served or MAX_VARS
-            shape = replace(self, max_vars=most if self.max_vars is None else self.max_vars)
-            language, bias = shape.language_for(database), None
+            language, bias = self.largest(database, max_literals), None
+            if has_full_language(database.program):
+                keys = database.relations(1, replace(language.bias, modes=(), cut_points={}))
+                bias = derive(
+                    database, language.bias, keys.keys, [choose_target(keys, target)]
+                ).bias
+                language = replace(language, bias=bias)
         return partial(database.relations, bias=bias), replace(language, max_literals=max_literals)
+
+    def largest(self, database: Database, max_literals: int | None) -> Language:
+        """With the data's own modes."""
+        most = database.program.declared.max_vars or database.max_vars_served or MAX_VARS
+        shape = replace(self, max_vars=most if self.max_vars is None else self.max_vars)
+        return replace(shape.language_for(database), max_literals=max_literals)
 
     def language_for(self, database: Database) -> Language:
         declared = database.program.declared
@@ -65,6 +87,17 @@ class Shape:
             bool(declared.distinct if self.distinct is None else self.distinct),
             bool(declared.connected if self.connected is None else self.connected),
         )
+
+
+def needed_language(queries: QuerySet) -> Language:
+    """Enough to run and to check these queries. Only closedness needs every mode."""
+    language = queries.header.language
+    if not (language.max_literals and language.bias.derivations):
+        return language
+    used = np.unique(queries.literals[queries.members, 0]).tolist()
+    numbers = mode_numbers(language.bias, [queries.labels[label] for label in used])
+    modes = {language.bias.modes[number] for own in numbers for number in own}
+    return replace(language, bias=with_only(language.bias, modes))
 
 
 def language_of(source: Result | PathLike | None) -> Language | None:

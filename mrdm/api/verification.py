@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from mrdm.api.database import Database
 from mrdm.api.result import Query, Result, read_result
+from mrdm.api.shape import needed_language
 from mrdm.engine.queries import Check
 from mrdm.errors import MrdmError
 from mrdm.runtime.budget import cores
@@ -40,7 +41,7 @@ def verify(
     if sample is not None and sample < 1:
         raise MrdmError(f"--sample must be at least 1, not {sample}")
     result = result if isinstance(result, Result) else read_result(result)
-    engine = database.checker(result.language)
+    engine = database.checker(needed_language(result.queries))
     relations = engine.relations
     if result.classes and len(relations.keys) and not relations.classes:
         raise MrdmError("the result has classes and the data has none; give --class as for mining")

@@ -11,8 +11,10 @@ from mrdm.engine.bindings import Bindings
 from mrdm.engine.builtins import ARITHMETIC, BUILTINS
 from mrdm.engine.rules import REFUSED, ArithmeticFailure, RuleEngine, is_built_in
 from mrdm.errors import MrdmError
+from mrdm.grounding.derived.clauses import clauses_of
+from mrdm.grounding.derived.values import DerivedFacts
 from mrdm.grounding.slots import open_mode
-from mrdm.grounding.thresholds import ThresholdRule, read_definition
+from mrdm.grounding.thresholds import ThresholdRule, read_definition, read_rule
 from mrdm.logic.constants import atom
 from mrdm.logic.facts import unique_rows
 from mrdm.logic.language import Bias
@@ -21,7 +23,7 @@ from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import TRUE, Rule
-from mrdm.logic.terms import AND, Compound, arguments, chain
+from mrdm.logic.terms import AND, Compound, arguments, chain, predicate_of
 
 # Old programs define these for themselves, by a call that cannot be checked.
 _CONTROL = (("not", 1), ("once", 1), ("ignore", 1), ("forall", 2))
@@ -31,10 +33,17 @@ class Definitions:
     """A program's predicates, with those that a bias brings.
 
     With `is_check`, rules take none of the short cuts: each is called on its input in plain Prolog.
+    Derived predicates are computed in bulk, unless it is a check or they are `in_prolog`.
     """
 
     def __init__(
-        self, program: Program, bias: Bias, seconds: float, *, is_check: bool = False
+        self,
+        program: Program,
+        bias: Bias,
+        seconds: float,
+        *,
+        is_check: bool = False,
+        in_prolog: bool = False,
     ) -> None:
         self.program = program
         self.is_check = is_check
@@ -53,6 +62,15 @@ class Definitions:
             self._thresholds[threshold.predicate] = threshold
             rules[threshold.predicate] = [rule]
             may_be_empty |= {threshold.source}
+        # A part of split tables has no rows to derive from, and states what was derived.
+        derivations = bias.derivations if program.sheets else ()
+        if derivations and bias.schema and (is_check or in_prolog):
+            own: dict[Predicate, list[Rule]] = {}
+            for rule in map(read_rule, clauses_of(derivations, bias.schema)):
+                own.setdefault(predicate_of(rule.head), []).append(rule)
+            rules, derivations = rules | own, ()
+            may_be_empty |= bias.schema.origins().keys()
+        self._derived = DerivedFacts(derivations, program)
         stated = set(program.facts.predicates)
         self._clauses = rules
         self._rules = RuleSet(rules, stated, stated | set(rules) | may_be_empty)
@@ -100,9 +118,13 @@ class Definitions:
 
     def tuples(self, mode: Mode) -> Table:
         """All the tuples of the mode's predicate, from one open call."""
+        if mode.predicate in self._derived.by_predicate:
+            return self._derived.tuples(mode)
         if mode.predicate not in self._rules.rules:
             return self.program.facts.table(mode.predicate)
         if threshold := self._threshold(mode):
+            if threshold.source in self._derived.by_predicate:
+                return self._derived.passing(mode, threshold, self._cut_points[mode])
             facts, source = self.program.facts, self.tuples(open_mode(threshold.source))
             derived = threshold.apply(source, self._cut_points[mode], facts)
             return np.concatenate([facts.table(mode.predicate), derived])

@@ -66,8 +66,11 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
         tables[mode] = tables[mode][np.isin(column, facts.number(cut_points[mode])).all(axis=1)]
     tables = {mode: table for mode, table in matching_all(tables, facts).items() if len(table)}
     definitions.engine.report_failures()
+    made = {one.predicate for one in bias.derivations}  # these may well hold for no row
     for mode in bias.modes:
-        if mode not in tables and not caller.is_out_of_reach(mode) and not definitions.is_check:
+        if mode in tables or caller.is_out_of_reach(mode) or definitions.is_check:
+            continue
+        if made.isdisjoint({mode.predicate, *definitions.needs(mode.predicate)}):
             _warn_skipped(mode, definitions)
     derived = (mode for mode in modes if str(mode.predicate) in bias.derived)
     unsteady = {

@@ -53,6 +53,13 @@ def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
     """A result's modes may be from a run that had no class, or another one."""
     program = definitions.program
     stated = {one for one in program.key.sources if one.arity > len(bias.key.slots)}
+    label = (program.schema.key, program.schema.class_column) if program.schema else None
+    for one in bias.derivations:
+        if label in one.columns():
+            raise MrdmError(
+                f"the result has {one.predicate}, which would give the class away; "
+                "mine it again with the same --class"
+            )
     for mode in bias.modes:
         if mode not in program.declared.modes and gives_class_away(mode, definitions, stated):
             raise MrdmError(

@@ -40,7 +40,7 @@ class Reach:
         owners, columns = self._owners, list[NDArray[np.int64]]()
         for position in mode.positions(Role.INPUT):
             pairs = self._pairs[mode.slots[position].name]
-            left, right = _join(owners, pairs >> 32, mode)
+            left, right = join(owners, pairs >> 32, mode)
             owners = owners[left]
             columns = [*(column[left] for column in columns), pairs[right] & _VALUE]
         if not columns:
@@ -54,7 +54,7 @@ class Reach:
         for anchor in inputs[:1] or mode.positions(*VARIABLE):
             pairs = self._pairs[mode.slots[anchor].name]
             ranked = table[np.argsort(table[:, anchor])]
-            left, right = _join(pairs & _VALUE, ranked[:, anchor], mode)
+            left, right = join(pairs & _VALUE, ranked[:, anchor], mode)
             owners = pairs[left] & ~_VALUE
             for position in inputs[1:]:
                 known = self._pairs[mode.slots[position].name]
@@ -71,8 +71,8 @@ class Reach:
         return len(self._pairs[name]) > before
 
 
-def _join(
-    values: NDArray[np.integer], ranked: NDArray[np.integer], mode: Mode
+def join(
+    values: NDArray[np.integer], ranked: NDArray[np.integer], mode: object
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """The pairs of positions at which `values` and the sorted `ranked` are equal."""
     starts = ranked.searchsorted(values, "left")

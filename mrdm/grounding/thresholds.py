@@ -5,7 +5,7 @@ loan_date_since(A,T) :- loan_date(A,V), atom(V), V @>= T.
 """
 
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
 
@@ -53,22 +53,36 @@ class ThresholdRule(NamedTuple):
 
     def apply(self, source: Table, points: Sequence[str], facts: Facts) -> Table:
         compare = self._compare_dates if self.is_of_dates else self._compare_numbers
-        constants, kept = facts.number(points), source[:, self.kept]
+        passes = compare(source[:, self.column], points, facts)
+        return self._facts(source[:, self.kept], facts.number(points), passes)
+
+    def apply_to_values(
+        self, kept: Table, values: NDArray[np.float64], points: Sequence[str], facts: Facts
+    ) -> Table:
+        """For a source whose numbers were computed, and are no constants."""
+        constants = facts.number(points)
+        passes = (_TESTS[self.test](values, self._limit(point)) for point in points)
+        return self._facts(kept, constants, passes)
+
+    def _facts(
+        self, kept: Table, constants: NDArray[np.int32], passes: Iterable[NDArray[np.bool_]]
+    ) -> Table:
         parts = [np.empty((0, self.predicate.arity), np.int32)]
-        for constant, holds in zip(
-            constants, compare(source[:, self.column], points, facts), strict=True
-        ):
+        for constant, holds in zip(constants, passes, strict=True):
             parts.append(np.insert(kept[holds], len(self.kept), constant, axis=1))
         return np.concatenate(parts)
+
+    def _limit(self, point: str) -> float:
+        if (limit := numeric_value(point)) is None:
+            raise MrdmError(f"the cut point {point} of {self.predicate} is not a number")
+        return limit
 
     def _compare_numbers(
         self, cells: NDArray[np.int32], points: Sequence[str], facts: Facts
     ) -> Iterator[NDArray[np.bool_]]:
         test, values = _TESTS[self.test], facts.values(cells)
         for point, constant in zip(points, facts.number(points), strict=True):
-            exact = numeric_value(point)
-            if exact is None:
-                raise MrdmError(f"the cut point {point} of {self.predicate} is not a number")
+            exact = self._limit(point)
             (limit,) = facts.values(constant[None])
             holds = test(values, limit)
             # Long integers that differ can be equal as floats.
@@ -111,12 +125,16 @@ def _guards(test: str, value: Term) -> list[list[Term]]:
     return [[], [Compound("number", (value,))]]
 
 
+def read_rule(text: str) -> Rule:
+    place = Place("<definition>", 1)
+    _, head, body = split_clause(parse_term(text, place.file), place)
+    return Rule(head, body, place)
+
+
 @lru_cache(1 << 14)
 def read_definition(text: str) -> tuple[ThresholdRule, Rule]:
     """A stored definition may come from anyone, so it can be a threshold and nothing else."""
-    place = Place("<definition>", 1)
-    _, head, body = split_clause(parse_term(text, place.file), place)
-    rule = Rule(head, body, place)
+    rule = read_rule(text)
     threshold = as_threshold(rule)
     if threshold is None:
         raise MrdmError(f"the stored definition {text[:100]} is not the rule of a threshold")
