@@ -16,7 +16,11 @@ class Spellings(Sequence[str]):
     """The constants that a lexicon has now. They become strings only as they are asked for."""
 
     def __init__(self, lexicon: Lexicon) -> None:
-        self._text, self._numbers = lexicon.text, range(lexicon.size)
+        self._lexicon, self._text, self._numbers = lexicon, lexicon.text, range(lexicon.size)
+
+    def checksums(self) -> NDArray[np.uint32]:
+        sums: NDArray[np.uint32] = self._lexicon.checksums(len(self))
+        return sums
 
     def __len__(self) -> int:
         return len(self._numbers)

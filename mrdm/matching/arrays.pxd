@@ -2,12 +2,15 @@ cimport cython
 from mrdm.runtime.buffers cimport Buffer
 
 # One literal of a pack, after those on the way from the root.
-cdef struct Node:
+cdef struct PackNode:
     int first, end            # its children
     int query                 # the query that ends here, or -1
-    bint is_last              # whether all steps below are unary tests
-    int shortest              # the fewest literals of any query from here on
-    unsigned long long needs  # the bits that are in the signature of every query from here on
+
+# What a query must have to contain any of those from a node on.
+cdef struct Demand:
+    unsigned long long signature  # these bits
+    int length                    # at least this many literals
+    int keys                      # at most this count
 
 # What one run of a matcher knows of a node.
 cdef struct Visit:
@@ -17,11 +20,11 @@ cdef struct Visit:
     int size
     int open                      # how many of those, and of its own query, are not yet settled
 
-ctypedef Node* p_Node
+ctypedef PackNode* p_PackNode
+ctypedef Demand* p_Demand
 ctypedef Visit* p_Visit
 
 # A pack's step is its parent, the number of variables that are bound before it, and its literal.
-# A partner may follow: a later literal with the same one new variable, and perhaps a shorter list.
 cdef enum:
     PARENT = 0
     BOUND = 1
@@ -44,8 +47,12 @@ cdef enum:
     STRAY = 2
 
 @cython.final
-cdef class Nodes(Buffer):
-    cdef p_Node data
+cdef class PackNodes(Buffer):
+    cdef p_PackNode data
+
+@cython.final
+cdef class Demands(Buffer):
+    cdef p_Demand data
 
 @cython.final
 cdef class Visits(Buffer):

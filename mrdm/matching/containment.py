@@ -1,4 +1,8 @@
-"""The queries of a result, ready to be tested for inclusion."""
+"""The queries of a result, ready to be tested for inclusion.
+
+`parent(A,B), male(B)` is in `parent(A,B), parent(A,C), male(C)`, since it has an answer there once
+the variables of that query are frozen into objects.
+"""
 
 from typing import Any
 
@@ -50,7 +54,7 @@ class QueryIndex:
 
 
 class Probe:
-    """Holds one query, and tells which queries of a index contain it under some renaming."""
+    """Holds one query, and tells which queries of an index contain it under some renaming."""
 
     signature: ulonglong
     frozen: cython.int

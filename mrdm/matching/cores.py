@@ -21,20 +21,23 @@ if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
 
 
-class Folder:
-    """`lifts` are the facts through which a variable can take a constant or a `_`."""
+class CoreFinder:
+    """`widenings` are the facts through which a variable can take a constant or a `_`."""
 
-    kinds: p_int
+    variable_types: p_int
 
-    def __init__(self, indexed: QueryIndex, members: Any, lifts: Any) -> None:
+    def __init__(self, indexed: QueryIndex, members: Any, widenings: Any) -> None:
         self.indexed, self.flat = indexed, indexed.flat
         pack = Pack(indexed.alphabet, indexed.frequencies)
         self.matcher = Matcher(pack, Instance(indexed.alphabet), indexed.distinct)
         self.matchers = (self.matcher,)
         self.parts = Subqueries(indexed.alphabet)
-        self.members = Buffer.of(members if len(lifts.facts) else [])
-        self.lift_starts, self.lifts = Buffer.of(lifts.starts), Buffer.of(lifts.facts)
-        self.types, self.key_types = Buffer.of(lifts.types), Buffer.of(lifts.key_types)
+        self.members = Buffer.of(members if len(widenings.facts) else [])
+        self.widening_starts, self.widenings = (
+            Buffer.of(widenings.starts),
+            Buffer.of(widenings.facts),
+        )
+        self.types, self.key_types = Buffer.of(widenings.types), Buffer.of(widenings.key_types)
         self.extras = Buffer()
 
     def run(self, first: cython.int, end: cython.int) -> Any:
@@ -65,7 +68,7 @@ class Folder:
             if not held >> variable & 1:
                 # Other pieces can stay where they are, unless variables must differ.
                 held = every if self.indexed.distinct else self.parts.piece(variable, every)
-                self.parts.cut_piece(held)
+                self.parts.restrict_to_piece(held)
                 self.matcher.pack.hold(self.parts.part.ints, self.parts.part.size)
             self._freeze(query, kept & ~(ONE << variable))
             if self.matcher.run():
@@ -77,7 +80,7 @@ class Folder:
                     outcome = FOLDS
                     break
         if outcome == STRAY:
-            self.parts.cut(kept)
+            self.parts.restrict(kept)
             self.parts.canonize(kept)
         return outcome
 
@@ -88,13 +91,13 @@ class Folder:
             return movable
         stride, variables = self.flat.stride, self.flat.variables.ints[query]
         for variable in range(self.key_types.size):
-            self.kinds[variable] = self.key_types.ints[variable]
+            self.variable_types[variable] = self.key_types.ints[variable]
         for index in range(self.flat.count(query)):
             literal = self.flat.at(query) + index * stride
             for slot in range(1, self.indexed.alphabet.arities.ints[literal[0]] + 1):
-                self.kinds[literal[slot]] = self.types.ints[literal[0] * stride + slot]
+                self.variable_types[literal[slot]] = self.types.ints[literal[0] * stride + slot]
         for variable in range(variables):
-            if self._namesakes(self.kinds[variable], variables) > 1:
+            if self._count_of_type(self.variable_types[variable], variables) > 1:
                 movable &= ~(ONE << variable)
         return movable
 
@@ -104,35 +107,37 @@ class Folder:
         for index in range(self.flat.count(query)):
             if not self.parts.masks.words[index] & ~kept:
                 self.matcher.instance.facts.extend(self.flat.at(query) + index * stride, stride)
-                if self.lifts.size:
+                if self.widenings.size:
                     row = self.members.ints[self.flat.starts.words[query] + index]
-                    for lift in range(self.lift_starts.ints[row], self.lift_starts.ints[row + 1]):
-                        self._add_lift(self.lifts.ints + lift * stride, variables)
+                    for widening in range(
+                        self.widening_starts.ints[row], self.widening_starts.ints[row + 1]
+                    ):
+                        self._add_widening(self.widenings.ints + widening * stride, variables)
         self.matcher.instance.index(variables + self.extras.size)
         self.matcher.instance.find_twins(variables)
         return 0
 
-    def _add_lift(self, lift: p_int, variables: cython.int) -> cython.int:
-        """A lift has a negative number for each constant or `_`. Those become extra objects."""
+    def _add_widening(self, widening: p_int, variables: cython.int) -> cython.int:
+        """A widening has a negative number for each constant or `_`. Those become extra objects."""
         stride = self.flat.stride
         for slot in range(1, stride if self.indexed.distinct else 0):
-            kind = self.types.ints[lift[0] * stride + slot]
-            if lift[slot] < 0 and self._namesakes(kind, variables) > 1:
+            wanted = self.types.ints[widening[0] * stride + slot]
+            if widening[slot] < 0 and self._count_of_type(wanted, variables) > 1:
                 return 0
         fact = self.matcher.instance.facts.add(stride)
         for slot in range(stride):
-            fact[slot] = lift[slot]
-            if lift[slot] < 0:
+            fact[slot] = widening[slot]
+            if widening[slot] < 0:
                 extra: cython.int = 0
-                while extra < self.extras.size and self.extras.ints[extra] != lift[slot]:
+                while extra < self.extras.size and self.extras.ints[extra] != widening[slot]:
                     extra += 1
                 if extra == self.extras.size:
-                    self.extras.push(lift[slot])
+                    self.extras.push(widening[slot])
                 fact[slot] = variables + extra
         return 0
 
-    def _namesakes(self, kind: cython.int, variables: cython.int) -> cython.int:
+    def _count_of_type(self, wanted: cython.int, variables: cython.int) -> cython.int:
         count: cython.int = 0
         for variable in range(variables):
-            count += self.kinds[variable] == kind
+            count += self.variable_types[variable] == wanted
         return count

@@ -9,14 +9,19 @@ from numpy.typing import NDArray
 
 from mrdm.errors import LimitError
 from mrdm.logic.relations import Relations
-from mrdm.matching.covering import Joiner, Pieces, Prover, Untangler, transpose
-from mrdm.matching.hubs import Hubs
+from mrdm.matching.covering import Intersector, Pieces, Prover, Untangler, transpose
 from mrdm.matching.instance import Instance
+from mrdm.matching.matcher import Matcher
 from mrdm.matching.pack import Pack
+from mrdm.matching.planning import Plan
+from mrdm.matching.solving import FlatPlan, Solver
 from mrdm.queries.encoding import Encoding, encode, scope_slots
 from mrdm.runtime.buffers import Buffer
 from mrdm.runtime.chunks import Worker, hire, in_chunks, parts
 from mrdm.storage.queries import QuerySet
+
+# A piece that would make more, over all keys, is counted by a plan and not listed by a pack.
+BINDINGS_PER_FACT = 16
 
 
 class Sparse(NamedTuple):
@@ -51,20 +56,27 @@ def coverage(
     encoding = encode(relations, 1)
     alphabet, distinct = queries.alphabet(), queries.header.language.distinct
     facts, scoped, keys = _facts_and_keys(queries, encoding)
-    hubs = Hubs(Instance.of(alphabet, facts, encoding.objects, scoped))
-    frequencies = np.bincount(facts[:, 0], minlength=len(queries.labels))
-    prover = partial(Prover, hubs=hubs, keys=keys, distinct=distinct, counting=counts)
-
-    pieces = Pieces(queries, *(Pack(alphabet, frequencies, hubs.fans) for _ in range(2)))
+    size, instance = len(encoding.keys), Instance.of(alphabet, facts, encoding.objects, scoped)
+    fans, frequencies = instance.fans(), np.bincount(facts[:, 0], minlength=len(queries.labels))
+    plan = Plan(queries, fans, counting=counts)
+    most_bindings = BINDINGS_PER_FACT * len(facts) / max(size, 1)
+    pieces = Pieces(queries, partial(Pack, alphabet, frequencies, fans), plan, most_bindings)
     for part in parts(0, len(queries)):
         pieces.add(*part)
     pieces.seal()
-    size = len(encoding.keys)
-    cells = _lines(lambda: prover(pieces.pack), size, jobs).transposed(pieces.size).buffers()
-    covered = _lines(lambda: Joiner(pieces, *cells), len(queries), jobs).transposed(size)
-    if pieces.has_tangles():
+    flat_plan = FlatPlan(plan, facts)
+
+    def prover(pack: Pack, planned: dict[int, int]) -> Prover:
+        matcher = Matcher(pack, instance, distinct, counts)
+        return Prover(matcher, Solver(flat_plan, counts), keys, Buffer.of(list(planned.items())))
+
+    held = _lines(lambda: prover(pieces.pack, pieces.planned), size, jobs)
+    cells = held.transposed(pieces.size).buffers()
+    del held
+    covered = _lines(lambda: Intersector(pieces, *cells), len(queries), jobs).transposed(size)
+    if pieces.is_tangled:
         cells = covered.buffers()
-        covered = _lines(lambda: Untangler(pieces, prover(pieces.wholes), *cells), size, jobs)
+        covered = _lines(lambda: Untangler(pieces, prover(pieces.wholes, {}), *cells), size, jobs)
     if covered.values.max(initial=0) >= 2**53:
         raise LimitError("a query has more than 2^53 answers for one key, too many to count")
     return covered
@@ -73,7 +85,7 @@ def coverage(
 def _lines(make: Callable[[], Worker], count: int, jobs: int | None) -> Sparse:
     chunks = in_chunks(hire(make, jobs), 0, count)
     sizes, indexes, values = map(np.concatenate, zip(*chunks, strict=True))
-    return Sparse(np.cumulative_sum(sizes, include_initial=True), indexes, values)
+    return Sparse(np.cumulative_sum(sizes, dtype=np.int64, include_initial=True), indexes, values)
 
 
 def _facts_and_keys(

@@ -1,8 +1,8 @@
 cimport cython
-from mrdm.runtime.buffers cimport Buffer
+from mrdm.runtime.buffers cimport Buffer, data_of
 from mrdm.queries.flat cimport FlatQueries
 from mrdm.matching.subqueries cimport Subqueries
-from mrdm.matching.hubs cimport Hubs
+from mrdm.matching.solving cimport Solver
 from mrdm.matching.matcher cimport Matcher
 from mrdm.matching.pack cimport Pack
 
@@ -14,19 +14,27 @@ cdef class Pieces:
     cdef Subqueries parts
     cdef Buffer starts, numbers, tips
     cdef bint distinct
+    cdef readonly bint is_tangled
+    cdef readonly dict planned
+    cdef object plan
+    cdef Pack trial
+    cdef double most_bindings
 
-    cdef int _add_part(self) except -1 nogil
+    cdef int _multiplies(self, int* literals, int count) except -1
+    cdef int _add_part(self) except -1
 
 @cython.final
 cdef class Prover:
     cdef readonly tuple matchers
     cdef Matcher matcher
-    cdef Buffer keys
+    cdef Solver solver
+    cdef Buffer keys, planned
 
     cdef int prove(self, int key) except -1 nogil
+    cdef double answers(self, int tip) except? -1 nogil
 
 @cython.final
-cdef class Joiner:
+cdef class Intersector:
     cdef readonly tuple matchers
     cdef Pieces pieces
     cdef Buffer starts, keys, counts, kept, amounts

@@ -1,83 +1,109 @@
 """Which keys each query covers.
 
+    parent(A,B), male(B), buys(A,tea)    has the pieces `parent(A,B), male(B)` and `buys(A,tea)`
+
 Many queries are made of few pieces. So the pieces are matched once for each key, and a query gets
-the keys that all its pieces have. Under `distinct`, pieces may compete for objects; such tangled
-queries are then matched as wholes, in a second pack, on those keys.
+the keys that all its pieces have. Under `distinct`, pieces may compete for objects; such *tangled*
+queries are then matched as wholes, on those keys.
+
+A pack shares the most work among queries, but lists their answers. So a piece or a whole that would
+have too many goes into a plan instead. `Pieces` makes that choice.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, bint, double, ulonglong
+from cython import Py_ssize_t, bint, cast, double, p_double, p_int, p_longlong, ulonglong
 from cython.cimports.mrdm.runtime.bits import lowest_bit
 
 if not cython.compiled:
-    from mrdm.matching.hubs import Hubs
     from mrdm.matching.matcher import Matcher
     from mrdm.matching.pack import Pack
+    from mrdm.matching.solving import Solver
     from mrdm.matching.subqueries import Subqueries
     from mrdm.queries.flat import FlatQueries
-    from mrdm.runtime.buffers import Buffer
+    from mrdm.runtime.buffers import Buffer, data_of
 
 
 class Pieces:
-    """Query i is made of the pack's queries `numbers[starts[i]:starts[i + 1]]`.
+    """Query i is made of the pieces `numbers[starts[i]:starts[i + 1]]`.
 
-    If it is tangled, it ends at node `tips[i]` of the pack `wholes`. Otherwise that is 0.
+    A piece is in `pack`, or else `planned` has a subgoal and then its number. A tangled query ends
+    at node `tips[i]` of the pack `wholes`, or is the subgoal `~tips[i]`. For any other that is 0.
     """
 
     size: cython.int
     distinct: bint
+    is_tangled: bint
 
-    def __init__(self, queries: Any, pack: Pack, wholes: Pack) -> None:
-        self.pack, self.wholes, self.flat = pack, wholes, FlatQueries(queries)
+    def __init__(
+        self, queries: Any, make_pack: Callable[[], Pack], plan: Any, most_bindings: double
+    ) -> None:
+        self.pack, self.wholes, self.trial = make_pack(), make_pack(), make_pack()
+        self.plan, self.most_bindings, self.flat = plan, most_bindings, FlatQueries(queries)
         self.distinct = queries.header.language.distinct
-        self.parts = Subqueries(pack.alphabet)
+        self.parts = Subqueries(self.pack.alphabet)
         self.starts, self.numbers, self.tips = Buffer.of([0]), Buffer(), Buffer()
+        self.planned: dict[int, int] = {}
 
     def add(self, first: cython.int, end: cython.int) -> None:
         for query in range(first, end):
-            self.parts.load(self.flat.at(query), self.flat.count(query))
+            literals, count = self.flat.at(query), self.flat.count(query)
+            self.parts.load(literals, count)
             left: ulonglong = self.parts.every & ~self.parts.key
-            if self.parts.cut(self.parts.key) or not left:
+            if self.parts.restrict(self.parts.key) or not left:
                 self._add_part()
             pieces: cython.int = 0
+            multiplies: bint = False
             while left:
                 piece = self.parts.piece(lowest_bit(left), self.parts.every)
-                self.parts.cut_piece(piece)
-                self._add_part()
+                self.parts.restrict_to_piece(piece)
+                multiplies |= self._add_part()
                 left &= ~piece
                 pieces += 1
             self.starts.push(self.numbers.size)
-            is_tangled: bint = self.distinct and pieces > 1
-            if is_tangled:
-                self.wholes.add(self.flat.at(query), self.flat.count(query), query, 0)
-            self.tips.push(self.wholes.tip if is_tangled else 0)
+            if not self.distinct or pieces < 2:
+                self.tips.push(0)
+                continue
+            self.is_tangled = True
+            if multiplies or (self.plan.counting and self._multiplies(literals, count)):
+                self.parts.restrict(self.parts.every)
+                self.tips.push(~self.plan.add(self.parts.part.to_array()))
+            else:
+                self.wholes.add(literals, count, query)
+                self.tips.push(self.wholes.tip)
 
     def seal(self) -> None:
         self.pack.seal()
         self.wholes.seal()
 
-    def has_tangles(self) -> bool:
-        return self.wholes.nodes.size > 1
+    def _multiplies(self, literals: p_int, count: cython.int) -> cython.int:
+        self.trial.clear()
+        self.trial.add(literals, count, 0)
+        return self.trial.bindings > self.most_bindings
 
     def _add_part(self) -> cython.int:
-        number = self.pack.add(self.parts.part.ints, self.parts.part.size, self.size, 0)
+        """Returns whether its answers multiply."""
+        part: Buffer = self.parts.part
+        multiplies = self._multiplies(part.ints, part.size)
+        if multiplies:
+            number: cython.int = self.planned.setdefault(self.plan.add(part.to_array()), self.size)
+        else:
+            number = self.pack.add(part.ints, part.size, self.size)
         self.size += number == self.size
-        return self.numbers.push(number)
+        self.numbers.push(number)
+        return multiplies
 
 
 class Prover:
     """A row of `keys` is the range of the facts in a key's scope, then the key's objects."""
 
-    def __init__(
-        self, pack: Pack, hubs: Hubs, keys: Buffer, distinct: bint, counting: bint
-    ) -> None:
-        self.matcher = Matcher(pack, hubs.instance, distinct, counting)
-        self.matcher.hubs = hubs
-        self.matchers = (self.matcher,)
-        self.keys = keys
+    def __init__(self, matcher: Matcher, solver: Solver, keys: Buffer, planned: Buffer) -> None:
+        """`planned` has pairs of a subgoal and the number under which it is reported."""
+        self.matcher, self.solver, self.keys, self.planned = matcher, solver, keys, planned
+        self.matchers = matcher, solver
 
     def prove(self, key: cython.int) -> cython.int:
         arity: Py_ssize_t = self.matcher.pack.alphabet.key_arity
@@ -87,24 +113,37 @@ class Prover:
             self.matcher.binding[variable] = row[2 + variable]
         return self.matcher.run()
 
+    def answers(self, tip: cython.int) -> double:
+        """Of the key that was proved last: at a node of the pack, or for the subgoal `~tip`."""
+        if tip < 0:
+            return self.solver.answers(~tip, self.matcher.binding)
+        return self.matcher.answers(tip)
+
     def run(self, first: cython.int, end: cython.int) -> Any:
-        """For these keys: how many of the pack's queries hold, which, and their answer counts."""
+        """For these keys: how many pieces hold, which, and their answer counts."""
         sizes: Buffer = Buffer()
-        queries: Buffer = Buffer()
+        pieces: Buffer = Buffer()
         counts: Buffer = Buffer(8)
-        nodes = self.matcher.pack.nodes.data
+        nodes, planned = self.matcher.pack.nodes.data, self.planned.ints
         with cython.nogil:
             for key in range(first, end):
-                sizes.push(self.prove(key))
-                for index in range(self.matcher.found.size):
+                before: Py_ssize_t = pieces.size
+                for index in range(self.prove(key)):
                     node = self.matcher.found.ints[index]
-                    queries.push(nodes[node].query)
+                    pieces.push(nodes[node].query)
                     if self.matcher.counting:
-                        counts.push_double(self.matcher.answers(node))
-        return sizes.to_array(), queries.to_array(), counts.to_array(np.float64)
+                        counts.push_double(self.answers(node))
+                for index in range(0, self.planned.size, 2):
+                    answers = self.answers(~planned[index])
+                    if answers:
+                        pieces.push(planned[index + 1])
+                        if self.matcher.counting:
+                            counts.push_double(answers)
+                sizes.push(pieces.size - before)
+        return sizes.to_array(), pieces.to_array(), counts.to_array(np.float64)
 
 
-class Joiner:
+class Intersector:
     """Piece i holds for the sorted `keys[starts[i]:starts[i + 1]]`, with `counts` answers."""
 
     def __init__(self, pieces: Pieces, starts: Buffer, keys: Buffer, counts: Buffer) -> None:
@@ -185,7 +224,7 @@ class Untangler:
                 for cell in range(starts[key], starts[key + 1]):
                     answers: double = counts[cell] if self.counts.size else 1
                     if tips[queries[cell]]:
-                        answers = self.prover.matcher.answers(tips[queries[cell]])
+                        answers = self.prover.answers(tips[queries[cell]])
                     if answers:
                         kept.push(queries[cell])
                         if self.counts.size:
@@ -196,20 +235,20 @@ class Untangler:
 
 def transpose(starts: Any, indexes: Any, values: Any, width: cython.int) -> Any:
     """Turn the rows of a sparse matrix into its columns. `values` may be empty."""
-    ends: Buffer = Buffer.of(starts, np.int64)
-    source: Buffer = Buffer.of(indexes)
-    amounts: Buffer = Buffer.of(values, np.float64)
+    ends, source = cast(p_longlong, data_of(starts)), cast(p_int, data_of(indexes))
+    amounts: p_double = cast(p_double, data_of(values))
     new_starts = np.cumulative_sum(np.bincount(indexes, minlength=width), include_initial=True)
     places: Buffer = Buffer.of(new_starts, np.int64)
     rows: Buffer = Buffer()
     moved: Buffer = Buffer(8)
-    rows.add(source.size)
-    moved.add(amounts.size)
+    rows.add(len(indexes))
+    moved.add(len(values))
     free = places.words
-    for row in range(ends.size - 1):
-        for cell in range(ends.words[row], ends.words[row + 1]):
-            rows.ints[free[source.ints[cell]]] = row
-            if amounts.size:
-                moved.words[free[source.ints[cell]]] = amounts.words[cell]
-            free[source.ints[cell]] += 1
-    return new_starts, rows.to_array(), moved.to_array(np.float64)
+    count: Py_ssize_t = len(starts) - 1
+    for row in range(count):
+        for cell in range(ends[row], ends[row + 1]):
+            rows.ints[free[source[cell]]] = row
+            if moved.size:
+                moved.doubles[free[source[cell]]] = amounts[cell]
+            free[source[cell]] += 1
+    return new_starts, rows.into_array(), moved.into_array(np.float64)

@@ -55,7 +55,7 @@ class Extender:
         for index in range(count):
             if is_added[index] and masks[index] & ~key & ~touched:
                 touched |= self.parts.piece(lowest_bit(masks[index] & ~key), self.parts.every)
-        self.parts.cut_piece(touched)
+        self.parts.restrict_to_piece(touched)
         for index in range(count):
             if is_added[index] and not masks[index] & ~key:
                 self.parts.part.extend(literals + index * self.flat.stride, 1)

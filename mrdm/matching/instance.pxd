@@ -8,6 +8,7 @@ cdef class Instance:
     cdef Buffer facts, starts, postings, twins, scoped
     cdef int objects
 
+    cdef int _list_end(self, int first, int end) noexcept
     cdef int* fact(self, int place) noexcept nogil
     cdef int freeze(self, int* literals, int count, int variables) except -1 nogil
     cdef int index(self, int objects) except -1 nogil

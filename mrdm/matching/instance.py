@@ -1,10 +1,16 @@
-"""Facts to match queries against: the data, or a query whose variables stand for objects."""
+"""Facts to match queries against: the data, or a query whose variables stand for objects.
+
+    parent(ann, bob). male(bob).
+
+The postings of bob are fact 0 in the second column of `parent`, and fact 1 in the first of `male`.
+"""
 
 from __future__ import annotations
 
 from typing import Any
 
 import cython
+import numpy as np
 from cython import Py_ssize_t, bint, cast, p_int, ulonglong
 
 if not cython.compiled:
@@ -15,8 +21,8 @@ if not cython.compiled:
 class Instance:
     """A fact is a literal with objects for variables. Each object has a sorted run of `postings`.
 
-    A posting is a role, `label * stride + slot`, above the number of a fact with the object there.
-    `scoped` goes by role too. `twins` has, for each object, an earlier one that can swap places
+    A posting is a column, `label * stride + slot`, above the number of a fact that has it there.
+    `scoped` goes by column too. `twins` has, for each object, an earlier one that can swap places
     with it, or -1.
     """
 
@@ -41,6 +47,33 @@ class Instance:
         )
         instance.index(objects)
         return instance
+
+    def fans(self) -> Any:
+        """For each column, the length of the list that a typical posting is in.
+
+        A *list* is the postings of one object with one column and, if that is scoped, one scope.
+        """
+        sums: Buffer = Buffer.of(np.zeros(2 * self.scoped.size), np.float64)
+        for owner in range(self.objects):
+            first: cython.int = self.starts.ints[owner]
+            while first < self.starts.ints[owner + 1]:
+                length: cython.double = self._list_end(first, self.starts.ints[owner + 1]) - first
+                own = sums.doubles + 2 * (self.postings.words[first] >> 32)
+                own[0] += length
+                own[1] += length * length
+                first += cast(cython.int, length)
+        postings, squares = sums.to_array(np.float64).reshape(-1, 2).T
+        return squares / postings.clip(1)
+
+    def _list_end(self, first: cython.int, end: cython.int) -> cython.int:
+        postings = self.postings.words
+        scope = self.scoped.ints[postings[first] >> 32]
+        for place in range(first + 1, end):
+            if postings[place] >> 32 != postings[first] >> 32:
+                return place
+            if scope and self.fact(place)[scope] != self.fact(first)[scope]:
+                return place
+        return end
 
     def fact(self, place: cython.int) -> p_int:
         """The fact of a posting."""
@@ -73,8 +106,8 @@ class Instance:
         for number in range(count):
             fact = self.facts.ints + number * stride
             for slot in range(1, arities[fact[0]] + 1):
-                role: ulonglong = fact[0] * stride + slot
-                postings[starts[fact[slot] + 1]] = role << 32 | number
+                column: ulonglong = fact[0] * stride + slot
+                postings[starts[fact[slot] + 1]] = column << 32 | number
                 starts[fact[slot] + 1] += 1
         for index in range(objects):
             sort_words(postings + starts[index], starts[index + 1] - starts[index])

@@ -1,7 +1,6 @@
 cimport cython
 from mrdm.matching.arrays cimport Visits
 from mrdm.runtime.buffers cimport Buffer
-from mrdm.matching.hubs cimport Hubs
 from mrdm.matching.pack cimport Pack
 from mrdm.matching.arrays cimport Span
 from mrdm.matching.instance cimport Instance
@@ -11,14 +10,13 @@ cdef class Matcher:
     cdef public bint stopped
     cdef Pack pack
     cdef Instance instance
-    cdef Hubs hubs
     cdef Visits visits
     cdef Buffer uses, found, chosen, live
     cdef bint injective, counting, is_choosy
     cdef int binding[64]
     cdef int first_fact, end_fact, longest
     cdef unsigned long long signature
-    cdef long long runs, weight
+    cdef long long runs, keys
 
     cdef int run(self) except -1 nogil
     cdef int want(self, int node) except -1 nogil
@@ -26,9 +24,5 @@ cdef class Matcher:
     cdef int _open(self, int number) except -1 nogil
     cdef int _visit(self, int number, int depth) except -1 nogil
     cdef int _try(self, int number, int place, int end, unsigned long long limit, int depth) except -1 nogil
-    cdef bint _has_groups(self, int number, int place) noexcept nogil
-    cdef int _try_groups(self, int number, int place, int depth) except -1 nogil
-    cdef bint _is_first_use(self, int variable) noexcept nogil
-    cdef bint _shorten(self, int* literal, int bound, Span* span) noexcept nogil
-    cdef bint _holds(self, int* literal) noexcept nogil
+    cdef void _shorten(self, int* literal, int bound, Span* span) noexcept nogil
     cdef bint _may_bind(self, int value) noexcept nogil

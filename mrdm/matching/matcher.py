@@ -1,4 +1,10 @@
-"""Find which queries of a pack have an answer in an instance."""
+"""Find which queries of a pack have an answer in an instance.
+
+    parent(ann, bob). parent(ann, eve). male(bob).
+
+For ann, the pack of `parent(A,B), male(B)` and `parent(A,B), tall(B)` binds B to bob, which settles
+the first query. It then tries eve for the second one alone.
+"""
 
 import cython
 from cython import Py_ssize_t, bint, cast, longlong, p_int, p_ulonglong, ulonglong
@@ -10,11 +16,10 @@ from cython.cimports.mrdm.matching.arrays import (
     Span,
     p_Span,
 )
-from cython.cimports.mrdm.runtime.bits import EVERY_BIT
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT, prefetch
 
 if not cython.compiled:
     from mrdm.matching.arrays import Visits
-    from mrdm.matching.hubs import Hubs
     from mrdm.matching.instance import Instance
     from mrdm.matching.pack import Pack
     from mrdm.runtime.buffers import Buffer
@@ -23,9 +28,8 @@ if not cython.compiled:
 class Matcher:
     """`binding` starts with the key's objects: those of a frozen query, unless they are changed.
 
-    Of the facts with scoped labels, it sees those from `first_fact` to `end_fact`. Queries with
-    more than `longest` literals, or with bits that `signature` lacks, may be passed over.
-    An instance with long lists needs `hubs`. The current binding stands for `weight` answers.
+    Of the facts with scoped labels, it sees those from `first_fact` to `end_fact`. It may pass over
+    queries with more than `longest` literals, fewer than `keys`, or bits that `signature` lacks.
     """
 
     binding: p_int
@@ -34,8 +38,7 @@ class Matcher:
     longest: cython.int
     signature: ulonglong
     runs: longlong
-    weight: longlong
-    hubs: Hubs
+    keys: longlong
     stopped: bint
     is_choosy: bint
 
@@ -50,7 +53,7 @@ class Matcher:
         self.chosen = Buffer()
         self.live = Buffer(8)
         self.end_fact = self.longest = (1 << 31) - 1
-        self.signature, self.weight = EVERY_BIT, 1
+        self.signature = EVERY_BIT
         for variable in range(64):
             self.binding[variable] = variable
 
@@ -98,9 +101,15 @@ class Matcher:
             visit.children = self.live.words + self.live.size
             size: cython.int = 0
             for index in range(visit.size):
-                child = nodes + cast(cython.int, children[index])
+                demand = self.pack.child_demands.data + nodes[number].first + index
                 visit.children[size] = children[index]
-                size += not child.needs & ~self.signature and child.shortest <= self.longest
+                fits: bint = (demand.length <= self.longest) & (demand.keys >= self.keys)
+                size += fits & (demand.signature & ~self.signature == 0)
+            for index in range(size):
+                child = cast(cython.int, visit.children[index])
+                prefetch(self.visits.data + child)
+                prefetch(nodes + child)
+                prefetch(self.pack.steps.starts.longs + child)
             visit.size = size
             self.live.size += size
         elif self.is_choosy:
@@ -121,17 +130,17 @@ class Matcher:
         visit = self.visits.data + number
         if visit.run != self.runs:
             self._open(number)
-        visit.answers += self.weight
+        visit.answers += 1
         children, postings = visit.children, self.instance.postings.words
         place: Py_ssize_t = 0
         while place < visit.size and visit.open and not self.stopped:
             word: ulonglong = children[place]
             place += 1
-            role: ulonglong = word << 6 >> 38 << 32
-            low: ulonglong = role
-            high: ulonglong = role | EVERY_BIT >> 32
-            if self.instance.scoped.ints[role >> 32]:
-                low, high = role | self.first_fact, role | self.end_fact
+            column: ulonglong = word << 6 >> 38 << 32
+            low: ulonglong = column
+            high: ulonglong = column | EVERY_BIT >> 32
+            if self.instance.scoped.ints[column >> 32]:
+                low, high = column | self.first_fact, column | self.end_fact
             starts = self.instance.starts.ints + self.binding[word >> 58]
             posting = _lower_bound(postings, starts[0], starts[1], low)
             if posting < starts[1] and postings[posting] < high:
@@ -139,9 +148,9 @@ class Matcher:
                 if below.run != self.runs or below.open:
                     visit.open -= self._try(cast(cython.int, word), posting, starts[1], high, depth)
             else:
-                # Leap over the children whose roles this object does not have.
-                role = postings[posting] >> 32 << 32 if posting < starts[1] else EVERY_BIT >> 6
-                place = _lower_bound(children, place, visit.size, word >> 58 << 58 | role)
+                # Leap over the children whose columns this object does not have.
+                column = postings[posting] >> 32 << 32 if posting < starts[1] else EVERY_BIT >> 6
+                place = _lower_bound(children, place, visit.size, word >> 58 << 58 | column)
         settled: bint = visit.open == 0
         return settled
 
@@ -154,29 +163,23 @@ class Matcher:
         depth: cython.int,
     ) -> cython.int:
         """Match a node's literal with each posting below `limit`. Returns as `_visit` does."""
-        step, postings = self.pack.steps.at(number), self.instance.postings.words
+        step = self.pack.steps.pool.ints + self.pack.steps.starts.longs[number]
+        postings = self.instance.postings.words
         literal = step + LITERAL
-        walked = literal
-        if place + FEW < end and postings[place + FEW] < limit and self.hubs is not None:
-            if self._has_groups(number, place):
-                return self._try_groups(number, place, depth)
+        if place + FEW < end and postings[place + FEW] < limit:
             span = cython.declare(Span)
             span.first, span.end = place, _lower_bound(postings, place, end, limit)
             self._shorten(literal, step[BOUND], cython.address(span))
-            partner = literal + 1 + self.pack.alphabet.arities.ints[literal[0]]
-            has_partner: bint = partner < step + self.pack.steps.length(number)
-            if has_partner and self._shorten(partner, step[BOUND], cython.address(span)):
-                walked = partner
             place, end, limit = span.first, span.end, EVERY_BIT
-        arity, uses = self.pack.alphabet.arities.ints[walked[0]], self.uses.ints
+        arity, uses = self.pack.alphabet.arities.ints[literal[0]], self.uses.ints
         stride: Py_ssize_t = self.pack.alphabet.stride
         settled: cython.int = 0
         while place < end and postings[place] < limit and not settled:
             fact = self.instance.facts.ints + cast(cython.int, postings[place]) * stride
             bound: cython.int = step[BOUND]
             for slot in range(1, arity + 1):
-                if walked[slot] < bound:
-                    if self.binding[walked[slot]] != fact[slot]:
+                if literal[slot] < bound:
+                    if self.binding[literal[slot]] != fact[slot]:
                         break
                 elif self._may_bind(fact[slot]):
                     self.binding[bound] = fact[slot]
@@ -185,79 +188,28 @@ class Matcher:
                 else:
                     break
             else:
-                if walked == literal or self._holds(literal):
-                    self.chosen.ints[depth] = cast(cython.int, postings[place])
-                    settled = self._visit(number, depth + 1)
+                self.chosen.ints[depth] = cast(cython.int, postings[place])
+                settled = self._visit(number, depth + 1)
             for variable in range(step[BOUND], bound):
                 uses[self.binding[variable]] -= 1
             place += 1
         return settled
 
-    def _has_groups(self, number: cython.int, place: cython.int) -> bint:
-        """Whether the node binds a last variable, to the other ends of this list."""
-        step, nodes = self.pack.steps.at(number), self.pack.nodes.data
-        if not nodes[number].is_last or self.hubs.places.ints[place] < 0:
-            return False
-        binds: bint = max(step[LITERAL + 1], step[LITERAL + 2]) == step[BOUND]
-        return binds
-
-    def _try_groups(self, number: cython.int, place: cython.int, depth: cython.int) -> cython.int:
-        """A last variable shows only its kind, so one object stands for all of that kind."""
-        step, kinds = self.pack.steps.at(number), self.hubs.kinds.ints
-        group, last = self.hubs.groups.words + self.hubs.places.ints[place], step[BOUND]
-        settled: cython.int = 0
-        while group[0] and not settled:
-            member = cast(cython.int, group[0])
-            self.weight = group[0] >> 32
-            for variable in range(last if self.injective else 0):
-                self.binding[last] = self.binding[variable]
-                if kinds[self.binding[last]] == kinds[member] and self._is_first_use(variable):
-                    self.weight -= self._holds(step + LITERAL)
-            self.binding[last] = member
-            if self.weight:
-                settled = self._visit(number, depth + 1)
-            group += 1
-        self.weight = 1
-        return settled
-
-    def _is_first_use(self, variable: cython.int) -> bint:
-        """Even under `injective`, a key may have one object twice."""
-        earlier: cython.int = 0
-        while self.binding[earlier] != self.binding[variable]:
-            earlier += 1
-        return earlier == variable
-
-    def _shorten(self, literal: p_int, bound: cython.int, span: p_Span) -> bint:
+    def _shorten(self, literal: p_int, bound: cython.int, span: p_Span) -> cython.void:
         """Move `span` to the shortest list of the literal's bound variables, if that is shorter."""
         postings = self.instance.postings.words
-        moved: bint = False
         for slot in range(self.pack.alphabet.arities.ints[literal[0]], 0, -1):
             if literal[slot] < bound and span.end - span.first > FEW:
-                role: ulonglong = literal[0] * self.pack.alphabet.stride + slot
-                low: ulonglong = role << 32
+                column: ulonglong = literal[0] * self.pack.alphabet.stride + slot
+                low: ulonglong = column << 32
                 high: ulonglong = low | EVERY_BIT >> 32
-                if self.instance.scoped.ints[role]:
+                if self.instance.scoped.ints[column]:
                     low, high = low | self.first_fact, low | self.end_fact
                 starts = self.instance.starts.ints + self.binding[literal[slot]]
                 first = _lower_bound(postings, starts[0], starts[1], low)
                 end = _lower_bound(postings, first, starts[1], high)
                 if end - first < span.end - span.first:
-                    span.first, span.end, moved = first, end, True
-        return moved
-
-    def _holds(self, literal: p_int) -> bint:
-        """All its variables are bound."""
-        span = cython.declare(Span)
-        span.first, span.end = 0, (1 << 31) - 1
-        self._shorten(literal, 64, cython.address(span))
-        for place in range(span.first, span.end):
-            fact = self.instance.fact(place)
-            for slot in range(1, self.pack.alphabet.arities.ints[literal[0]] + 1):
-                if self.binding[literal[slot]] != fact[slot]:
-                    break
-            else:
-                return True
-        return False
+                    span.first, span.end = first, end
 
     def _may_bind(self, value: cython.int) -> bint:
         """Of unused twins, only the first is tried."""

@@ -16,7 +16,7 @@ cdef class Diagram:
     cdef Sequences codes
     cdef Buffer owners
     cdef readonly Buffer starts, lower
-    cdef readonly bint uses_cuts, lacks_cut
+    cdef readonly bint uses_restrictions, lacks_restriction
 
 @cython.final
 cdef class CoverFinder:
@@ -26,10 +26,10 @@ cdef class CoverFinder:
     cdef Matcher matcher
     cdef Probe probe
     cdef Subqueries parts
-    cdef Buffer beaten, subsets, cuts, lower, sizes
+    cdef Buffer beaten, subsets, restrictions, lower, sizes
 
     cdef int _add_peers(self, int query) except -1 nogil
-    cdef int _add_cuts(self, int query, Py_ssize_t first) except -1 nogil
+    cdef int _add_restrictions(self, int query, Py_ssize_t first) except -1 nogil
     cdef int _list_subsets(self) except -1 nogil
     cdef int _add_subset(self, unsigned long long variables) except -1 nogil
-    cdef int _is_below(self, int cut, Py_ssize_t first) except -1 nogil
+    cdef int _is_below(self, int restriction, Py_ssize_t first) except -1 nogil

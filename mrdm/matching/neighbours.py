@@ -1,7 +1,9 @@
 """The queries just below each closed query Q in the iceberg lattice.
 
-One that has all of Q's variables is a peer, and a pack of the peers finds it. Any other lies in a
-cut: Q without the literals of some variables. Cuts of closed queries are closed, and are looked up.
+    parent(A,B), male(B), tall(B)    is above    parent(A,B), male(B)    and the key atom alone
+
+One that has all of Q's variables is a *peer*, and a pack of the peers finds it. Any other lies in a
+restriction of Q to fewer variables. Restrictions of closed queries are closed, and are looked up.
 """
 
 from typing import Any
@@ -24,13 +26,13 @@ class Diagram:
     """The lattice so far: query i is just above `lower[starts[i]:starts[i + 1]]`.
 
     The index is sorted by variables and then by size, and queries are settled in that order.
-    Without `uses_cuts`, every smaller query must be among the peers.
+    Without `uses_restrictions`, every smaller query must be among the peers.
     """
 
-    lacks_cut: cython.bint
+    lacks_restriction: cython.bint
 
-    def __init__(self, indexed: QueryIndex, uses_cuts: cython.bint) -> None:
-        self.indexed, self.uses_cuts = indexed, uses_cuts
+    def __init__(self, indexed: QueryIndex, uses_restrictions: cython.bint) -> None:
+        self.indexed, self.uses_restrictions = indexed, uses_restrictions
         self.peers = Pack(indexed.alphabet, indexed.frequencies)
         self.parts = Subqueries(indexed.alphabet)
         self.codes = Sequences()
@@ -41,7 +43,8 @@ class Diagram:
     def add_peers(self, first: cython.int, end: cython.int) -> None:
         flat, signatures = self.indexed.flat, self.indexed.signatures.words
         for query in range(first, end):
-            self.peers.add(flat.at(query), flat.count(query), query, signatures[query])
+            keys = flat.tally(query)[0]
+            self.peers.add(flat.at(query), flat.count(query), query, signatures[query], keys)
 
     def seal_peers(self) -> None:
         self.peers.seal()
@@ -50,7 +53,7 @@ class Diagram:
         self.peers.clear()
 
     def add_codes(self, first: cython.int, end: cython.int) -> None:
-        """Make these queries known as cuts."""
+        """Make these queries known as restrictions."""
         flat, canonizer = self.indexed.flat, self.parts.canonizer
         for query in range(first, end):
             canonizer.canonize(flat.at(query), flat.count(query), flat.variables.ints[query])
@@ -73,7 +76,7 @@ class CoverFinder:
         self.beaten = Buffer()
         self.beaten.pad(self.flat.size, -1)
         self.subsets = Buffer(8)
-        self.cuts = Buffer(8)
+        self.restrictions = Buffer(8)
 
     def run(self, first: cython.int, end: cython.int) -> Any:
         """What `Diagram.settle` takes for these queries. All smaller ones must be settled."""
@@ -82,8 +85,8 @@ class CoverFinder:
             for query in range(first, end):
                 start = self.lower.size
                 self._add_peers(query)
-                if self.diagram.uses_cuts:
-                    self._add_cuts(query, start)
+                if self.diagram.uses_restrictions:
+                    self._add_restrictions(query, start)
                 self.sizes.push(self.lower.size - start)
         return self.lower, self.sizes
 
@@ -92,7 +95,7 @@ class CoverFinder:
         count = self.flat.count(query)
         self.matcher.instance.freeze(self.flat.at(query), count, self.flat.variables.ints[query])
         self.matcher.signature = self.diagram.indexed.signatures.words[query]
-        self.matcher.longest = count - 1
+        self.matcher.longest, self.matcher.keys = count - 1, self.flat.tally(query)[0]
         self.matcher.run()
         nodes, found = self.diagram.peers.nodes.data, self.matcher.found.ints
         starts, lower = self.diagram.starts.ints, self.diagram.lower.ints
@@ -109,31 +112,31 @@ class CoverFinder:
                 self.lower.push(found[index])
         return 0
 
-    def _add_cuts(self, query: cython.int, first: Py_ssize_t) -> cython.int:
-        """The cuts that lie in no peer and no other cut, largest first."""
+    def _add_restrictions(self, query: cython.int, first: Py_ssize_t) -> cython.int:
+        """The restrictions that lie in no peer and no other restriction, largest first."""
         self.parts.load(self.flat.at(query), self.flat.count(query))
         self._list_subsets()
-        self.cuts.size = 0
+        self.restrictions.size = 0
         for index in range(self.subsets.size):
-            self.parts.cut(self.subsets.words[index])
+            self.parts.restrict(self.subsets.words[index])
             self.parts.canonize(self.subsets.words[index])
             number = self.diagram.codes.find(
                 self.parts.canonizer.code.ints, self.parts.canonizer.code.size
             )
             if number >= 0:
-                self.cuts.push_word(self.diagram.owners.ints[number])
+                self.restrictions.push_word(self.diagram.owners.ints[number])
             else:
-                self.diagram.lacks_cut = True
-        sort_words(self.cuts.words, self.cuts.size)
-        for index in range(self.cuts.size - 1, -1, -1):
-            cut: cython.int = self.cuts.words[index]
-            if self.beaten.ints[cut] != query and not self._is_below(cut, first):
-                self.lower.push(cut)
-            self.beaten.ints[cut] = query
+                self.diagram.lacks_restriction = True
+        sort_words(self.restrictions.words, self.restrictions.size)
+        for index in range(self.restrictions.size - 1, -1, -1):
+            restriction: cython.int = self.restrictions.words[index]
+            if self.beaten.ints[restriction] != query and not self._is_below(restriction, first):
+                self.lower.push(restriction)
+            self.beaten.ints[restriction] = query
         return 0
 
     def _list_subsets(self) -> cython.int:
-        """The largest proper subsets of the variables whose cuts are in the language."""
+        """The largest proper subsets of the variables whose restrictions are in the language."""
         key, every = self.parts.key, self.parts.every
         self.subsets.size = 0
         others: ulonglong = every & ~key
@@ -160,12 +163,12 @@ class CoverFinder:
                 subsets[index] = subsets[self.subsets.size]
         return self.subsets.push_word(variables)
 
-    def _is_below(self, cut: cython.int, first: Py_ssize_t) -> cython.int:
+    def _is_below(self, restriction: cython.int, first: Py_ssize_t) -> cython.int:
         held: cython.bint = False
         for index in range(self.lower.size - 1, first - 1, -1):
-            if self.flat.count(cut) < self.flat.count(self.lower.ints[index]):
+            if self.flat.count(restriction) < self.flat.count(self.lower.ints[index]):
                 if not held:
-                    self.probe.hold(self.flat.at(cut), self.flat.count(cut))
+                    self.probe.hold(self.flat.at(restriction), self.flat.count(restriction))
                     held = True
                 if self.probe.is_in(self.lower.ints[index]):
                     return True

@@ -1,5 +1,5 @@
 cimport cython
-from mrdm.matching.arrays cimport Nodes
+from mrdm.matching.arrays cimport Demands, PackNodes
 from mrdm.queries.alphabet cimport Alphabet
 from mrdm.runtime.buffers cimport Buffer, sort_words
 from mrdm.runtime.sequences cimport Sequences
@@ -8,17 +8,18 @@ from mrdm.runtime.sequences cimport Sequences
 cdef class Pack:
     cdef Alphabet alphabet
     cdef Sequences steps
-    cdef Nodes nodes
+    cdef PackNodes nodes
+    cdef Demands demands, child_demands
+    cdef double bindings
     cdef Buffer ranks, fans, children, waiting, tests
     cdef int names[64]
     cdef int bound, tip
 
     cdef int clear(self) except -1 nogil
-    cdef int add(self, int* literals, int count, int query, unsigned long long signature) except -1 nogil
+    cdef int add(self, int* literals, int count, int query, unsigned long long signature=*, int keys=*) except -1 nogil
     cdef int seal(self) except -1 nogil
     cdef int hold(self, int* literals, int count) except -1 nogil
     cdef unsigned long long _priority(self, int* literal, int index) noexcept nogil
     cdef unsigned long long _fan(self, int* literal) noexcept nogil
-    cdef int* _partner(self, int* literals, int left, int* literal, unsigned long long known) noexcept nogil
-    cdef int _descend(self, int* literal, int* partner) except -1 nogil
+    cdef int _descend(self, int* literal) except -1 nogil
     cdef int _enter(self, int* step, int length) except -1 nogil

@@ -17,7 +17,7 @@ from cython.cimports.mrdm.matching.arrays import BOUND, FEW, LITERAL, PARENT
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT
 
 if not cython.compiled:
-    from mrdm.matching.arrays import Nodes
+    from mrdm.matching.arrays import Demands, PackNodes
     from mrdm.queries.alphabet import Alphabet
     from mrdm.runtime.buffers import Buffer, sort_words
     from mrdm.runtime.sequences import Sequences
@@ -26,21 +26,23 @@ if not cython.compiled:
 class Pack:
     """Node 0 is the key atom. Variables are renumbered in the order in which steps bind them.
 
-    After `seal`, a child is the bound variable whose facts it scans (6 bits), its role there as in
-    an instance's postings (26 bits), and its node. The children of a node are sorted.
+    After `seal`, a child is the bound variable whose facts it scans (6 bits), its column there as
+    in an instance's postings (26 bits), and its node. The children of a node are sorted.
     """
 
     names: p_int
     bound: cython.int
     tip: cython.int
+    bindings: cython.double
 
     def __init__(self, alphabet: Alphabet, frequencies: Any, fans: Any = ()) -> None:
-        """Roles with low `fans`, as `Hubs` has them, come first, then labels that are rare."""
+        """Columns with low `fans`, as an instance has them, come first, then rare labels."""
         self.fans = Buffer.of(2 ** np.ceil(np.log2(np.clip(fans, FEW, 2**30))))
         self.alphabet = alphabet
         self.ranks = Buffer.of(np.argsort(np.argsort(frequencies, kind="stable")))
         self.steps = Sequences()
-        self.nodes = Nodes()
+        self.nodes = PackNodes()
+        self.demands, self.child_demands = Demands(), Demands()  # by node, and as in `children`
         self.children = Buffer(8)
         self.waiting = Buffer()
         self.tests = Buffer(8)
@@ -49,18 +51,26 @@ class Pack:
     def clear(self) -> cython.int:
         no_parent: cython.int = -1
         self.steps.clear()
-        self.nodes.size = 0
+        self.nodes.size = self.demands.size = 0
         return self._enter(cython.address(no_parent), 1)
 
     def add(
-        self, literals: p_int, count: cython.int, query: cython.int, signature: ulonglong
+        self,
+        literals: p_int,
+        count: cython.int,
+        query: cython.int,
+        signature: ulonglong = 0,
+        keys: cython.int = 0,
     ) -> cython.int:
-        """Returns `query`, or the number under which the same steps were added before."""
+        """Returns `query`, or the number under which the same steps were added before.
+
+        It ends at node `tip`, and the long lists on the way there make about `bindings` for a key.
+        """
         stride = self.alphabet.stride
         known: ulonglong = EVERY_BIT >> (64 - self.alphabet.key_arity)
         key: ulonglong = known
         memset(self.names, -1, 64 * 4)
-        self.tip, self.bound = 0, self.alphabet.key_arity
+        self.tip, self.bound, self.bindings = 0, self.alphabet.key_arity, 1
         for variable in range(self.bound):
             self.names[variable] = variable
         self.waiting.size = 0
@@ -90,19 +100,21 @@ class Pack:
                 kept += 1
             sort_words(self.tests.words, self.tests.size)
             for index in range(self.tests.size):
-                self._descend(literals + (self.tests.words[index] & 0xFFFFF) * stride, cython.NULL)
+                self._descend(literals + (self.tests.words[index] & 0xFFFFF) * stride)
             if best == EVERY_BIT:
                 break
             literal = literals + waiting[best & 0xFFFFF] * stride
             left = kept - 1
             waiting[best & 0xFFFFF] = waiting[left]
-            self._descend(literal, self._partner(literals, left, literal, known))
+            self.bindings *= self._fan(literal) if self._fan(literal) > FEW else 1
+            self._descend(literal)
             known |= self.alphabet.variables(literal)
         nodes = self.nodes.data
         node: cython.int = self.tip
         while node >= 0:
-            nodes[node].needs &= signature
-            nodes[node].shortest = min(nodes[node].shortest, count)
+            demand = self.demands.data + node
+            demand.signature &= signature
+            demand.length, demand.keys = min(demand.length, count), max(demand.keys, keys)
             node = self.steps.at(node)[PARENT]
         if nodes[self.tip].query < 0:
             nodes[self.tip].query = query
@@ -112,12 +124,10 @@ class Pack:
     def seal(self) -> cython.int:
         nodes = self.nodes.data
         for node in range(self.nodes.size):
-            nodes[node].end, nodes[node].is_last = 0, True
+            nodes[node].end = 0
         for node in range(self.nodes.size - 1, 0, -1):
             step = self.steps.at(node)
             nodes[step[PARENT]].end += 1
-            if self.alphabet.arities.ints[step[LITERAL]] > 1 or not nodes[node].is_last:
-                nodes[step[PARENT]].is_last = False
         place: cython.int = 0
         for node in range(self.nodes.size):
             nodes[node].first = place
@@ -129,21 +139,25 @@ class Pack:
             step = self.steps.at(node)
             literal = step + LITERAL
             anchor: cython.int = -1
-            role: ulonglong = 0
+            column: ulonglong = 0
             for slot in range(1, self.alphabet.arities.ints[literal[0]] + 1):
                 if anchor < literal[slot] < step[BOUND]:
-                    anchor, role = literal[slot], literal[0] * self.alphabet.stride + slot
+                    anchor, column = literal[slot], literal[0] * self.alphabet.stride + slot
             parent = nodes + step[PARENT]
-            self.children.words[parent.end] = cast(ulonglong, anchor) << 58 | role << 32 | node
+            self.children.words[parent.end] = cast(ulonglong, anchor) << 58 | column << 32 | node
             parent.end += 1
         for node in range(self.nodes.size):
             sort_words(self.children.words + nodes[node].first, nodes[node].end - nodes[node].first)
+        self.child_demands.reserve(place)
+        for index in range(place):
+            child = cast(cython.int, self.children.words[index])
+            self.child_demands.data[index] = self.demands.data[child]
         return 0
 
     def hold(self, literals: p_int, count: cython.int) -> cython.int:
         """Be the pack of this one query."""
         self.clear()
-        self.add(literals, count, 0, 0)
+        self.add(literals, count, 0)
         return self.seal()
 
     def _priority(self, literal: p_int, index: cython.int) -> ulonglong:
@@ -161,24 +175,8 @@ class Pack:
                 fan = min(fan, self.fans.ints[literal[0] * self.alphabet.stride + slot])
         return fan
 
-    def _partner(
-        self, literals: p_int, left: cython.int, literal: p_int, known: ulonglong
-    ) -> p_int:
-        """A waiting literal that could bind the one new variable of `literal` instead, or NULL."""
-        partner: p_int = cython.NULL
-        new: ulonglong = self.alphabet.variables(literal) & ~known
-        if self._fan(literal) <= FEW or new & (new - 1):
-            return partner
-        for index in range(left):
-            other = literals + self.waiting.ints[index] * self.alphabet.stride
-            variables = self.alphabet.variables(other)
-            fits: cython.bint = variables & ~known == new and variables != new
-            if fits and (not partner or self._fan(other) < self._fan(partner)):
-                partner = other
-        return partner
-
-    def _descend(self, literal: p_int, partner: p_int) -> cython.int:
-        step = cython.declare("int[134]")
+    def _descend(self, literal: p_int) -> cython.int:
+        step = cython.declare("int[68]")
         arity = self.alphabet.arities.ints[literal[0]]
         step[PARENT], step[BOUND], step[LITERAL] = self.tip, self.bound, literal[0]
         for slot in range(1, arity + 1):
@@ -186,13 +184,7 @@ class Pack:
                 self.names[literal[slot]] = self.bound
                 self.bound += 1
             step[LITERAL + slot] = self.names[literal[slot]]
-        length: cython.int = LITERAL + 1 + arity
-        if partner:
-            step[length] = partner[0]
-            for slot in range(1, self.alphabet.arities.ints[partner[0]] + 1):
-                step[length + slot] = self.names[partner[slot]]
-            length += 1 + self.alphabet.arities.ints[partner[0]]
-        return self._enter(step, length)
+        return self._enter(step, LITERAL + 1 + arity)
 
     def _enter(self, step: p_int, length: cython.int) -> cython.int:
         self.tip = self.steps.intern(step, length)
@@ -200,5 +192,8 @@ class Pack:
             self.nodes.add(1)
             node = self.nodes.data + self.tip
             node.first = node.end = 0
-            node.query, node.shortest, node.needs = -1, 1 << 30, EVERY_BIT
+            node.query = -1
+            self.demands.add(1)
+            demand = self.demands.data + self.tip
+            demand.signature, demand.length, demand.keys = EVERY_BIT, 1 << 30, 0
         return 0

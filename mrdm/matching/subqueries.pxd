@@ -15,8 +15,8 @@ cdef class Subqueries:
     cdef unsigned long long key, every
 
     cdef int load(self, int* literals, int count) except -1 nogil
-    cdef int cut(self, unsigned long long variables) except -1 nogil
-    cdef int cut_piece(self, unsigned long long piece) except -1 nogil
+    cdef int restrict(self, unsigned long long variables) except -1 nogil
+    cdef int restrict_to_piece(self, unsigned long long piece) except -1 nogil
     cdef unsigned long long piece(self, int variable, unsigned long long within) noexcept nogil
     cdef unsigned long long linked(self, unsigned long long within) except 0 nogil
     cdef int canonize(self, unsigned long long variables) except -1 nogil

@@ -1,4 +1,8 @@
-"""Parts of a query."""
+"""Parts of a query.
+
+`parent(A,B), male(B), owns(A,C)` has the pieces {B} and {C}. Its *restriction* to A and B is
+`parent(A,B), male(B)`.
+"""
 
 import cython
 from cython import p_int, ulonglong
@@ -12,7 +16,7 @@ if not cython.compiled:
 
 
 class Subqueries:
-    """Cuts parts out of the query that was last loaded, into `part`.
+    """Takes parts of the query that was last loaded, into `part`.
 
     A piece is a set of non-key variables that hang together without help from the key's.
     """
@@ -38,7 +42,7 @@ class Subqueries:
             self.every |= self.masks.words[index]
         return 0
 
-    def cut(self, variables: ulonglong) -> cython.int:
+    def restrict(self, variables: ulonglong) -> cython.int:
         """The literals that have no other variables. Returns how many."""
         self.part.size = 0
         for index in range(self.count):
@@ -46,7 +50,7 @@ class Subqueries:
                 self.part.extend(self.literals + index * self.alphabet.stride, 1)
         return self.part.size
 
-    def cut_piece(self, piece: ulonglong) -> cython.int:
+    def restrict_to_piece(self, piece: ulonglong) -> cython.int:
         """The literals that have one of these variables. Returns how many."""
         self.part.size = 0
         for index in range(self.count):
@@ -65,8 +69,8 @@ class Subqueries:
         return piece
 
     def linked(self, within: ulonglong) -> ulonglong:
-        """The variables that stay linked when the query is cut down to these."""
-        self.cut(within)
+        """The variables that stay linked when the query is restricted to these."""
+        self.restrict(within)
         self.linker.load(self.alphabet, self.part.ints, self.part.size)
         return self.linker.linked()
 

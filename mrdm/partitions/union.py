@@ -1,4 +1,7 @@
-"""The different queries of several sites."""
+"""The different queries of several sites.
+
+`parent(A,B), owns(A,C)` from one site and `owns(A,B), parent(A,C)` from another get one number.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""What the kernels know of the labels."""
+"""What the kernels know of the labels.
+
+Under `parent(+p,-p)` and `parent(-p,+p)`, the one label has two variable slots and two modes. The
+inputs of `parent(B,C)` are then {B} or {C}.
+"""
 
 from collections.abc import Sequence
 from hashlib import blake2b

@@ -1,5 +1,7 @@
 """The canonical form of a query: one spelling for all renamings of its non-key variables.
 
+    parent(A,B), parent(A,C), male(C)    and    male(B), parent(A,C), parent(A,B)    get one code.
+
 Colour refinement, with individualisation where colours tie and pruning by the automorphisms
 found on the way, as in McKay, "Practical Graph Isomorphism", 1981.
 """
@@ -49,8 +51,8 @@ class Canonizer:
         self.alphabet = alphabet
         self.code = Buffer()
         self.renamed = Buffer()
-        self.keys = Buffer(8)
-        self.leaves = Buffer()
+        self.words = Buffer(8)
+        self.codes = Buffer()
         self.paths = Buffer(64 * 4)
 
     def canonize(self, literals: p_int, count: cython.int, variables: cython.int) -> cython.int:
@@ -58,17 +60,17 @@ class Canonizer:
         self.literals, self.count, self.variables = literals, count, variables
         for variable in range(variables):
             colours[variable] = _mix(1 + min(variable, self.alphabet.key_arity))
-        self.leaves.size = self.paths.size = self.code.size = self.best = 0
+        self.codes.size = self.paths.size = self.code.size = self.best = 0
         self._explore(colours, 0)
         length = count * self.alphabet.stride
-        return self.code.extend(self.leaves.ints + self.best * length, length)
+        return self.code.extend(self.codes.ints + self.best * length, length)
 
     def _explore(self, colours: p_ulonglong, depth: cython.int) -> cython.int:
         """Visit the renamings below these colours. Returns the depth at which to go on."""
         split = cython.declare("unsigned long long[64]")
         tied: ulonglong = self._refine(colours)
         if not tied:
-            return self._leaf(colours, depth)
+            return self._record(colours, depth)
         # Variables that can all be swapped may be told apart in any order, and so at once.
         at_once: ulonglong = tied if self._are_alike(tied) else 0
         while tied:
@@ -138,7 +140,7 @@ class Canonizer:
                 return _least_class(colours, repeats, first, self.variables)
             repeats_before = bit_count(repeats)
 
-    def _leaf(self, colours: p_ulonglong, depth: cython.int) -> cython.int:
+    def _record(self, colours: p_ulonglong, depth: cython.int) -> cython.int:
         names = cython.declare("int[64]")
         first = self.alphabet.key_arity
         for variable in range(self.variables):
@@ -148,17 +150,17 @@ class Canonizer:
                     name += colours[other] < colours[variable]
             names[variable] = name
         length = self.count * self.alphabet.stride
-        code = self.leaves.add(length)
+        code = self.codes.add(length)
         self._write(names, code)
-        for leaf in range(self.paths.size):
-            if _compare(code, self.leaves.ints + leaf * length, length) == 0:
-                # An automorphism: the rest of this branch repeats the branch of that leaf.
-                self.leaves.size -= length
+        for earlier in range(self.paths.size):
+            if _compare(code, self.codes.ints + earlier * length, length) == 0:
+                # An automorphism: the rest of this branch repeats the branch of that renaming.
+                self.codes.size -= length
                 fork: cython.int = 0
-                while self.paths.ints[64 * leaf + fork] == self.path[fork]:
+                while self.paths.ints[64 * earlier + fork] == self.path[fork]:
                     fork += 1
                 return fork
-        if self.paths.size and _compare(code, self.leaves.ints + self.best * length, length) < 0:
+        if self.paths.size and _compare(code, self.codes.ints + self.best * length, length) < 0:
             self.best = self.paths.size
         memcpy(self.paths.add(1), self.path, depth * 4)
         return depth
@@ -166,21 +168,21 @@ class Canonizer:
     def _write(self, names: p_int, code: p_int) -> cython.int:
         """Rename and sort: first by one word per literal, then fully where that word ties."""
         stride = self.alphabet.stride
-        self.renamed.size = self.keys.size = 0
+        self.renamed.size = self.words.size = 0
         renamed = self.renamed.add(self.count * stride)
-        keys = cast(p_ulonglong, self.keys.add(self.count))
+        words = cast(p_ulonglong, self.words.add(self.count))
         for index in range(self.count):
             source, target = self.literals + index * stride, renamed + index * stride
             target[0] = source[0]
-            key: ulonglong = cast(ulonglong, source[0]) << 38 | index
+            word: ulonglong = cast(ulonglong, source[0]) << 38 | index
             for slot in range(1, stride):
                 target[slot] = names[source[slot]]
                 if slot <= 3:
-                    key |= cast(ulonglong, target[slot]) << (38 - 6 * slot)
-            keys[index] = key
-        sort_words(keys, self.count)
+                    word |= cast(ulonglong, target[slot]) << (38 - 6 * slot)
+            words[index] = word
+        sort_words(words, self.count)
         for index in range(self.count):
-            source = renamed + (keys[index] & ((ONE << 20) - 1)) * stride
+            source = renamed + (words[index] & ((ONE << 20) - 1)) * stride
             target = code + index * stride
             while stride > 4 and code < target and _compare(target - stride, source, stride) > 0:
                 memcpy(target, target - stride, stride * 4)

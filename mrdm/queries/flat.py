@@ -1,4 +1,7 @@
-"""A set of queries, laid out for kernels to read."""
+"""A set of queries, laid out for kernels to read.
+
+With `parent` as label 0 and `male` as 1, `parent(A,B), male(B)` is the ints 0 0 1 and 1 1 0.
+"""
 
 from typing import Any
 

@@ -1,4 +1,8 @@
-"""Linkedness (Definition 1 of Seki and Tanimoto, with modes) and connectedness."""
+"""Linkedness (Definition 1 of Seki and Tanimoto, with modes) and connectedness.
+
+Under `parent(+p,-p)` and `older(+p,+p)`, the query `parent(A,B), older(B,C)` links B but not C.
+`parent(A,B), parent(A,C)` is linked but not connected, until `older(B,C)` joins its pieces.
+"""
 
 from collections.abc import Sequence
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
 from typing import Any
+from zlib import crc32
 
 import cython
 from cython import Py_ssize_t, cast, p_char, p_int, p_uchar, p_ulonglong, ulonglong
@@ -77,6 +78,17 @@ class Lexicon:
                 text = self.decoded[number] = self.text(number)
             found.append(text)
         return found
+
+    def checksums(self, count: cython.int) -> Any:
+        """The CRC-32 of each of the first texts, as zlib has it."""
+        sums: Buffer = Buffer()
+        steps: Buffer = Buffer.of([crc32(bytes([byte]), 2**32 - 1) for byte in range(256)], "u4")
+        for number in range(min(count, self.size)):
+            text, code = self.at(number), cast(cython.uint, -1)
+            for at in range(self.length(number)):
+                code = ~steps.ints[(code ^ text[at]) & 255] ^ code >> 8
+            sums.push(~code)
+        return sums.into_array("u4")
 
     def text(self, number: cython.int) -> str:
         if not 0 <= number < self.size:

@@ -1,4 +1,7 @@
-"""Whether queries that came from a file are in their language, which the kernels take on trust."""
+"""Whether queries that came from a file are in their language, which the kernels take on trust.
+
+Under `parent(+p,-p)`, `parent(A,B), male(B)` is in the language, and `parent(B,A)` is not.
+"""
 
 import cython
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT
@@ -11,7 +14,7 @@ if not cython.compiled:
     from mrdm.queries.linking import Linker
 
 
-def first_stray(queries: QuerySet) -> int | None:
+def first_outside_language(queries: QuerySet) -> int | None:
     """The index of the first query that is not linked, or not connected where it has to be."""
     alphabet: Alphabet = queries.alphabet()
     flat: FlatQueries = FlatQueries(queries)

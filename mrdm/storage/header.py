@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import LimitError
+from mrdm.logic.facts import Spellings
 from mrdm.logic.language import Language
 from mrdm.logic.relations import Relations, Table
 from mrdm.logic.threshold import Threshold
@@ -59,17 +60,23 @@ class Header:
 
 def fingerprint(relations: Relations) -> str:
     """Names the keys and facts, in whatever order they were read, and gives none of them away."""
-    spellings = map(str.encode, relations.constants)
-    constants = np.fromiter(map(crc32, spellings), np.uint64, len(relations.constants))
-    digest = sha256(_row_hashes(relations.keys, constants))
+    if isinstance(relations.constants, Spellings):
+        constants = relations.constants.checksums()
+    else:
+        constants = np.fromiter(map(crc32, map(str.encode, relations.constants)), np.uint32)
+    digest = sha256(_row_hashes(relations.keys, constants).data)
     for mode in sorted(relations.tables, key=str):
-        digest.update(str(mode).encode() + _row_hashes(relations.tables[mode], constants))
+        digest.update(str(mode).encode())
+        digest.update(_row_hashes(relations.tables[mode], constants).data)
     return digest.hexdigest()[:32]
 
 
-def _row_hashes(table: Table, constants: NDArray[np.uint64]) -> bytes:
-    hashes = np.zeros(len(table), np.uint64)
+def _row_hashes(table: Table, constants: NDArray[np.uint32]) -> NDArray[np.uint64]:
+    """Sorted, without repeats and without zero."""
+    hashes = np.zeros(len(table), np.dtype("<u8"))
     for column in table.T:
-        hashes = (hashes + constants[column]) * np.uint64(0x9E3779B97F4A7C15)
+        hashes += constants.take(column)
+        hashes *= np.uint64(0x9E3779B97F4A7C15)
     hashes.sort()
-    return bytes(hashes[np.diff(hashes, prepend=np.uint64(0)) != 0].astype("<u8"))
+    is_new = np.append(hashes[:1] != 0, hashes[1:] != hashes[:-1])
+    return hashes if is_new.all() else hashes.compress(is_new)

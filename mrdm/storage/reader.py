@@ -16,7 +16,7 @@ from mrdm.logic.labels import Label, is_overloaded, labels_of, sort_labels, vari
 from mrdm.logic.literals import Literal
 from mrdm.queries.alphabet import stride_of
 from mrdm.runtime.files import PathLike
-from mrdm.storage.checking import first_stray
+from mrdm.storage.checking import first_outside_language
 from mrdm.storage.consistency import flaws
 from mrdm.storage.header import Header
 from mrdm.storage.metadata import FORMATS, VERSION, features_from, header_from
@@ -159,7 +159,7 @@ class _QueryReader:
         for indexes, flaw in flaws(queries):
             if len(indexes):
                 raise SourceError(f"this query {flaw}", Place(self.name, self.lines[indexes.min()]))
-        if (stray := first_stray(queries)) is not None:
+        if (stray := first_outside_language(queries)) is not None:
             raise SourceError(
                 "this query is not in the language", Place(self.name, self.lines[stray])
             )

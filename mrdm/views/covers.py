@@ -23,7 +23,7 @@ def cover_edges(queries: QuerySet) -> NDArray[np.intp]:
     indexed = QueryIndex(ordered)
     diagram = Diagram(indexed, True)
     _fill(diagram, ordered)
-    if diagram.lacks_cut:
+    if diagram.lacks_restriction:
         diagram = Diagram(indexed, False)
         _fill(diagram, ordered)
     general = order[diagram.lower.to_array()]
@@ -35,7 +35,7 @@ def _fill(diagram: Diagram, queries: QuerySet) -> None:
     sizes = queries.sizes
     finders = hire(partial(CoverFinder, diagram))
     for first, end in _runs(queries.variables):
-        if diagram.uses_cuts:
+        if diagram.uses_restrictions:
             diagram.clear_peers()
         for part in parts(first, end):
             diagram.add_peers(*part)
@@ -43,7 +43,7 @@ def _fill(diagram: Diagram, queries: QuerySet) -> None:
         for low, high in _runs(sizes[first:end]):
             for found in in_chunks(finders, first + low, first + high):
                 diagram.settle(*found)
-            if diagram.lacks_cut:
+            if diagram.lacks_restriction:
                 return
         for part in parts(first, end if end < len(queries) else first):
             diagram.add_codes(*part)

@@ -7,11 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.matching.containment import QueryIndex
-from mrdm.matching.cores import Folder
+from mrdm.matching.cores import CoreFinder
 from mrdm.runtime.chunks import hire, in_chunks
 from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
-from mrdm.views.lifts import lifts_of
+from mrdm.views.widening import widenings_of
 
 
 def reduced(queries: QuerySet, among: NDArray[np.intp] | None = None) -> NDArray[np.bool_]:
@@ -51,8 +51,8 @@ def maximal(queries: QuerySet) -> NDArray[np.bool_]:
 
 def _fold(queries: QuerySet, among: NDArray[np.intp]) -> tuple[NDArray[np.int32], dict[int, bytes]]:
     part = _trimmed(queries.take(among))
-    folders = hire(partial(Folder, QueryIndex(part), part.members, lifts_of(part)))
-    folded, strays = zip(*in_chunks(folders, 0, len(part)), strict=True)
+    finders = hire(partial(CoreFinder, QueryIndex(part), part.members, widenings_of(part)))
+    folded, strays = zip(*in_chunks(finders, 0, len(part)), strict=True)
     return np.concatenate(folded), {place: core for each in strays for place, core in each.items()}
 
 

@@ -1,6 +1,8 @@
 import csv
+import math
 import random
 import shutil
+from collections import defaultdict
 from dataclasses import replace
 from itertools import combinations
 
@@ -15,7 +17,12 @@ pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
 needs_prolog = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
 
 
-def test_counts_agree_with_brute_force():
+@pytest.fixture(params=[math.inf, -1, 1], ids=["packs", "plans", "both"])
+def strategy(request, monkeypatch):
+    monkeypatch.setattr("mrdm.matching.coverage.BINDINGS_PER_FACT", request.param)
+
+
+def test_counts_agree_with_brute_force(strategy):
     for seed, case, result in brute.small_results(range(80)):
         database, chosen = brute.load(case), result.select("all")[::4]
         table = features(database, chosen, counts=True, jobs=1 + seed % 3)
@@ -25,11 +32,12 @@ def test_counts_agree_with_brute_force():
         ]
         assert table.to_frame().to_numpy().tolist() == expected, seed
         assert table.to_sparse().toarray().tolist() == expected, seed
+        assert (features(database, chosen).to_frame() == table.to_frame().clip(0, 1)).all(axis=None)
 
 
 @pytest.mark.parametrize("distinct", [False, True])
 @pytest.mark.parametrize("scoped", [False, True])
-def test_counts_around_hubs_are_products_of_adjacency_matrices(distinct, scoped):
+def test_counts_around_hubs_are_products_of_adjacency_matrices(distinct, scoped, strategy):
     rng, size = random.Random(0), 40
     tables = {"e": np.zeros((size, size), int), "p": np.zeros(size, int), "q": np.zeros(size, int)}
     for one in range(size):
@@ -129,6 +137,33 @@ def test_no_cell_is_a_formula_and_keys_stay_apart(tmp_path):
         [key, "1", "'@c'"]
         for key in ["'=1+1'", "Ann Lee", "1", "'1'", "-1", "(=(a,b))", r"'a\nb'", 'x,"y']
     )
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+def test_answers_that_multiply_are_counted_without_listing_them(distinct):
+    modes = """:- modeh(1, log(+log)). :- modeb(*, of(+log, -host)). :- modeb(*, has(+host, -event)).
+        :- modeb(*, before(+event, +event)). log(l). of(l, h)."""
+
+    def events(size):
+        pairs = list(combinations(range(size), 2))
+        return mrdm.load(
+            text=modes, facts={"has": [("h", n) for n in range(size)], "before": pairs}
+        )
+
+    result = mrdm.mine(events(4), max_vars=5, distinct=distinct).select("all")
+    table = features(events(300), result, counts=True).to_sparse().toarray()[0]
+    counts = defaultdict(set)
+    for query, count in zip(result, table, strict=True):
+        names = [name for name, _ in brute.body(query)]
+        if names.count("of") == 1 and names.count("has") == 3:
+            counts[names.count("before")].add(count)
+    if distinct:
+        assert counts[0] == {300 * 299 * 298}
+        assert counts[2] == {2 * math.comb(300, 3)}
+    else:
+        assert counts[0] == {300**3}
+        assert counts[2] == {sum(n * n for n in range(300))}
+    assert counts[3] == {math.comb(300, 3)}
 
 
 def test_too_many_answers_are_refused():

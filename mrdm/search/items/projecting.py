@@ -67,24 +67,24 @@ class Projector:
     def select(
         self, parent: Projection, limit: cython.int, keeps_done: bint, passed: cython.int = 0
     ) -> cython.int:
-        """Keep the first `limit` items that are not done, and return how many there are.
+        """Keep the first `limit` items that are not done, and return whether there are any.
 
-        `keeps_done` also keeps, without counting them, the done ones that a closure may add.
+        `keeps_done` also keeps, the done ones that a closure may add.
         The first `passed` items count as done.
         """
         self.kept.size, self.passed = 0, passed
         self.kept.add(limit)
         kept, items = self.kept.words, parent.items.data
-        left: cython.int = 0
         for index in range(limit):
             is_done: bint = items[index].done or index < passed
             stays: bint = not is_done or (keeps_done and not items[index].leaves)
             kept[index] = EVERY_BIT if stays else 0
         for index in range(self.common.size):
             kept[self.common.ints[index]] = 0
-        for index in range(passed, limit):
-            left += kept[index] != 0 and not items[index].done
-        return left
+        for index in range(passed, limit):  # noqa: SIM110
+            if kept[index] and not items[index].done:
+                return True
+        return False
 
     def project(
         self,
@@ -106,7 +106,10 @@ class Projector:
             end: Py_ssize_t = block.first
             child.row_sets.reserve(end + source.end - source.first)
             targets = child.row_sets.data
+            is_sparse: bint = bit_count(rows) <= 4 and source.end - source.first > 64
             for place in range(source.first, source.end):
+                if is_sparse and not sets[place].rows & rows:
+                    continue
                 if sets[place].owner >= limit:
                     break
                 target = targets + end

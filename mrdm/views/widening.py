@@ -1,7 +1,7 @@
 """Where one mode has a variable and another a constant or `_`, the variable can take that.
 
 With the modes `age(+person, -years)` and `age(+person, #years)`, the literal `age(A,B)` subsumes
-`age(A,30)`. So that literal is lifted to a fact of the first label, with 30 as an object.
+`age(A,30)`. So that literal is widened to a fact of the first label, with 30 as an object.
 """
 
 from collections import defaultdict
@@ -18,8 +18,8 @@ from mrdm.logic.modes import Role, Slot
 from mrdm.storage.queries import QuerySet
 
 
-class Lifts(NamedTuple):
-    """Row i of a query set's literals lifts to `facts[starts[i]:starts[i + 1]]`.
+class Widenings(NamedTuple):
+    """Row i of a query set's literals widens to `facts[starts[i]:starts[i + 1]]`.
 
     A constant or `_` is a negative number. `types` numbers the type in each slot of each label.
     """
@@ -30,7 +30,7 @@ class Lifts(NamedTuple):
     key_types: list[int]
 
 
-def lifts_of(queries: QuerySet) -> Lifts:
+def widenings_of(queries: QuerySet) -> Widenings:
     bias, stride = queries.header.language.bias, queries.literals.shape[1]
     numbers = {label: number for number, label in enumerate(queries.labels)}
     above = [
@@ -48,12 +48,12 @@ def lifts_of(queries: QuerySet) -> Lifts:
                 if slot.is_variable
             ]
             facts.append([numbers[wider], *cells, *[0] * (stride - 1 - len(cells))])
-    kinds: dict[str, int] = defaultdict(count().__next__)
+    type_numbers: dict[str, int] = defaultdict(count().__next__)
     types = np.zeros((len(numbers), stride), np.int32)
     for own, names in zip(types, map(variable_types, queries.labels), strict=True):
-        own[1 : 1 + len(names)] = [kinds[name] for name in names]
-    key_types = [kinds[name] for name in variable_types(bias.key)]
-    return Lifts(np.cumsum([0, *sizes]), np.array(facts, np.int32), types, key_types)
+        own[1 : 1 + len(names)] = [type_numbers[name] for name in names]
+    key_types = [type_numbers[name] for name in variable_types(bias.key)]
+    return Widenings(np.cumsum([0, *sizes]), np.array(facts, np.int32), types, key_types)
 
 
 def _wider(label: Label, bias: Bias) -> Iterator[Label]:
@@ -61,8 +61,8 @@ def _wider(label: Label, bias: Bias) -> Iterator[Label]:
     for number in bias.modes_with(label.name, [slot.name for slot in label.slots]):
         mode = bias.modes[number]
         pairs = list(zip(mode.slots, label.slots, strict=True))
-        lifts = any(slot.is_variable and not own.is_variable for slot, own in pairs)
-        if lifts and all(_subsumes(slot, own) for slot, own in pairs):
+        widens = any(slot.is_variable and not own.is_variable for slot, own in pairs)
+        if widens and all(_subsumes(slot, own) for slot, own in pairs):
             yield label_of(mode, (own.name for slot, own in pairs if slot.role is Role.CONSTANT))
 
 

@@ -1,0 +1,210 @@
+"""Count the answers of a `Plan`'s subgoals, 64 objects at a time.
+
+    before(e1, e2). before(e1, e3). before(e2, e3). kind(e3, sale).
+
+With A and B bound to e1 and e2, the C of `before(A,C), before(B,C), kind(C,sale)` are the bits of
+011 & 001 & 001. That is the generic join of Ngo, Ré and Rudra, "Skew Strikes Back", 2013.
+"""
+
+from typing import Any
+
+import cython
+import numpy as np
+from cython import Py_ssize_t, bint, cast, double, longlong, p_int, ulonglong
+from cython.cimports.mrdm.matching.solving import (
+    MOST_REMEMBERED,
+    WORTH_REMEMBERING,
+    p_Call,
+    p_Source,
+    p_Subgoal,
+)
+from cython.cimports.mrdm.runtime.bits import ONE, bit_count, lowest_bit
+
+if not cython.compiled:
+    from mrdm.runtime.buffers import Buffer, contains
+    from mrdm.runtime.sequences import Sequences
+
+
+class FlatPlan:
+    """A plan as arrays, with the sets of all its lookups. Threads share it.
+
+    `sets` numbers each lookup with its given objects. Set i has the places from `starts[i]` to
+    `starts[i + 1]`, where a place has the objects from `64 * ranges[place]` on as `bits[place]`.
+    """
+
+    def __init__(self, plan: Any, facts: Any) -> None:
+        subgoals: list[tuple[int, ...]] = []
+        sources: list[tuple[int, ...]] = []
+        calls: list[tuple[int, ...]] = []
+        variables: list[int] = []
+        for arity, own, called, unequal, subtracts in plan.subgoals:
+            spans = [len(sources), len(sources) + len(own), len(calls), len(calls) + len(called)]
+            subgoals.append((arity, *spans, unequal, subtracts))
+            calls += called
+            for lookup, *given in own:
+                sources.append((lookup, len(variables), len(given), 0, 0))
+                variables += given
+        self.subgoals, self.calls = Buffer.of(subgoals, np.uint64), Buffer.of(calls, np.uint64)
+        self.sources, self.variables = Buffer.of(sources, np.uint64), Buffer.of(variables)
+        self.sets = Sequences()
+        self.starts, self.ranges, self.bits = Buffer(), Buffer(), Buffer(8)
+        for lookup, rows in enumerate(plan.sorted_rows(facts) if subgoals else ()):
+            self._add_sets(lookup, Buffer.of(rows), rows.shape[1])
+        self.starts.push(self.bits.size)
+
+    def _add_sets(self, lookup: cython.int, rows: Buffer, width: Py_ssize_t) -> cython.int:
+        name = cython.declare("int[66]")
+        name[0] = lookup
+        for index in range(rows.size // width):
+            row = rows.ints + index * width
+            is_new: bint = index == 0
+            for place in range(width - 1):
+                is_new = is_new or name[1 + place] != row[place]
+                name[1 + place] = row[place]
+            if is_new:
+                self.sets.intern(name, width)
+                self.starts.push(self.bits.size)
+            if is_new or self.ranges.ints[self.ranges.size - 1] != row[width - 1] >> 6:
+                self.ranges.push(row[width - 1] >> 6)
+                self.bits.push_word(0)
+            last = self.bits.words + self.bits.size - 1
+            last[0] |= ONE << (row[width - 1] & 63)
+        return 0
+
+
+class Solver:
+    """Unless it is `counting`, any number of answers counts as 1.
+
+    It remembers the calls that may repeat and took some `work`, and marks their subgoals as
+    `costly`. No subgoal calls itself, so each source can hold its own place in its set.
+    """
+
+    stopped: bint
+    work: longlong
+    subgoals: p_Subgoal
+    sources: p_Source
+    calls: p_Call
+
+    def __init__(self, plan: FlatPlan, counting: bint) -> None:
+        self.plan, self.counting = plan, counting
+        self.own_sources = Buffer(8)
+        self.own_sources.assign(plan.sources)
+        self.sources = cast(p_Source, self.own_sources.ints)
+        self.subgoals = cast(p_Subgoal, plan.subgoals.ints)
+        self.calls = cast(p_Call, plan.calls.ints)
+        self.remembered, self.counts = Sequences(), Buffer(8)
+        self.costly = Buffer()
+        self.costly.pad(plan.subgoals.size, 0)
+
+    def answers(self, number: cython.int, objects: p_int) -> double:
+        """`objects` are the subgoal's arguments, with room for one more."""
+        subgoal = self.subgoals + number
+        if subgoal.first_source == subgoal.end_source:
+            return self._multiply(subgoal, objects)
+        shortest = self._look_up(subgoal, objects)
+        if not shortest:
+            return 0
+        if subgoal.subtracts:
+            return self._multiply(subgoal, objects) - self._count_unequal(subgoal, objects)
+        total: double = 0
+        for place in range(shortest.place, shortest.end):
+            self.work += 1
+            start = self.plan.ranges.ints[place]
+            bits: ulonglong = self._meet(subgoal, start, self.plan.bits.words[place], shortest)
+            unequal: ulonglong = subgoal.unequal
+            while unequal:
+                taken = objects[lowest_bit(unequal)]
+                bits &= ~(cast(ulonglong, taken >> 6 == start) << (taken & 63))
+                unequal &= unequal - 1
+            if subgoal.first_call == subgoal.end_call:
+                total += bit_count(bits)
+                bits = 0
+            while bits and (self.counting or not total):
+                objects[subgoal.arity] = 64 * start + lowest_bit(bits)
+                total += self._multiply(subgoal, objects)
+                bits &= bits - 1
+            if self.stopped or (total and not self.counting):
+                return 1
+        return total
+
+    def _look_up(self, subgoal: p_Subgoal, objects: p_int) -> p_Source:
+        """Put each source at the start of its set. Returns the shortest; NULL if one is empty."""
+        name = cython.declare("int[66]")
+        shortest = self.sources + subgoal.first_source
+        for index in range(subgoal.first_source, subgoal.end_source):
+            source = self.sources + index
+            name[0] = source.lookup
+            for place in range(source.given):
+                name[1 + place] = objects[self.plan.variables.ints[source.first_given + place]]
+            number = self.plan.sets.find(name, 1 + source.given)
+            if number < 0:
+                return cython.NULL
+            starts = self.plan.starts.ints + number
+            source.place, source.end = starts[0], starts[1]
+            if source.end - source.place < shortest.end - shortest.place:
+                shortest = source
+        self.work += 1
+        return shortest
+
+    def _meet(
+        self, subgoal: p_Subgoal, start: cython.int, bits: ulonglong, known: p_Source
+    ) -> ulonglong:
+        """Those of these objects that the other sources have. Each moves on to their range."""
+        ranges = self.plan.ranges.ints
+        for index in range(subgoal.first_source, subgoal.end_source):
+            source = self.sources + index
+            if source == known:
+                continue
+            while source.place < source.end and ranges[source.place] < start:
+                leap: longlong = 1
+                while (
+                    source.place + 2 * leap < source.end and ranges[source.place + 2 * leap] < start
+                ):
+                    leap *= 2
+                source.place += leap
+            if source.place == source.end or ranges[source.place] != start:
+                return 0
+            bits &= self.plan.bits.words[source.place]
+        return bits
+
+    def _count_unequal(self, subgoal: p_Subgoal, objects: p_int) -> cython.int:
+        """How many objects in all the sources are taken. A key may have one object twice."""
+        count: cython.int = 0
+        for variable in range(subgoal.arity):
+            taken = objects[variable]
+            if subgoal.unequal >> variable & 1 and not contains(objects, variable, taken):
+                self._look_up(subgoal, objects)
+                count += self._meet(subgoal, taken >> 6, ONE << (taken & 63), cython.NULL) != 0
+        return count
+
+    def _multiply(self, subgoal: p_Subgoal, objects: p_int) -> double:
+        product: double = 1
+        for index in range(subgoal.first_call, subgoal.end_call):
+            factor = self._call(self.calls + index, objects)
+            if not factor:
+                return 0
+            product *= factor
+        return product
+
+    def _call(self, call: p_Call, objects: p_int) -> double:
+        name = cython.declare("int[66]")
+        name[0] = call.subgoal
+        length: cython.int = 1
+        arguments: ulonglong = call.arguments
+        while arguments:
+            name[length] = objects[lowest_bit(arguments)]
+            length += 1
+            arguments &= arguments - 1
+        if call.may_repeat and self.costly.ints[call.subgoal]:
+            number = self.remembered.find(name, length)
+            if number >= 0:
+                return self.counts.doubles[number]
+        before = self.work
+        count = self.answers(call.subgoal, name + 1)
+        if call.may_repeat and self.work - before > WORTH_REMEMBERING:
+            if self.remembered.size == MOST_REMEMBERED:
+                self.counts.size = self.remembered.clear()
+            self.costly.ints[call.subgoal] = True
+            self.remembered.intern(name, length)
+            self.counts.push_double(count)
+        return count
