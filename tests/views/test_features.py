@@ -141,7 +141,8 @@ def test_no_cell_is_a_formula_and_keys_stay_apart(tmp_path):
 
 @pytest.mark.parametrize("distinct", [False, True])
 def test_answers_that_multiply_are_counted_without_listing_them(distinct):
-    modes = """:- modeh(1, log(+log)). :- modeb(*, of(+log, -host)). :- modeb(*, has(+host, -event)).
+    modes = """:- modeh(1, log(+log)). :- modeb(*, of(+log, -host)).
+        :- modeb(*, has(+host, -event)).
         :- modeb(*, before(+event, +event)). log(l). of(l, h)."""
 
     def events(size):
