@@ -25,12 +25,14 @@ cdef class Product:
     cdef int answer[64]
     cdef int size, variables, involved, searched
     cdef int* literal
-    cdef bint is_unlisted, is_loaded
+    cdef bint asks_solver, is_loaded
+    cdef long long credit, allowance, per_key
 
     cdef int put(self, int depth, Piece piece, int number) except -1 nogil
     cdef void arrange(self, int* literal) noexcept nogil
     cdef int has_answer(self, int key) except -1 nogil
     cdef int is_closed(self, Buffer keys) except -1 nogil
     cdef int _fails_somewhere(self, int* literal, Buffer keys) except -1 nogil
+    cdef int _ask_solver(self, int key) except -1 nogil
     cdef int _search(self, int depth) except -1 nogil
     cdef bint _overlaps(self, int depth, int* values) noexcept nogil

@@ -18,20 +18,27 @@ if not cython.compiled:
     from mrdm.search.shared import Shared
     from mrdm.search.witnesses.closure import Closer
 
+# How many rows a product may try, at first and then for each key.
+_ALLOWANCE = 1000
+_PER_KEY = 32
+
 
 class Product:
     """`has_answer` looks for an answer in which the literal last given to `arrange` fails.
 
-    It goes through the rows of the pieces or, if one of those is unlisted, asks the solver.
+    It goes through the rows of the pieces for as long as it has `credit`. After that, or if a
+    piece is unlisted, it asks the solver, which takes longer to start.
     """
 
     parts: p_Part
     order: cython.pointer[p_Part]
     literal_ends: p_int
     answer: p_int
+    credit: cython.longlong
 
     def __init__(self, shared: Shared) -> None:
         self.shared = shared
+        self.allowance, self.per_key = _ALLOWANCE, _PER_KEY
         self.closer = Closer(shared)
         self.solver = self.closer.solver
         self.literals = Buffer()
@@ -58,11 +65,11 @@ class Product:
         """Search the pieces that the literal touches first. Without `distinct`, only those."""
         variables: ulonglong = self.shared.alphabet.variables(literal) if literal else EVERY_BIT
         self.literal, self.involved = literal, 0
-        self.is_unlisted = self.is_loaded = False
+        self.asks_solver, self.is_loaded, self.credit = False, False, self.allowance
         last = self.size
         for index in range(self.size - 1, -1, -1):
             part = self.parts + index
-            self.is_unlisted |= not part.count
+            self.asks_solver |= not part.count
             if variables >> part.offset & ((ONE << part.variables) - 1):
                 self.order[self.involved] = part
                 self.involved += 1
@@ -74,22 +81,29 @@ class Product:
     def has_answer(self, key: cython.int) -> cython.int:
         arity = self.shared.alphabet.key_arity
         memcpy(self.answer, self.shared.graph.keys.ints + key * arity, arity * 4)
-        if self.is_unlisted and self.involved:
-            if not self.is_loaded:
-                self.solver.load(self.literals, self.variables, self.literal)
-                self.is_loaded = True
-            return self.solver.has_answer(key)
-        if self.is_unlisted:
+        if not self.asks_solver:
+            for index in range(self.searched):
+                _locate(self.order[index], key)
+            self.credit += self.per_key
+            found = self._search(0)
+            if self.credit >= 0:
+                return found
+            self.asks_solver = True
+        return self._ask_solver(key)
+
+    def _ask_solver(self, key: cython.int) -> cython.int:
+        if not self.involved:
             return not self.solver.holds(self.literal, self.answer)
-        for index in range(self.searched):
-            _locate(self.order[index], key)
-        return self._search(0)
+        if not self.is_loaded:
+            self.solver.load(self.literals, self.variables, self.literal)
+            self.is_loaded = True
+        return self.solver.has_answer(key)
 
     def is_closed(self, keys: Buffer) -> cython.int:
         """Whatever else holds in one answer must fail in another, which is mostly soon found."""
         self.arrange(cython.NULL)
         self.has_answer(keys.ints[0])
-        if self.is_unlisted:
+        if self.asks_solver:
             memcpy(self.answer, self.solver.answer, self.variables * 4)
         self.closer.list_extras(self.literals, self.variables, self.answer)
         for index in range(self.closer.extras.size):
@@ -111,8 +125,6 @@ class Product:
             return False
         if depth == self.searched:
             return True
-        if self.shared.stopped:
-            self.shared.check()
         part = self.order[depth]
         first: Py_ssize_t = part.first
         # Equal pieces that the literal does not touch take their rows in order, and leave enough.
@@ -129,7 +141,8 @@ class Product:
                 part.chosen = row
                 for index in range(part.variables):
                     self.answer[part.offset + index] = values[index]
-                if self._search(depth + 1):
+                self.credit -= 1
+                if self.credit < 0 or self._search(depth + 1):
                     return True
         return False
 

@@ -9,10 +9,17 @@ solver goes through whichever set is smaller, as in a generic join (Ngo, Ré and
 import cython
 from cython import address, bint, cast, double, p_int, p_void, sizeof, ulonglong
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, bit_count, lowest_bit
-from cython.cimports.mrdm.search.witnesses.plan import Constraint, p_Constraint, p_Level
+from cython.cimports.mrdm.search.witnesses.plan import (
+    MOST_SEPARATORS,
+    Constraint,
+    Level,
+    p_Constraint,
+    p_Level,
+)
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
+    from mrdm.search.nodes import has_literal
     from mrdm.search.witnesses.domains import Domains, slots_of
     from mrdm.search.witnesses.lookups import KnownLookups, Lookup
 
@@ -28,9 +35,11 @@ class Plan:
     """It has one level for each variable but the key's, and ignores literals on the key alone."""
 
     levels: p_Level
+    sharing: Level
     depth: cython.int
 
-    def __init__(self, lookups: KnownLookups) -> None:
+    def __init__(self, lookups: KnownLookups, distinct: bint) -> None:
+        self.distinct = distinct
         self.alphabet = lookups.lookups.graph.alphabet
         self.lookups = lookups
         self.domains = Domains(lookups)
@@ -54,6 +63,26 @@ class Plan:
             self._add_level(literals, failing, best, bound)
             bound |= ONE << best
         self._separate(bound)
+        if self.distinct:
+            self._find_twins(literals, failing)
+        return True
+
+    def plan_sharing(self, literals: Buffer, variables: cython.int) -> cython.int:
+        """Add a level that leads back from an answer to all the keys that it would serve as well.
+
+        Returns False if those are likely to be few.
+        """
+        others: ulonglong = EVERY_BIT >> (64 - variables) & ~ONE
+        self.sharing.first = self.constraints.size
+        for index in range(literals.size // self.alphabet.stride):
+            literal = literals.ints + index * self.alphabet.stride
+            own = self.alphabet.variables(literal)
+            if own & 1 and own & others:
+                lookup: p_void = self._lookup(literal, 0, others)
+                if cast(Lookup, lookup).fanout < 8:
+                    return False
+                self._constrain(literal, 0, others, False)
+        self.sharing.end = self.constraints.size
         return True
 
     def _estimate(
@@ -84,6 +113,7 @@ class Plan:
         level = self.levels + self.depth
         self.depth += 1
         level.variable, level.first = variable, self.constraints.size
+        level.twin, level.twins_left = -1, 0
         self.constraints.pad(level.first + 1, 0)
         self.constraints.data[level.first].objects = self.domains.sets[variable]
         for index in range(literals.size // self.alphabet.stride):
@@ -116,6 +146,32 @@ class Plan:
         target = slots_of(literal, arity, ONE << variable)
         return self.lookups.get(literal[0], slots_of(literal, arity, bound), target)
 
+    def _find_twins(self, literals: Buffer, failing: p_int) -> cython.void:
+        fixed: ulonglong = self.alphabet.variables(failing) if failing else 0
+        for depth in range(self.depth - 1, 0, -1):
+            level = self.levels + depth
+            for earlier in range(depth - 1, -1, -1):
+                one, other = self.levels[earlier].variable, level.variable
+                is_free: bint = not fixed & (ONE << one | ONE << other)
+                if is_free and self._can_trade(literals, one, other):
+                    level.twin, self.levels[earlier].twins_left = earlier, level.twins_left + 1
+                    break
+
+    def _can_trade(self, literals: Buffer, one: cython.int, other: cython.int) -> bint:
+        traded = cython.declare("int[66]")
+        stride = self.alphabet.stride
+        if self.domains.sizes[one] != self.domains.sizes[other]:
+            return False
+        for index in range(literals.size // stride):
+            literal = literals.ints + index * stride
+            traded[0] = literal[0]
+            for slot in range(1, stride):
+                is_traded: bint = literal[slot] in (one, other)
+                traded[slot] = one + other - literal[slot] if is_traded else literal[slot]
+            if not has_literal(literals, traded, stride):
+                return False
+        return True
+
     def _separate(self, bound: ulonglong) -> cython.void:
         needs: ulonglong = 0
         for depth in range(self.depth - 1, -1, -1):
@@ -123,5 +179,5 @@ class Plan:
             bound &= ~(ONE << level.variable)
             for index in range(level.first, level.end):
                 needs |= self.constraints.data[index].needs
-            is_one: bint = depth > 0 and bit_count(needs & bound) == 1
-            level.separator = lowest_bit(needs & bound) if is_one else -1
+            is_few: bint = bound & ~needs != 0 and bit_count(needs & bound) <= MOST_SEPARATORS
+            level.separator = needs & bound if is_few else 0

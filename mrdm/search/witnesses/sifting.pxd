@@ -21,4 +21,5 @@ cdef class Sifter:
     cdef int pass_on(self, Counted parent, int number, Counted child) except -1 nogil
     cdef int count(self, Counted query) except -1 nogil
     cdef int _sift(self, Counted query, int* literal, p_Candidate candidate) except -1 nogil
+    cdef int _sift_on_key(self, Counted query, int* literal, p_Candidate candidate) except -1 nogil
     cdef inline unsigned long long* _key_set(self, Counted query, int place) noexcept nogil

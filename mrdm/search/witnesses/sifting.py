@@ -103,37 +103,31 @@ class Sifter:
                 key_set = query.key_sets.add(self.width)
                 memcpy(key_set, query.key_sets.words, self.width * 8)
             literal = query.spellings.ints + number * self.shared.alphabet.stride
-            if is_new or not self.shared.is_on_key(literal):
+            if not self.shared.is_on_key(literal):
                 self._sift(query, literal, candidate)
+            elif is_new:
+                self._sift_on_key(query, literal, candidate)
             if candidate.keys < self.shared.objective.min_count:
                 candidate.status = DEAD
                 query.key_sets.size -= self.width * is_new
         return 0
 
     def _sift(self, query: Counted, literal: p_int, candidate: p_Candidate) -> cython.int:
-        """Stops as soon as the candidate is known to be rare."""
-        stride, arity = self.shared.alphabet.stride, self.shared.alphabet.key_arity
-        is_on_key = self.shared.is_on_key(literal)
-        if not is_on_key:
-            self.query.assign(query.literals)
-            add_literals(literal, stride, stride, query.variables, self.query)
-            self.solver.load(self.query, query.variables + candidate.traits.fresh, cython.NULL)
-        key_set, values = self._key_set(query, candidate.key_set), self.shared.graph.keys.ints
-        for index in range(self.width):
-            bits: ulonglong = key_set[index]
-            while bits:
-                key: cython.int = 64 * index + lowest_bit(bits)
-                bits &= bits - 1
-                if is_on_key:
-                    has: bint = self.solver.holds(literal, values + key * arity)
-                else:
-                    has = self.solver.has_answer(key)
-                key_set[index] ^= cast(ulonglong, not has) << (key & 63)
-                candidate.keys -= not has
-            is_hopeless: bint = self.solver.is_hopeless and not is_on_key
-            if is_hopeless or candidate.keys < self.shared.objective.min_count:
-                candidate.keys = 0
-                break
+        stride, variables = self.shared.alphabet.stride, query.variables + candidate.traits.fresh
+        self.query.assign(query.literals)
+        add_literals(literal, stride, stride, query.variables, self.query)
+        key_set = self._key_set(query, candidate.key_set)
+        candidate.keys = self.solver.sift(self.query, variables, key_set, candidate.keys)
+        return 0
+
+    def _sift_on_key(self, query: Counted, literal: p_int, candidate: p_Candidate) -> cython.int:
+        """Such a literal is tried once, for it holds whatever the other variables take."""
+        key_set, arity = self._key_set(query, candidate.key_set), self.shared.alphabet.key_arity
+        for index in range(query.keys.size):
+            key = query.keys.ints[index]
+            if not self.solver.holds(literal, self.shared.graph.keys.ints + key * arity):
+                key_set[key >> 6] &= ~(ONE << (key & 63))
+                candidate.keys -= 1
         return 0
 
     def _key_set(self, query: Counted, place: cython.int) -> p_ulonglong:

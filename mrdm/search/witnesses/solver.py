@@ -3,15 +3,23 @@
     at(c1, shop) ... at(c9999, shop). sells(shop, p1) ... sells(shop, p9999). rare(p0).
 
 For c1, `at(A,B), sells(B,C), rare(C)` finds no C. The *conflict*, the set of variables to blame, is
-{B}. So shop is noted as no B for any key, and each other customer costs one lookup. A success that
-depends on one object is noted too, and a long set is entered where it last led to an answer.
+{B}. So shop is noted as a failure for any key, and each other customer costs one lookup. The
+outcome of later levels that depend on few objects is noted too, and a long set is entered where it
+last led to an answer. Had there been a C, that witness would have served all the shop's customers.
 """
 
 import cython
-from cython import bint, cast, p_int, uint, ulonglong
-from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, SPREAD, lowest_bit
-from cython.cimports.mrdm.search.witnesses.plan import p_Constraint, p_Level
-from cython.cimports.mrdm.search.witnesses.solver import HINTS, SOLVED, Note, p_Note
+from cython import bint, cast, p_int, p_ulonglong, uint, ulonglong
+from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, SPREAD, bit_count, lowest_bit
+from cython.cimports.mrdm.search.witnesses.plan import MOST_SEPARATORS, p_Constraint, p_Level
+from cython.cimports.mrdm.search.witnesses.solver import (
+    HINTS,
+    Failure,
+    Outcome,
+    p_Failure,
+    p_Outcome,
+)
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
@@ -23,9 +31,10 @@ if not cython.compiled:
 
 
 class Solver:
-    """`answer` is whole after a query's first witness. Later ones may rest on notes.
+    """`answer` is whole after a query's first witness. Later ones may rest on outcomes.
 
-    `notes` and `hints` are caches, in which a new entry takes the place of an old one.
+    `failures`, `outcomes` and `hints` are caches, in which a new entry takes the place of an old
+    one. Under `distinct`, twins but the first take their objects in order.
     """
 
     answer: p_int
@@ -40,8 +49,13 @@ class Solver:
         self.arity, self.distinct = shared.alphabet.key_arity, shared.distinct
         self.key_variables = EVERY_BIT >> (64 - self.arity)
         self.lookups = KnownLookups(shared.lookups)
-        self.plan = Plan(self.lookups)
-        self.notes = Buffer(cython.sizeof(Note))
+        self.plan = Plan(self.lookups, self.distinct)
+        self.failures = Buffer(cython.sizeof(Failure))
+        self.outcomes = Buffer(cython.sizeof(Outcome))
+        self.waiting = Buffer(8)
+        self.keys_are_objects = self.arity == 1
+        for key in range(shared.graph.keys.size):
+            self.keys_are_objects &= shared.graph.keys.ints[key] == key
 
     def load(self, literals: Buffer, variables: cython.int, failing: p_int) -> cython.int:
         """Ask for answers in which the literal `failing` does not hold, unless that is NULL.
@@ -49,8 +63,9 @@ class Solver:
         Literals on the key alone are taken to hold. The others must stay where they are.
         """
         self.shared.check()
-        while self.notes.size < min(4 * self.shared.graph.objects, 1 << 19):
-            self.notes.pad(max(64, 2 * self.notes.size), 0)
+        while self.failures.size < min(4 * self.shared.graph.objects, 1 << 18):
+            self.failures.pad(max(64, 2 * self.failures.size), 0)
+            self.outcomes.pad(min(self.failures.size, 1 << 15), 0)
         self.query_stamp = self.key_stamp = self.key_stamp + 1
         self.is_hopeless = not self.plan.make(literals, variables, failing)
         self.constraints = self.plan.constraints.data
@@ -67,6 +82,48 @@ class Solver:
         self.is_hopeless = not self.conflict
         return False
 
+    def sift(
+        self, literals: Buffer, variables: cython.int, keys: p_ulonglong, count: cython.int
+    ) -> cython.int:
+        """Leave in a set of `count` keys those that have an answer, and return how many.
+
+        Stops with 0 as soon as they are known to be too few.
+        """
+        self.load(literals, variables, cython.NULL)
+        shares: bint = self.keys_are_objects and not self.is_hopeless
+        shares = shares and self.plan.plan_sharing(literals, variables)
+        self.constraints = self.plan.constraints.data
+        self.waiting.size = 0
+        self.waiting.extend(keys, (self.shared.graph.keys.size // self.arity + 63) // 64)
+        waiting = self.waiting.words
+        for index in range(self.waiting.size):
+            while bits := waiting[index]:
+                waiting[index] &= bits - 1
+                if not self.has_answer(64 * index + lowest_bit(bits)):
+                    keys[index] &= ~(ONE << lowest_bit(bits))
+                    count -= 1
+                    if self.is_hopeless or count < self.shared.objective.min_count:
+                        return 0
+                elif shares:
+                    self._share(variables)
+        return count
+
+    def _share(self, variables: cython.int) -> cython.void:
+        """The keys that could stand in this answer need wait no longer."""
+        level = cython.address(self.plan.sharing)
+        least, waiting = self._look_up(level), self.waiting.words
+        for place in range(least.objects.count):
+            number = least.objects.words[place].number
+            if number >= self.waiting.size:
+                break
+            bits: ulonglong = waiting[number]
+            for index in range(level.first, level.end if bits else 0):
+                bits &= _bits(self.constraints + index, number)
+            for variable in range(1, variables if bits and self.distinct else 0):
+                if self.answer[variable] >> 6 == number:
+                    bits &= ~(ONE << (self.answer[variable] & 63))
+            waiting[number] &= ~bits
+
     def holds(self, literal: p_int, answer: p_int) -> bint:
         fact = cython.declare("int[66]")
         fact[0] = literal[0]
@@ -76,22 +133,43 @@ class Solver:
 
     def _search(self, depth: cython.int) -> cython.int:
         """Bind the variables from this level on, or else leave the `conflict`."""
+        values = cython.declare("int[3]")
         level = self.plan.levels + depth
-        is_separate: bint = level.separator >= 0 and not self.distinct
-        if is_separate and self._read(SOLVED + depth, self.answer[level.separator]):
-            return True
+        outcome = cast(p_Outcome, self.outcomes.ints)
+        if level.separator:
+            outcome = self._outcome(depth, values)
+            is_known: bint = outcome.stamp == self.query_stamp and outcome.depth == depth
+            if is_known and not memcmp(outcome.values, values, 4 * MOST_SEPARATORS):
+                self.conflict = outcome.conflict
+                return not self.conflict
         if self.shared.stopped:
             self.shared.check()
-        if not self._choose(depth, self._look_up(level)):
-            return False
-        if is_separate:
-            self._write(SOLVED + depth, self.answer[level.separator], self.query_stamp)
+        least = self._look_up(level)
+        self.conflict = least.needs
+        succeeds: bint = not self._runs_short(level, least) and self._choose(depth, least)
+        # Under `distinct`, the outcome may depend on which objects the other variables have taken.
+        is_general: bint = not self.distinct
+        if not succeeds:
+            is_general = self.conflict != 0 and self.conflict & ~level.separator == 0
+        if level.separator and is_general:
+            outcome.stamp, outcome.depth = self.query_stamp, depth
+            outcome.conflict = 0 if succeeds else self.conflict
+            memcpy(outcome.values, values, 4 * MOST_SEPARATORS)
+        return succeeds
+
+    def _runs_short(self, level: p_Level, least: p_Constraint) -> bint:
+        """Whether there are too few objects for a variable and its twins."""
+        wanted: cython.int = 1 + level.twins_left
+        for place in range(least.objects.count):
+            wanted -= bit_count(least.objects.words[place].bits)
+            if wanted <= 0:
+                return False
         return True
 
     def _look_up(self, level: p_Level) -> p_Constraint:
         """Give each constraint its objects, and return the one that has the fewest."""
         least = self.constraints + level.first
-        for index in range(level.first + 1, level.end):
+        for index in range(level.first, level.end):
             own = self.constraints + index
             if own.needs:
                 number = self.answer[own.source] - own.low if own.span else self._set_of(own)
@@ -121,7 +199,8 @@ class Solver:
         words, variable = least.objects.words, level.variable
         count: cython.int = least.objects.count
         hint = self.hints + (cast(ulonglong, words) + depth) * SPREAD // (EVERY_BIT // HINTS + 1)
-        start: cython.int = hint[0] if count > 1 and hint[0] >> 6 < count else 0
+        has_hint: bint = count > 1 and level.twin < 0
+        start: cython.int = hint[0] if has_hint and hint[0] >> 6 < count else 0
         place: cython.int = start >> 6
         wanted: ulonglong = EVERY_BIT << (start & 63)
         conflict: ulonglong = least.needs
@@ -141,7 +220,7 @@ class Solver:
                     continue
                 self.answer[variable] = value
                 if depth + 1 == self.plan.depth or self._search(depth + 1):
-                    if count > 1:
+                    if has_hint:
                         hint[0] = place << 6 | value & 63
                     return True
                 if not self.conflict >> variable & 1:
@@ -149,7 +228,9 @@ class Solver:
                 conflict |= self.conflict
                 others: ulonglong = self.conflict & ~(ONE << variable)
                 if not others & ~self.key_variables:
-                    self._write(variable, value, self.key_stamp if others else self.query_stamp)
+                    failure = self._failure(variable, value)
+                    failure.variable, failure.value = variable, value
+                    failure.stamp = self.key_stamp if others else self.query_stamp
             place = place + 1 if place + 1 < count else 0
             wanted = EVERY_BIT if turn + 1 < count else ~(EVERY_BIT << (start & 63))
         self.conflict = conflict & ~(ONE << variable)
@@ -157,33 +238,42 @@ class Solver:
 
     def _objection(self, depth: cython.int, value: cython.int) -> ulonglong:
         """The variables that rule out this object here, if it is taken or is noted as failing."""
-        variable = self.plan.levels[depth].variable
+        level = self.plan.levels + depth
         if self.distinct:
+            if level.twin >= 0 and self.plan.levels[level.twin].twin >= 0:
+                twin = self.plan.levels[level.twin].variable
+                if value <= self.answer[twin]:
+                    return ONE << twin
             for earlier in range(self.arity):
                 if self.answer[earlier] == value:
                     return ONE << earlier
             for earlier in range(depth):
                 if self.answer[self.plan.levels[earlier].variable] == value:
                     return ONE << self.plan.levels[earlier].variable
-        stamp: ulonglong = self._read(variable, value) if depth + 1 < self.plan.depth else 0
-        if stamp == self.query_stamp:
-            return ONE << variable
-        return self.key_variables if stamp else 0
+        if depth + 1 == self.plan.depth:
+            return 0
+        failure = self._failure(level.variable, value)
+        if failure.value != value or failure.variable != level.variable:
+            return 0
+        if failure.stamp == self.query_stamp:
+            return ONE << level.variable
+        return self.key_variables if failure.stamp == self.key_stamp else 0
 
-    def _note(self, subject: cython.int, value: cython.int) -> p_Note:
-        place: uint = cast(uint, value) + cast(uint, subject) * cast(uint, SPREAD)
-        return cast(p_Note, self.notes.ints) + (place & (self.notes.size - 1))
+    def _failure(self, variable: cython.int, value: cython.int) -> p_Failure:
+        place: uint = cast(uint, value) + cast(uint, variable) * cast(uint, SPREAD)
+        return cast(p_Failure, self.failures.ints) + (place & (self.failures.size - 1))
 
-    def _write(self, subject: cython.int, value: cython.int, stamp: ulonglong) -> cython.void:
-        note = self._note(subject, value)
-        note.subject, note.value, note.stamp = subject, value, stamp
-
-    def _read(self, subject: cython.int, value: cython.int) -> ulonglong:
-        """The stamp of a note that still holds, or 0."""
-        note = self._note(subject, value)
-        holds: bint = (note.stamp == self.query_stamp) | (note.stamp == self.key_stamp)
-        stamp: ulonglong = note.stamp
-        return stamp if holds & (note.subject == subject) & (note.value == value) else 0
+    def _outcome(self, depth: cython.int, values: p_int) -> p_Outcome:
+        """Fill `values` with the objects of a level's separator, and return their place."""
+        variables: ulonglong = self.plan.levels[depth].separator
+        code: ulonglong = depth
+        for index in range(MOST_SEPARATORS):
+            values[index] = 0
+            if variables:
+                values[index] = self.answer[lowest_bit(variables)]
+                code = (code * SPREAD >> 32) + values[index]
+            variables &= variables - 1
+        return cast(p_Outcome, self.outcomes.ints) + (code & (self.outcomes.size - 1))
 
 
 @cython.cfunc
