@@ -84,7 +84,8 @@ class Lexicon:
         sums: Buffer = Buffer()
         steps: Buffer = Buffer.of([crc32(bytes([byte]), 2**32 - 1) for byte in range(256)], "u4")
         for number in range(min(count, self.size)):
-            text, code = self.at(number), cast(cython.uint, -1)
+            text = self.at(number)
+            code: cython.uint = -1
             for at in range(self.length(number)):
                 code = ~steps.ints[(code ^ text[at]) & 255] ^ code >> 8
             sums.push(~code)
