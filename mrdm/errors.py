@@ -1,10 +1,46 @@
-"""What mrdm raises and warns of. Each message names the cause and, where there is one, the fix."""
+"""What mrdm raises and warns of. Each message names the cause and, where there is one, the fix.
 
+Messages are written with the command line's flags, and a Python caller sees keywords in their place.
+"""
+
+import re
 import warnings
 from typing import NamedTuple
 
+# What stands in quotes or backticks is the user's own text or a whole command, and stays as it is.
+_FLAG = r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![^\s(])--([a-z]+(?:-[a-z]+)*)(?![\w/]|\.\w)( \d)?"""
+_KEYWORDS = {
+    "class": "class_column=",
+    "link": "links=",
+    "no-header": "header=False",
+    "sites": "mrdm.Sites",
+}
 
-class MrdmError(Exception):
+
+def with_keywords(message: str) -> str:
+    """
+    >>> with_keywords("give --class, or --max-vars 5 as in `mrdm mine --max-vars 5`, for '--x'")
+    "give class_column=, or max_vars=5 as in `mrdm mine --max-vars 5`, for '--x'"
+    """
+
+    def keyword(match: re.Match[str]) -> str:
+        flag, digit = match.groups("")
+        return _KEYWORDS.get(flag, f"{flag.replace('-', '_')}=") + digit[1:] if flag else match[0]
+
+    return re.sub(_FLAG, keyword, message)
+
+
+class _Message(Exception):
+    @property
+    def with_flags(self) -> str:
+        """As the command line prints it."""
+        return super().__str__()
+
+    def __str__(self) -> str:
+        return with_keywords(self.with_flags)
+
+
+class MrdmError(_Message):
     """Bad input, or a job that cannot be done as asked."""
 
 
@@ -28,8 +64,15 @@ class SourceError(MrdmError):
         self.message = message
         self.place = place
 
+    @property
+    def with_flags(self) -> str:
+        return self._placed(self.message)
+
     def __str__(self) -> str:
-        headline = f"{self.place}: {self.message}"
+        return self._placed(with_keywords(self.message))
+
+    def _placed(self, message: str) -> str:
+        headline = f"{self.place}: {message}"
         if not self.place.text:
             return headline
         start = max(0, self.place.column - 70)
@@ -49,8 +92,13 @@ class NeedsAnswers(MrdmError):
     """Results that were mined above count 1 cannot be merged exactly without a second round."""
 
 
-class MrdmWarning(UserWarning):
+class MrdmWarning(_Message, UserWarning):
     """Something was skipped, or read in a way that the user may not expect."""
+
+
+def flagged(message: object) -> str:
+    """The text of any error or warning, with flags if it is one of ours."""
+    return message.with_flags if isinstance(message, _Message) else str(message)
 
 
 def warn(message: str) -> None:

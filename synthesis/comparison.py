@@ -92,7 +92,7 @@ def compare(
         try:
             reports.append(search(part, min_utility=threshold))
         except LimitError as error:
-            raise LimitError(f"source {number}: {error}") from error
+            raise LimitError(f"source {number}: {error.with_flags}") from error
     profit = next(iter(best))[1]
     synthesis = synthesize(reports, min_vote=share, min_utility=threshold, max_profit=profit)
     numbers, firsts = identify(concatenate([truth, synthesis.patterns]))

@@ -234,7 +234,7 @@ def _naming(source: PathLike) -> Iterator[None]:
     except MrdmError as error:
         if isinstance(error, SourceError) or site in str(error):
             raise
-        raise type(error)(f"in the site {site}, which is read alone: {error}") from None
+        raise type(error)(f"in the site {site}, which is read alone: {error.with_flags}") from None
 
 
 def _absolute(path: PathLike) -> PathLike:

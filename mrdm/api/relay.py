@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from threading import Lock
 from typing import Any, Generic, TypeVar
 
-from mrdm.errors import MrdmWarning, warn
+from mrdm.errors import MrdmWarning, flagged, warn
 from mrdm.runtime.workers.interface import Task, Workers
 
 T = TypeVar("T")
@@ -23,7 +23,7 @@ def relayed_warnings() -> Iterator[None]:
     with _listener, warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", MrdmWarning)
         yield
-    _heard.get().extend(str(warning.message) for warning in caught)
+    _heard.get().extend(flagged(warning.message) for warning in caught)
 
 
 class Relay(Workers):

@@ -14,7 +14,7 @@ import click
 
 from mrdm.cli import commands
 from mrdm.cli.messages import say
-from mrdm.errors import MrdmError, MrdmWarning
+from mrdm.errors import MrdmError, MrdmWarning, flagged
 from mrdm.runtime.urls import is_url, without_secrets
 
 BAD_INPUT = 2
@@ -60,7 +60,7 @@ class _Commands(click.Group):
 
 
 def _show_warning(message: Warning | str, *_: object, **__: object) -> None:
-    say(f"warning: {message}")
+    say(f"warning: {flagged(message)}")
 
 
 def _discreet(message: str, urls: list[str]) -> str:
@@ -74,7 +74,7 @@ def _discreet(message: str, urls: list[str]) -> str:
 def _describe(error: Exception) -> str:
     if isinstance(error, OSError) and error.strerror:
         return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return "out of memory" if isinstance(error, MemoryError) else str(error)
+    return "out of memory" if isinstance(error, MemoryError) else flagged(error)
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})

@@ -19,8 +19,9 @@ cdef class Best(Objective):
     cdef Leaders leaders
     cdef int goals, kept, exact, flag
     cdef bint must_lean
-    cdef double penalty
+    cdef double penalty, least_lean
 
     cdef int enters(self, Buffer keys, int length, int variables, Buffer scratch) except -1 nogil
     cdef int keeps(self, Buffer keys, int length, int variables, Buffer tally) except -1 nogil
+    cdef bint _leans(self, double count, double total) noexcept nogil
     cdef bint _rank(self, int goal, Leader new) noexcept nogil

@@ -22,6 +22,8 @@ if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
     from mrdm.search.objective import Objective
 
+LEAST_LEAN = 1.645  # what 5% of single queries reach by chance
+
 
 class Leaders(Buffer):
     data: p_Leader
@@ -34,7 +36,7 @@ class Best(Objective):
     """Keeps, as rows of `KeySets`, the `exact` best sets for each goal, and others up to `kept`.
 
     Each literal takes `penalty` off the score, and a set must reach its goal's floor. With `lean`,
-    it must also have a positive total under those weights. Among equals, smaller queries lead.
+    its total under those weights must also reach `LEAST_LEAN` standard deviations. Among equals, smaller queries lead.
     """
 
     penalty: double
@@ -55,6 +57,7 @@ class Best(Objective):
         gains = np.column_stack(goals).clip(0)
         self.min_count, self.prunes, self.width = 1, True, BITS + (len(columns) + 63) // 64
         self.measure, self.penalty, self.must_lean = measure, penalty, lean is not None
+        self.least_lean = LEAST_LEAN**2 / len(columns)
         self.goals, self.exact, self.kept = len(goals), exact, kept
         self.weights = Buffer.of(columns, np.float64)
         self.gains = Buffer.of(np.hstack([gains, gains**2]), np.float64)
@@ -100,7 +103,7 @@ class Best(Objective):
         tally.reserve(self.goals + 1)
         sums, least = tally.doubles, keys.size * 1e-9
         _add_rows(self.weights.doubles, self.goals + self.must_lean, keys, sums)
-        if self.must_lean and sums[self.goals] <= least:
+        if self.must_lean and not self._leans(keys.size, sums[self.goals]):
             return False
         leader = cython.declare(Leader)
         leader.size, leader.name = length << 8 | variables, 0
@@ -122,6 +125,12 @@ class Best(Objective):
             tally.words[0], tally.words[1], tally.words[2] = leader.name, keys.size, leader.size
             set_bits(keys, tally.words + 3)
         return is_kept
+
+    def _leans(self, count: double, total: double) -> bint:
+        leans: bint = total > 1e-6 and total**2 >= self.least_lean * count * (
+            self.numbers.size - count
+        )
+        return leans
 
     def _rank(self, goal: cython.int, new: Leader) -> bint:
         """Put a set among a goal's leaders, in place of itself or of the last, if it is better."""

@@ -23,7 +23,7 @@ def plain_list(
     """The exact best sets, and all that is known afterwards."""
     goal = standardised(target.levels) if sort == "p" else target.weights
     measure = {"wracc": Measure(), "chi2": ChiSquare(known.keys), "p": target.test}[sort]
-    ranking = Ranking(measure, lean=target.weights if sort == "p" and not target.classes else None)
+    ranking = Ranking(measure)
     known = ranking.search(level, known, [goal], [0], exact=top, kept=top)
     chosen = known.take(ranking.best(known, ranking.scores(known, goal), top, 0))
     return chosen, chosen.joined()

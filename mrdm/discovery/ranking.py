@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.discovery.best import Best
+from mrdm.discovery.best import LEAST_LEAN, Best
 from mrdm.discovery.bitsets import totals
 from mrdm.discovery.deepening import Level
 from mrdm.discovery.keysets import KeySets
@@ -41,7 +41,8 @@ class Ranking:
         sums = np.abs(sums) if either_way else sums
         scores: NDArray[np.float64] = self.measure.scores(sets.counts, sums)
         if self.lean is not None:
-            scores[totals(sets.bits, self.lean) <= sets.counts * 1e-9] = -np.inf
+            lean, spread = totals(sets.bits, self.lean), sets.counts * (sets.keys - sets.counts)
+            scores[(lean <= 1e-6) | (lean**2 < LEAST_LEAN**2 / sets.keys * spread)] = -np.inf
         return scores - self.penalty * sets.lengths
 
     def best(

@@ -218,7 +218,7 @@ def located(place: Place) -> Iterator[None]:
     except SourceError:
         raise
     except MrdmError as error:
-        raise SourceError(str(error), place) from None
+        raise SourceError(error.with_flags, place) from None
 
 
 def refuse_variables(fact: Term, place: Place) -> NoReturn:

@@ -95,7 +95,7 @@ def test_the_plain_list_of_a_numeric_target(seed):
             assert [one.rate for one in findings] == pytest.approx(rows @ problem.y / rows.sum(1))
 
 
-@pytest.mark.parametrize("seed", range(24, 35))
+@pytest.mark.parametrize("seed", range(24, 40))
 def test_each_diverse_finding_is_the_best_for_what_is_left(seed, monkeypatch):
     monkeypatch.setattr("mrdm.discovery.lists._RUNNERS_UP", 1 + seed % 3)
     monkeypatch.setattr("mrdm.discovery.lists._LEAST_GAIN", 0.5)
@@ -107,13 +107,16 @@ def test_each_diverse_finding_is_the_best_for_what_is_left(seed, monkeypatch):
     few, many = (round(0.6 * max(side, 0) ** 2, 3) for side in (skew, -skew))
     lengths = np.array([length for length, _ in problem.sizes.values()])
     spread = (problem.counts + few) * (keys - problem.counts + many).clip(1e-9) / keys
-    assert len(rows) >= 2
+    z = np.sqrt(score("chi2", problem.sets, y) * keys / y.var()) * np.sign(
+        score("wracc", problem.sets, y)
+    )
+    assert len(rows)
     for place in range(min(len(rows) + 1, 4)):
         columns = np.column_stack([np.ones(keys), *rows[:place]])
         residuals = y - columns @ np.linalg.lstsq(columns, y)[0]
         gains = problem.sets @ residuals / residuals.std()
         scores = gains**2 / spread - ranking.penalty * lengths
-        scores[(gains < 1e-6) | (problem.sets @ (y - y.mean()) < 1e-9)] = -np.inf
+        scores[(gains < 1e-6) | (z < 1.645)] = -np.inf
         if place == len(rows):
             assert scores.max() < 0.5 - ranking.penalty
         else:
