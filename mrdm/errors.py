@@ -1,6 +1,6 @@
 """What mrdm raises and warns of. Each message names the cause and, where there is one, the fix.
 
-Messages are written with the command line's flags, and a Python caller sees keywords in their place.
+Messages are written with the command line's flags. A Python caller sees keywords in their place.
 """
 
 import re
@@ -12,6 +12,8 @@ _FLAG = r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![^\s(])--([a-z]+(?:-[a-z]+)*)(?![
 _KEYWORDS = {
     "class": "class_column=",
     "link": "links=",
+    "max-candidates": "Budget.candidates",
+    "max-itemsets": "Budget.itemsets",
     "no-header": "header=False",
     "sites": "mrdm.Sites",
 }

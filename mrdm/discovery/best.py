@@ -36,7 +36,8 @@ class Best(Objective):
     """Keeps, as rows of `KeySets`, the `exact` best sets for each goal, and others up to `kept`.
 
     Each literal takes `penalty` off the score, and a set must reach its goal's floor. With `lean`,
-    its total under those weights must also reach `LEAST_LEAN` standard deviations. Among equals, smaller queries lead.
+    its total under those weights must also reach `LEAST_LEAN` standard deviations. Among equals,
+    smaller queries lead.
     """
 
     penalty: double

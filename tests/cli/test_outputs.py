@@ -133,9 +133,9 @@ def test_a_thread_that_cannot_start(cli, monkeypatch):
 
 
 def test_a_limit_must_be_a_number():
-    with pytest.raises(mrdm.MrdmError, match="--rule-seconds"):
+    with pytest.raises(mrdm.MrdmError, match="rule_seconds"):
         mrdm.load("family", rule_seconds=float("nan"))
-    with pytest.raises(mrdm.MrdmError, match="--max-memory"):
+    with pytest.raises(mrdm.MrdmError, match="max_memory"):
         mrdm.mine(mrdm.load("family"), max_memory=float("nan"))
 
 

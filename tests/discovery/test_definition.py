@@ -22,7 +22,8 @@ class Problem:
 
     def __init__(self, seed, numeric=False):
         case, rng, self.longest = rich_case(seed), random.Random(seed), 2 + seed % 2
-        flags = {f"flag{n}": {key for key in case.keys if rng.random() < 0.6} for n in range(7)}
+        chances = {key: 0.7 if label == "pos" else 0.35 for key, label in case.keys.items()}
+        flags = {f"flag{n}": {k for k in chances if rng.random() < chances[k]} for n in range(7)}
         modes = [*case.modes, *((name, ["+k"]) for name in flags)]
         self.case = replace(case, modes=modes, facts=case.facts | flags)
         if numeric:

@@ -67,7 +67,7 @@ def test_spmf_files(tmp_path):
         ('a,b\nc,"d\n', ":2: a quote"),
         ("1 -1 2 -1 -2\n", ":1: -2 ends"),
         ("\n", "no baskets"),
-        ("Order ID,item\n1,tea\n", "with --key"),
+        ("Order ID,item\n1,tea\n", "with key="),
     ],
 )
 def test_faults(text, message, tmp_path):
@@ -91,7 +91,7 @@ def test_rows_of_transaction_and_item(tmp_path):
 def test_rows_with_further_columns(tmp_path):
     rows = "".join(f"{n},{n % 2},{len(item)},{item},x{item}\n" for n, item in ROWS)
     (path := tmp_path / "long.csv").write_text("sale,odd,price,Product,SKU\n" + rows)
-    with pytest.raises(mrdm.MrdmError, match="--ignore, of Product, SKU"):
+    with pytest.raises(mrdm.MrdmError, match="ignore=, of Product, SKU"):
         mrdm.load(path, key="sale")
     assert itemsets(path, key="sale", ignore="long.SKU") == WANTED
     database = mrdm.load(path, key="sale", ignore="SKU", class_column="odd")

@@ -85,14 +85,14 @@ def test_a_very_long_transaction(file):
 @pytest.mark.parametrize(
     ("budget", "option"),
     [
-        (Budget(itemsets=1000), "--max-itemsets"),
-        (Budget(candidates=1000), "--max-candidates"),
-        (Budget(gigabytes=0.001), "--max-memory"),
+        (Budget(itemsets=1000), "Budget.itemsets"),
+        (Budget(candidates=1000), "Budget.candidates"),
+        (Budget(gigabytes=0.001), "memory"),
     ],
 )
 def test_an_explosion_ends_at_the_budget(file, parts, budget, option):
     line = f"{' '.join(map(str, range(60)))}:0:{' 1' * 60}\n"
-    with pytest.raises(BudgetError, match=f"Raise --min-utility.*{option}"):
+    with pytest.raises(BudgetError, match=f"Raise min_utility.*{option}"):
         mine(read_transactions(file(line * 2)).split(parts), min_utility=1, budget=budget)
     assert not sites._cache
 

@@ -124,8 +124,8 @@ def test_tables_as_they_are_saved_and_typed(file, text):
         ("B;b;1;2", "4 cells"),
         ("B;b;five", "not a number"),
         ("B;b;1,23.5", "not a number"),
-        ("B;b;1.234", "--decimal"),
-        ("B;b;1,234", "--decimal"),
+        ("B;b;1.234", "decimal="),
+        ("B;b;1,234", "decimal="),
         ('B;"b;1', "quotes"),
     ],
 )
@@ -139,7 +139,7 @@ def test_a_malformed_row_is_named(file, row, complaint):
 def test_rows_without_an_item_are_skipped_on_request(file):
     text = "transaction,item,utility\nC, ,x\nA,1,5\n,,9\nB,1,2\nA,2,2.5\n"
     data, other = file(text, "a.csv"), file("3:0:0")
-    with pytest.raises(InputError, match=r"b\.csv:2: the item is missing; --skip-blank-items"):
+    with pytest.raises(InputError, match=r"b\.csv:2: the item is missing; skip_blank_items"):
         everything(file(text.replace("\n,,9", ""), "b.csv"))
     for source in (data, [data, other], pd.read_csv(data, dtype=str)):
         with pytest.warns(SynthesisWarning, match="skipped 2 rows without an item"):
@@ -263,7 +263,7 @@ def test_amounts_are_read_as_mrdm_reads_them(file):
     assert everything(file(text, "a.csv")) == {("é",): Decimal("1270.5")}
     saved = file(text.encode("cp1252"), "a.csv")
     assert everything(saved, encoding="cp1252") == {("é",): Decimal("1270.5")}
-    with pytest.raises(SynthesisError, match="--encoding"):
+    with pytest.raises(SynthesisError, match="encoding="):
         everything(saved)
     with pytest.raises(SynthesisError, match="one currency"):
         everything(file(text + "\n4,é,€5", "a.csv"))

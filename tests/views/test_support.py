@@ -122,7 +122,7 @@ def test_rules_agree_with_brute_force():
 
 @pytest.mark.parametrize("value", ["80", "-1", "101%", "nan", "much"])
 def test_a_bad_confidence_is_refused(family, value):
-    with pytest.raises(mrdm.MrdmError, match="--min-confidence"):
+    with pytest.raises(mrdm.MrdmError, match="min_confidence"):
         family.rules(value)
 
 

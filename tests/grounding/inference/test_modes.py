@@ -55,7 +55,7 @@ def test_whole_numbers_as_ids_and_as_amounts():
 
 
 def test_likely_keys_are_listed():
-    with pytest.raises(MrdmError, match="--key; likely keys are customer, "):
+    with pytest.raises(MrdmError, match="key=; likely keys are customer, "):
         mrdm.mine(mrdm.load(text=FAMILY))
     with pytest.raises(MrdmError, match="no predicate client; likely keys are customer"):
         mrdm.load(text=FAMILY, key="client")

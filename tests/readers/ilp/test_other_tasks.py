@@ -54,7 +54,7 @@ def test_boostsrl_syntax(tmp_path):
     }
     with pytest.warns(mrdm.MrdmWarning, match="built-ins: laps"):
         assert found(write(tmp_path, files), key="Fit") == FIT
-        with pytest.raises(mrdm.MrdmError, match="fit/1, other/1; give one as --key"):
+        with pytest.raises(mrdm.MrdmError, match="fit/1, other/1; give one as key="):
             mrdm.load(tmp_path)
 
 

@@ -137,7 +137,7 @@ def test_a_workbook_as_people_lay_it_out(tmp_path):
     assert "1 row above" in db.notes[1]
     with pytest.raises(mrdm.MrdmError, match="looks like a sum"):
         mrdm.load(workbook(tmp_path / "loan.xlsx", [*rows, [None, "Total", None, None, 5.5]]))
-    with pytest.raises(mrdm.MrdmError, match="--no-header"):
+    with pytest.raises(mrdm.MrdmError, match="header=False"):
         mrdm.load(workbook(tmp_path / "loan.xlsx", rows[3:]))
 
 
