@@ -10,6 +10,7 @@ from .api.merging import answer as answer
 from .api.merging import merge as merge
 from .api.merging import request as request
 from .api.mining import mine as mine
+from .api.page import write_page as write_page
 from .api.result import Query as Query
 from .api.result import Result as Result
 from .api.result import Selection as Selection

@@ -5,8 +5,10 @@ from functools import wraps
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import click
+from click.core import ParameterSource
 
 from mrdm.cli.messages import say
+from mrdm.cli.options import Decorator
 from mrdm.logic.options import DEFAULT_BINS, FORMAT_NAMES
 from mrdm.logic.rules import RULE_SECONDS
 from mrdm.runtime.urls import is_url, without_secrets
@@ -109,12 +111,25 @@ class Data(NamedTuple):
 
 def data_argument(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command DATA... and the reader options, as one parameter `data: Data`."""
+    argument = click.argument("data", nargs=-1, required=True, type=click.Path())
+    return argument(_with_reader_options(command))
 
+
+def data_option(flag: str, text: str) -> Decorator:
+    """The same, for a command that can do without data."""
+    option = click.option(flag, "data", multiple=True, metavar="DATA", help=text)
+    return lambda command: option(_with_reader_options(command, flag))
+
+
+def _with_reader_options(command: Callable[..., None], flag: str = "") -> Callable[..., None]:
     @wraps(command)
     def with_data(data: tuple[str, ...], **others: Any) -> None:
+        sources = map(click.get_current_context().get_parameter_source, _OPTIONS)
+        if not data and ParameterSource.COMMANDLINE in sources:
+            raise click.UsageError(f"options that say how to read data need {flag}")
         command(data=Data(data, {name: others.pop(name) for name in _OPTIONS}), **others)
 
     decorated: Callable[..., None] = with_data
     for option in reversed(_OPTIONS.values()):
         decorated = option(decorated)
-    return click.argument("data", nargs=-1, required=True, type=click.Path())(decorated)
+    return decorated

@@ -55,6 +55,19 @@ def conclusion(findings: FindingSet) -> str:
     )
 
 
+def in_words(findings: FindingSet, index: int) -> str:
+    """One finding's interval and significance."""
+    own, aim = findings.figures[index], findings.aim
+    name, style = (f"rate of {aim}", ".1%") if aim.classes else ("mean", ".4g")
+    low, high = interval(findings, index)
+    tested = "" if own.adjusted_p is None else f", and {own.adjusted_p:.3f} allowing for the search"
+    return (
+        f"{verdict(own.adjusted_p).capitalize()}: p is {max(own.p, 1e-300):.2g} by itself{tested}. "
+        f"The {name} is {own.mean:{style}} (95% interval {low:{style}} to {high:{style}}), and "
+        f"{aim.mean:{style}} among all keys. On new data the gap will mostly be smaller."
+    )
+
+
 def interval(findings: FindingSet, index: int) -> tuple[float, float]:
     """Wilson's 95% interval for a rate, and the normal one for a mean."""
     count, (mean, deviation, *_) = int(findings.queries.counts[index]), findings.figures[index]

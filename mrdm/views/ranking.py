@@ -103,8 +103,8 @@ def select(
         return (own if measure is None else _ranked(scored, measure, own))[: top or None]
     tiers = [chosen]
     if top and measure is None and containing is None and keep == "reduced":
-        varied = _varied(queries)
-        tiers = [chosen & varied, chosen & ~varied]
+        differs = varied(queries)
+        tiers = [chosen & differs, chosen & ~differs]
     measure = measure or default_measure(queries)
     wanted = top or len(queries)
     found = np.empty(0, np.intp)
@@ -130,16 +130,16 @@ def _first_reduced(queries: QuerySet, ranked: NDArray[np.intp], wanted: int) -> 
     return found[:wanted]
 
 
-def _varied(queries: QuerySet) -> NDArray[np.bool_]:
+def varied(queries: QuerySet) -> NDArray[np.bool_]:
     """One query for each set of keys or, where those are not known, for each tally."""
     if queries.features is not None:
         return queries.features
     tallies = queries.counts
     for column in queries.class_counts.T:
         tallies = tallies * 1_000_003 + column
-    varied = np.zeros(len(queries), bool)
-    varied[np.unique(tallies, return_index=True)[1]] = True
-    return varied
+    firsts = np.zeros(len(queries), bool)
+    firsts[np.unique(tallies, return_index=True)[1]] = True
+    return firsts
 
 
 def _containing(queries: QuerySet, predicate: str) -> NDArray[np.bool_]:

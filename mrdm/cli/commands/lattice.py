@@ -9,7 +9,7 @@ from mrdm.cli.options import output_option
 from mrdm.runtime.files import check_not_input
 
 
-@click.command(short_help="Draw the lattice of a result, or write a page to browse it.")
+@click.command(short_help="Draw the lattice of a result.")
 @click.argument("result", type=click.Path(dir_okay=False))
 @output_option("Named .html, .svg, .dot or .graphml.", required=True)
 @click.option(
@@ -25,14 +25,14 @@ from mrdm.runtime.files import check_not_input
     default=30,
     show_default=True,
     metavar="N",
-    help="Draw only the N most frequent queries.",
+    help="Draw only N queries: those that part the classes best, or else the most frequent.",
 )
 def command(result: str, output: str, keep: Literal["reduced", "all"], max_nodes: int) -> None:
-    """Draw the iceberg lattice of a RESULT of `mrdm mine`, or write a page to browse it.
+    """Draw the iceberg lattice of a RESULT of `mrdm mine`.
 
     \b
-    .html     every query, in one page that works offline
-    .svg      a picture of the most frequent queries
+    .html     every query, in the page of `mrdm page`
+    .svg      a picture of the most telling queries
     .dot      the same picture, for Graphviz
     .graphml  every query and edge, for networkx, Gephi, Cytoscape or yEd
     """

@@ -9,8 +9,8 @@ from mrdm.runtime.files import PathLike, replacing
 from mrdm.storage.queries import QuerySet
 from mrdm.views.drawing.dot import dot_lines
 from mrdm.views.drawing.graphml import graphml_lines
-from mrdm.views.drawing.page import page_text
-from mrdm.views.drawing.picture import Picture
+from mrdm.views.drawing.page import lattice_page
+from mrdm.views.drawing.picture import BOXES, Picture
 from mrdm.views.drawing.svg import svg_text
 from mrdm.views.ranking import check_choice
 from mrdm.views.selection import reduced
@@ -18,7 +18,7 @@ from mrdm.views.selection import reduced
 Drawn: TypeAlias = Literal["reduced", "all"]
 
 MOST_NODES = {".svg": 200, ".html": 200, ".dot": 2000}
-"""A larger picture cannot be read, and its layout cannot be interrupted."""
+"""A larger picture cannot be read."""
 
 
 def write_lattice(
@@ -26,11 +26,11 @@ def write_lattice(
     path: PathLike,
     *,
     keep: Drawn = "reduced",
-    max_nodes: int = 30,
+    max_nodes: int = BOXES,
 ) -> None:
     """Write the lattice in the format that the name ends in: .graphml, .dot, .svg or .html.
 
-    GraphML and the page hold every query. A picture holds the `max_nodes` most frequent of those
+    GraphML and the page hold every query. A picture holds `max_nodes` telling ones of those
     that `keep` names, and says so where it leaves some out.
     """
     suffix = Path(path).suffix.lower()
@@ -52,10 +52,7 @@ def write_lattice(
 def _parts(queries: QuerySet, suffix: str, reduced_only: bool, max_nodes: int) -> Iterable[str]:
     if suffix == ".graphml":
         return graphml_lines(queries)
-    is_reduced = reduced(queries)
-    picture = Picture.of(queries, is_reduced if reduced_only else None, max_nodes)
-    if suffix == ".dot":
-        return dot_lines(picture)
-    if suffix == ".svg":
-        return [svg_text(picture)]
-    return [page_text(queries, is_reduced, picture, reduced_only=reduced_only)]
+    if suffix == ".html":
+        return [lattice_page(queries, None, reduced_only, max_nodes)]
+    picture = Picture.of(queries, reduced(queries) if reduced_only else None, max_nodes)
+    return dot_lines(picture) if suffix == ".dot" else [svg_text(picture)]

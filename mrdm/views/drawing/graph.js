@@ -3,7 +3,9 @@
 
 const CHARACTER = 7.3;
 const LINE = 15;
-const LONGEST_LABEL = 28;
+const SMALLEST_SCALE = 11 / 12;
+// A long label is broken after a space or an underscore where it has one, and never cut.
+const LABEL_LINE = /.{1,20}$|.{0,19}[ _]|.{20}/gsu;
 
 function drawQuery(svg, literals, names, keyArity) {
   const { nodes, links } = graphOf(literals, names, keyArity);
@@ -12,24 +14,27 @@ function drawQuery(svg, literals, names, keyArity) {
   const mean = (boxes, side) => boxes.reduce((sum, box) => sum + box[side], 0) / (boxes.length || 1);
   const most = (boxes, side) => Math.max(0, ...boxes.map((box) => box[side]));
   const stepX = most(nodes, "width") + mean(links, "width") + 28;
-  const stepY = Math.max(0.45 * stepX, most(nodes, "height") + mean(links, "height") + 40);
-  place(nodes.length, links).forEach(({ x, y }, n) => Object.assign(nodes[n], { x: x * stepX, y: y * stepY }));
-  svg.replaceChildren(
-    ...links.map((link) => drawLink(link, nodes[link.from], nodes[link.to])),
-    ...nodes.map(drawNode),
-  );
-  fit(svg);
+  const stepY = most(nodes, "height") + mean(links, "height") + 40;
+  const points = place(nodes.length, links);
+  const draw = (position) => {
+    points.forEach((point, n) => Object.assign(nodes[n], position(point)));
+    svg.replaceChildren(...links.map((link) => drawLink(link, nodes[link.from], nodes[link.to])), ...nodes.map(drawNode));
+    return fit(svg);
+  };
+  const flat = ({ x, y }) => ({ x: x * stepX, y: y * stepY });
+  const upright = ({ x, y }) => ({ x: y * stepX, y: x * stepY });
+  if (!draw(flat)) draw(upright);
 }
 
-/** Fills the frame, within the scales at which text reads well. A larger graph scrolls. */
+/** Fills the frame's width at a scale that reads well, and says whether it fits. If not, it scrolls. */
 function fit(svg) {
   const { x, y, width, height } = svg.getBBox();
-  const [frame, outerWidth, outerHeight] = [svg.parentElement, width + 8, height + 8];
-  const filling = Math.min((frame.offsetWidth - 2) / outerWidth, (frame.offsetHeight - 2) / outerHeight);
-  const scale = Math.min(1.25, Math.max(0.6, filling));
-  svg.setAttribute("viewBox", [x - 4, y - 4, outerWidth, outerHeight].join(" "));
-  svg.setAttribute("width", outerWidth * scale);
-  svg.setAttribute("height", outerHeight * scale);
+  const filling = (svg.parentElement.clientWidth - 1) / (width + 8);
+  const scale = Math.min(1.15, Math.max(SMALLEST_SCALE, filling));
+  svg.setAttribute("viewBox", [x - 4, y - 4, width + 8, height + 8].join(" "));
+  svg.setAttribute("width", (width + 8) * scale);
+  svg.setAttribute("height", (height + 8) * scale);
+  return filling >= SMALLEST_SCALE;
 }
 
 function graphOf(literals, names, keyArity) {
@@ -63,7 +68,7 @@ function captioned({ from, to, heads }, nodes) {
 }
 
 function boxOf(full, padX, padY) {
-  const lines = full.map((line) => (line.length > LONGEST_LABEL ? `${line.slice(0, LONGEST_LABEL - 1)}…` : line));
+  const lines = full.flatMap((line) => line.match(LABEL_LINE));
   const width = Math.max(2, ...lines.map((line) => line.length)) * CHARACTER + padX;
   return { lines, width, height: lines.length * LINE + padY };
 }

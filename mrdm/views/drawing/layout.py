@@ -1,14 +1,19 @@
-"""Where boxes and edges go, by Graphviz's layered layout. It is given sizes, and never text."""
+"""Where boxes and edges go: a layered layout (Sugiyama, Tagawa and Toda, 1981)."""
 
 from collections.abc import Sequence
+from itertools import pairwise
+from statistics import fmean
 from typing import NamedTuple, TypeAlias
 
-from mrdm.runtime.extras import needs_extra
+import networkx as nx
+import numpy as np
 
 Point: TypeAlias = tuple[float, float]
+Edges: TypeAlias = Sequence[tuple[int, int]]
 
-_POINTS_PER_INCH = 72
 _SCREEN_WIDTH = 1400
+_GAP = 14
+_SWEEPS = 8
 
 
 class Layout(NamedTuple):
@@ -20,35 +25,66 @@ class Layout(NamedTuple):
     curves: list[list[Point]]
 
 
-def lay_out(sizes: Sequence[Point], edges: Sequence[tuple[int, int]]) -> Layout:
+def lay_out(sizes: Sequence[Point], edges: Edges) -> Layout:
     """Edges run downwards or, where that would be too wide for a screen, to the right."""
-    downwards = _lay_out(sizes, edges, sideways=False)
+    downwards = _downwards(sizes, edges, 48)
     if downwards.width <= max(_SCREEN_WIDTH, downwards.height):
         return downwards
-    return _lay_out(sizes, edges, sideways=True)
+    height, width, centres, curves = _downwards(_flipped(sizes), edges, 110)
+    return Layout(width, height, _flipped(centres), list(map(_flipped, curves)))
 
 
-def _lay_out(sizes: Sequence[Point], edges: Sequence[tuple[int, int]], *, sideways: bool) -> Layout:
-    with needs_extra("plot"):  # only where it has no wheel
-        from pygraphviz import AGraph
+def _flipped(points: Sequence[Point]) -> list[Point]:
+    return [(y, x) for x, y in points]
 
-    # The two limits bound the search for good positions, which is slow in a dense lattice.
-    graph = AGraph(directed=True, nodesep=0.25, ranksep=0.55, nslimit=4, mclimit=0.5)
-    if sideways:
-        graph.graph_attr.update(rankdir="LR", nodesep=0.15, ranksep=2.2, splines="polyline")
-        graph.edge_attr.update(tailport="e", headport="w")
-    graph.node_attr.update(shape="box", label="", fixedsize=True)
-    graph.edge_attr.update(dir="none")
-    for node, (width, height) in enumerate(sizes):
-        graph.add_node(node, width=width / _POINTS_PER_INCH, height=height / _POINTS_PER_INCH)
+
+def _downwards(boxes: Sequence[Point], edges: Edges, layer_gap: float) -> Layout:
+    sizes, graph = list(boxes), nx.empty_graph(len(boxes), nx.DiGraph)
     graph.add_edges_from(edges)
-    graph.layout("dot")
-    _, _, width, height = map(float, graph.graph_attr["bb"].split(","))
+    layers = list(nx.topological_generations(graph))
+    depths = {node: depth for depth, layer in enumerate(layers) for node in layer}
+    graph.clear_edges()
+    routes = []
+    for tail, head in edges:  # an edge gets a node without size in each layer that it crosses
+        route = [tail]
+        for layer in layers[depths[tail] + 1 : depths[head]]:
+            layer.append(len(sizes))
+            route.append(len(sizes))
+            sizes.append((0, 0))
+        routes.append([*route, head])
+        nx.add_path(graph, routes[-1])
+    xs = _across(layers, [width for width, _ in sizes], graph)
+    ys, reaches, top = {}, {}, 0.0
+    for layer in layers:
+        half = max(sizes[node][1] for node in layer) / 2
+        ys |= dict.fromkeys(layer, top + half)
+        reaches |= dict.fromkeys(layer, half)
+        top += 2 * half + layer_gap
 
-    def point(text: str) -> Point:
-        x, y = map(float, text.split(","))
-        return x, height - y
+    def curve(route: list[int]) -> list[Point]:
+        stops = [(xs[n], ys[n] + side * reaches[n]) for n in route for side in (-1, 1)]
+        stops[0] = xs[route[0]], ys[route[0]] + sizes[route[0]][1] / 2
+        stops[-1] = xs[route[-1]], ys[route[-1]] - sizes[route[-1]][1] / 2
+        points = stops[:1]
+        for (x, y), (next_x, next_y) in pairwise(stops):
+            points += (x, (y + next_y) / 2), (next_x, (y + next_y) / 2), (next_x, next_y)
+        return points
 
-    centres = [point(graph.get_node(node).attr["pos"]) for node in range(len(sizes))]
-    curves = [list(map(point, graph.get_edge(*edge).attr["pos"].split())) for edge in edges]
-    return Layout(width, height, centres, curves)
+    width = max((x + size[0] / 2 for x, size in zip(xs, sizes, strict=True)), default=0)
+    centres = [(xs[node], ys[node]) for node in range(len(boxes))]
+    return Layout(width, max(0, top - layer_gap), centres, list(map(curve, routes)))
+
+
+def _across(layers: list[list[int]], widths: list[float], graph: "nx.DiGraph[int]") -> list[float]:
+    """Move each node to the mean of its neighbours, as nearly as the others of its layer allow."""
+    xs, halves = np.zeros(len(widths)), np.array(widths) / 2
+    sweeps = [(layers, graph.pred), (layers[::-1], graph.succ)] * _SWEEPS
+    for ordered, neighbours in [*sweeps, (layers, graph.to_undirected().adj)]:
+        for layer in ordered:
+            wanted = {node: fmean(xs[list(neighbours[node]) or [node]]) for node in layer}
+            layer.sort(key=wanted.__getitem__)
+            packed = np.cumsum(2 * halves[layer] + _GAP) - halves[layer]
+            shifts = np.array([wanted[node] for node in layer]) - packed
+            pushes = np.maximum.accumulate(shifts) + np.minimum.accumulate(shifts[::-1])[::-1]
+            xs[layer] = packed + pushes / 2
+    return list(xs - min(xs - halves, default=0))

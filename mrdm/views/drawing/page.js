@@ -1,12 +1,18 @@
-// The list, the selected query and its neighbours. Text from the data only ever becomes text nodes.
+// The controls, the lists and the selected query. Text from the data only ever becomes text nodes.
 
-const ROWS_AT_ONCE = 60;
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const everyQuery = [...data.counts.keys()];
-const number = (value) => value.toLocaleString("en");
-const sortedBy = new Map();
-let selected;
+const controls = byId("controls").elements;
+const membersOf = (query) => data.members.slice(data.starts[query], data.starts[query + 1]);
+const literalsOf = (query) => [data.key, ...membersOf(query).map((member) => data.literals[member])];
+const chosenClass = () => data.classes[controls.class.selectedIndex - 1];
+const lists = {
+  queries: new List(byId("queries"), rowOf, choose, (query) => (select(query), save())),
+  general: new List(byId("general"), rowOf, choose),
+  specific: new List(byId("specific"), rowOf, choose),
+};
+let selected, ordered, isKeyHeld;
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -14,99 +20,68 @@ function element(tag, className, ...children) {
   return made;
 }
 
-function literalsOf(query) {
-  const members = data.members.slice(data.starts[query], data.starts[query + 1]);
-  return [data.key, ...members.map((member) => data.literals[member])];
-}
-
 function textOf(query) {
   const literals = literalsOf(query);
   return literals.flatMap(({ text }, n) => [element("span", "literal", n + 1 < literals.length ? `${text},` : text), " "]);
 }
 
-// Searching and sorting
+// The lists
 
-/** A word matches from its start, so that "male" does not find "female". */
-function patternOf(term) {
-  const start = /^[\p{L}\p{N}]/u.test(term) ? "(?<![\\p{L}\\p{N}])" : "";
-  // In a piece of a literal, case tells the constant c from the variable C.
-  return new RegExp(start + term.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&"), /[(),]/.test(term) ? "u" : "iu");
+function scorer() {
+  const [{ score }, classes] = [MEASURES[controls.sort.value], chosenClass() ? [chosenClass()] : data.classes];
+  return (query) => score(query, classes);
 }
-
-function matching(queries, term) {
-  const pattern = patternOf(term);
-  if (pattern.test(data.key.text)) return queries;
-  const hits = data.literals.map(({ text }) => pattern.test(text));
-  return queries.filter((query) => {
-    for (let at = data.starts[query]; at < data.starts[query + 1]; at++) if (hits[data.members[at]]) return true;
-    return false;
-  });
-}
-
-const ranking = () => data.rankings[byId("sort").selectedIndex];
 
 function ranked(queries) {
-  const { scores } = ranking();
-  return [...queries].sort((a, b) => scores[b] - scores[a] || a - b);
+  const scores = queries.map(scorer());
+  return [...queries.keys()].sort((a, b) => scores[b] - scores[a] || queries[a] - queries[b]).map((at) => queries[at]);
 }
 
-function showList() {
-  if (!sortedBy.has(ranking())) sortedBy.set(ranking(), ranked(everyQuery));
-  const kept = sortedBy.get(ranking()).filter((query) => data.reduced[query] || !byId("reduced").checked);
-  const terms = byId("search").value.replace(/\)[,.](?=\s|$)/g, ")").match(/\S+/g) ?? [];
-  const found = terms.reduce(matching, kept);
-  byId("found").value = `${number(found.length)} of ${number(everyQuery.length)}`;
-  fill(byId("queries"), found, "No query matches.");
-  return found;
+function showOrder() {
+  const [own, listsAll] = [chosenClass(), !controls.reduced.checked];
+  ordered = ranked(everyQuery.filter((query) => (listsAll || data.reduced[query]) && (!own || wracc(query, own) > 0)));
+  byId("means").textContent = `${controls.sort.value}: ${MEASURES[controls.sort.value].means}`;
+  showFound();
 }
 
-// Lists of queries
-
-/** Rows are made as the list is scrolled, so its length costs nothing. */
-function fill(list, queries, whenEmpty) {
-  const extend = () => {
-    const made = list.childElementCount;
-    list.append(...queries.slice(made, made + ROWS_AT_ONCE).map(rowOf));
-  };
-  list.replaceChildren(...(queries.length ? [] : [element("p", "empty", whenEmpty)]));
-  list.scrollTop = 0;
-  list.onscroll = () => list.scrollTop + 2 * list.clientHeight > list.scrollHeight && extend();
-  extend();
+function showFound() {
+  const found = search(ordered, controls.search.value);
+  byId("found").textContent = `${number(found.length)} of ${number(everyQuery.length)}`;
+  lists.queries.fill(found, found.indexOf(selected));
 }
 
 function rowOf(query) {
-  const figures = element("span", "figures", number(data.counts[query]));
-  if (data.classes.length) {
-    figures.append(element("small", "", data.classes.map(({ counts }) => number(counts[query])).join(" / ")));
-    figures.title = data.classes.map(({ name, counts }) => `${name}: ${counts[query]}`).join("\n");
-  }
-  const { name, scores, shown } = ranking();
-  if (shown) figures.append(element("small", "", `${name} ${scores[query].toFixed(3)}`));
-  const row = element("a", data.reduced[query] ? "row" : "row redundant", element("code", "", ...textOf(query)), figures);
-  row.href = `#q${query}`;
+  const [sort, count] = [controls.sort.value, data.counts[query]];
+  const facts = [
+    `${number(count)} ${count === 1 ? "key" : "keys"}`,
+    leaning(query, chosenClass(), sort),
+    MEASURES[sort].digits && `${sort}\u00a0${scorer()(query).toFixed(MEASURES[sort].digits)}`,
+    data.tags?.[query],
+  ];
+  const figures = element("p", "figures", facts.filter(Boolean).join(" · "));
+  const row = element("div", data.reduced[query] ? "row" : "row redundant", element("code", "", ...textOf(query)), figures);
   row.dataset.query = query;
-  mark(row);
   return row;
-}
-
-function mark(item) {
-  item.ariaCurrent = Number(item.dataset.query) === selected ? "true" : null;
 }
 
 // The selected query
 
 function select(query) {
   selected = query;
-  document.querySelectorAll("[data-query]").forEach(mark);
+  byId("note").textContent = "";
+  byId("details").hidden = query === undefined;
+  if (query === undefined) return;
+  const [count, leans] = [data.counts[query], leaning(query, chosenClass(), controls.sort.value)];
   byId("query").replaceChildren(...textOf(query));
-  byId("remark").textContent = data.reduced[query] ? "" : "Not reduced: a query with fewer variables says the same.";
-  byId("counts").replaceChildren(
-    countRow("All keys", data.counts[query], data.keys),
-    ...data.classes.map(({ name, counts, keys }) => countRow(name, counts[query], keys)),
-  );
+  const covers = `Covers ${number(count)} of ${number(data.keys)} keys (${percent(count, data.keys)})`;
+  byId("covers").textContent = leans ? `${covers}, and ${leans}.` : `${covers}.`;
+  byId("remark").textContent = data.reduced[query] ? data.remarks?.[query] : "Not reduced: a query with fewer variables says the same.";
+  byId("counts").replaceChildren(...data.classes.map((own) => classRow(own, own.counts[query], count)));
+  byId("keys").replaceChildren(...(data.covered?.[query] ?? []).map((key) => element("li", "", data.keyTexts[key])));
   drawQuery(byId("graph"), drawnLiterals(query), data.variables, data.key.variables.length);
-  showNeighbours("general", data.general.filter((_, edge) => data.specific[edge] === query));
-  showNeighbours("specific", data.specific.filter((_, edge) => data.general[edge] === query));
+  if (!data.general) return;
+  showNeighbours("general", data.general, data.specific);
+  showNeighbours("specific", data.specific, data.general);
 }
 
 /** The key atom is left out where it would be a node that is joined to nothing and says nothing. */
@@ -116,59 +91,99 @@ function drawnLiterals(query) {
   return isUsed || !body.length ? [key, ...body] : body;
 }
 
-function countRow(name, count, keys) {
-  const share = keys ? (100 * count) / keys : 0;
-  const filled = element("div", "");
-  filled.style.width = `${share}%`;
-  const cells = [`${number(count)} of ${number(keys)}`, element("div", "bar", filled), `${share.toFixed(1)}%`];
-  return element("tr", "", element("th", "", name), ...cells.map((cell) => element("td", "", cell)));
+function classRow({ name, keys }, hits, count) {
+  const cell = (part, whole) => element("td", "", percent(part, whole), " ", element("span", "", `(${number(part)} of ${number(whole)})`));
+  const isFavoured = hits * data.keys > count * keys;
+  return element("tr", isFavoured ? "favoured" : "", element("th", "", name), cell(hits, count), cell(keys, data.keys));
 }
 
-function showNeighbours(id, queries) {
+function showNeighbours(id, ends, starts) {
+  const queries = [];
+  for (let edge = -1; (edge = starts.indexOf(selected, edge + 1)) >= 0; ) queries.push(ends[edge]);
   byId(`${id}-count`).textContent = number(queries.length);
-  fill(byId(id), ranked(queries).sort((a, b) => data.reduced[b] - data.reduced[a]), "None in this result.");
+  lists[id].fill(ranked(queries).sort((a, b) => data.reduced[b] - data.reduced[a]));
 }
 
-/** The address holds the selection, so that Back, Forward and bookmarks work. */
-function followAddress(otherwise) {
-  const query = Number(location.hash.match(/^#q(\d+)$/)?.[1]);
-  select(query < everyQuery.length ? query : otherwise);
+/** A step that the Back button takes back. */
+function choose(query) {
+  select(query);
+  lists.queries.point(lists.queries.queries.indexOf(query));
+  save("pushState");
+  byId("query").scrollIntoView({ block: "nearest" });
 }
 
-function stepThroughList(event) {
-  const next = { ArrowDown: event.target.nextElementSibling, ArrowUp: event.target.previousElementSibling }[event.key];
-  if (!next?.matches(".row")) return;
-  event.preventDefault();
-  next.focus();
-  location.replace(next.href);
+// The address holds the selection and the controls, so that Back, reloading and bookmarks work.
+
+/** Browsers limit how often the address may change, so it waits for a held key to be let go. */
+function save(how = "replaceState") {
+  const { search, sort, class: own, reduced } = controls;
+  const state = new URLSearchParams({ search: search.value, sort: sort.value, class: own.value, reduced: reduced.checked });
+  const address = `#q${selected ?? ""}&${state}`;
+  if (!isKeyHeld && address !== location.hash) history[how](null, "", address);
 }
+
+function restore() {
+  const state = new URLSearchParams(location.hash);
+  controls.search.value = state.get("search");
+  controls.reduced.checked = (state.get("reduced") ?? `${data.reducedOnly}`) === "true";
+  for (const menu of [controls.sort, controls.class]) {
+    menu.selectedIndex = Math.max(0, [...menu.options].findIndex(({ value }) => value === state.get(menu.id)));
+  }
+  showOrder();
+  const asked = location.hash.match(/^#q([^&]+)/)?.[1];
+  select(asked ? everyQuery[asked.match(/^\d+$/)?.[0]] : lists.queries.queries[0]);
+  lists.queries.point(lists.queries.queries.indexOf(selected));
+  if (asked && selected === undefined) byId("note").textContent = `This page has no query ${asked}. Choose one from the list.`;
+}
+
+// The picture
 
 function openOverview() {
   const overview = byId("overview");
+  const boxes = [...overview.querySelectorAll("[data-query]")];
+  const focus = (box) => {
+    for (const other of boxes) other.tabIndex = other === box ? 0 : -1;
+    box?.focus();
+    box?.scrollIntoView({ block: "nearest", inline: "nearest" });
+  };
+  overview.onclick = ({ target }) => {
+    const box = target.closest("[data-query]");
+    if (box) overview.close(), choose(Number(box.dataset.query));
+  };
+  overview.onkeydown = (event) => {
+    if (!boxes.includes(event.target)) return;
+    const key = { ArrowRight: "ArrowDown", ArrowLeft: "ArrowUp" }[event.key] ?? event.key;
+    const at = placeAfter({ key }, boxes.indexOf(event.target), boxes.length);
+    if (at === undefined && key !== "Enter") return;
+    event.preventDefault();
+    at === undefined ? overview.onclick(event) : focus(boxes[at]);
+  };
   overview.showModal();
-  const middle = overview.querySelector("[aria-current]") ?? overview.querySelector("[data-query]");
-  middle?.scrollIntoView({ block: "center", inline: "center" });
+  for (const box of boxes) box.role = "button";
+  focus(boxes.find((box) => Number(box.dataset.query) === selected) ?? boxes[0]);
 }
 
 function start() {
-  byId("sort").append(...data.rankings.map(({ name }) => new Option(name)));
-  byId("sort").value = data.defaultRanking;
-  byId("reduced").checked = data.reducedOnly;
-  byId("search").oninput = byId("reduced").onchange = showList;
-  byId("sort").onchange = () => (showList(), select(selected));
-  byId("queries").onkeydown = stepThroughList;
+  const parts = { lattice: data.general, classes: data.classes.length > 1, keys: data.covered };
+  for (const part of document.querySelectorAll("[data-needs]")) part.hidden = !parts[part.dataset.needs];
+  controls.sort.append(...data.measures.map((name) => new Option(name)));
+  controls.class.append(...data.classes.map(({ name }) => new Option(name, name)));
+  byId("controls").onsubmit = (event) => event.preventDefault();
+  controls.search.oninput = () => (showFound(), save());
+  for (const control of [controls.sort, controls.class, controls.reduced]) {
+    control.onchange = () => (showOrder(), select(selected), save());
+  }
   byId("open-overview").onclick = openOverview;
-  byId("overview").onclick = ({ target }) => {
-    const query = target.closest("[data-query]")?.dataset.query;
-    if (query === undefined) return;
-    location.hash = `#q${query}`;
-    byId("overview").close();
+  addEventListener("keydown", ({ repeat }) => (isKeyHeld = repeat), true);
+  onkeyup = onblur = () => {
+    if (isKeyHeld) (isKeyHeld = false), save();
   };
-  const [first] = showList();
-  if (first === undefined) return;
-  window.onhashchange = () => followAddress(first);
-  window.onresize = () => fit(byId("graph"));
-  followAddress(first);
+  onresize = () => {
+    lists.queries.measure();
+    if (selected !== undefined) select(selected);
+  };
+  onhashchange = restore;
+  restore();
 }
 
 start();

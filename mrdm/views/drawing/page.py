@@ -1,36 +1,82 @@
-"""One HTML file that holds every query and edge, with the code to browse them."""
+"""One HTML file that holds a result or findings, with the code to browse them."""
 
 import json
 from base64 import b64encode
+from collections import defaultdict
 from collections.abc import Sequence
 from hashlib import sha256
 from importlib.resources import files
+from itertools import count
 from string import Template
-from typing import get_args
-
-import numpy as np
-from numpy.typing import NDArray
+from typing import TypeAlias
 
 from mrdm.logic.literals import Literal, variable_name
+from mrdm.runtime.wording import counted
+from mrdm.storage.findings import FindingSet
 from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
 from mrdm.views.display import without_trivial
 from mrdm.views.drawing.markup import xml_text
-from mrdm.views.drawing.picture import Picture
+from mrdm.views.drawing.picture import BOXES, Picture
 from mrdm.views.drawing.svg import svg_text
-from mrdm.views.ranking import SEPARATIONS, Measure, default_measure, has_contrast, scores
+from mrdm.views.findings import conclusion, in_words, verdict
+from mrdm.views.ranking import SEPARATIONS, for_target, has_contrast
+from mrdm.views.selection import reduced
+
+Covered: TypeAlias = Sequence[Sequence[str]] | None
+"""Some keys for each query, if the user asked for them."""
+
+_SCRIPTS = ["placing.js", "graph.js", "measures.js", "search.js", "list.js", "page.js"]
 
 
-def page_text(
-    queries: QuerySet, is_reduced: NDArray[np.bool_], picture: Picture, *, reduced_only: bool
+def lattice_page(
+    queries: QuerySet, covered: Covered = None, reduced_only: bool = True, boxes: int = BOXES
 ) -> str:
-    data = _data(queries, is_reduced) | {"reducedOnly": reduced_only}
-    script = "\n".join(map(_source, ["placing.js", "graph.js", "page.js"]))
+    header, language = queries.header, queries.header.language
+    is_reduced = reduced(queries)
+    facts = [
+        f"{len(queries):,} closed, {is_reduced.sum():,} reduced",
+        f"on {header.min_count:,} or more of {header.keys:,} keys",
+        f"at most {language.max_vars} variables",
+        *["distinct"] * language.distinct,
+        *["connected"] * language.connected,
+    ]
+    general, specific = cover_edges(queries).T.tolist()
+    data = _data(queries, covered) | {
+        "reduced": is_reduced.astype(int).tolist(),
+        "reducedOnly": reduced_only,
+        "general": general,
+        "specific": specific,
+    }
+    picture = svg_text(Picture.of(queries, is_reduced if reduced_only else None, boxes))
+    title = f"Closed queries of {queries.key_atom.predicate}"
+    return _page(title, " · ".join(facts), data, picture)
+
+
+def findings_page(findings: FindingSet, covered: Covered) -> str:
+    queries, aim = findings.queries, findings.aim
+    language = queries.header.language
+    data = _data(for_target(queries, aim.classes) if aim.classes else queries, covered, "rank")
+    data["tags"] = [
+        ("" if aim.classes else f"mean {own.mean:.4g}, base {aim.mean:.4g} · ")
+        + verdict(own.adjusted_p)
+        for own in findings.figures
+    ]
+    data["remarks"] = [in_words(findings, index) for index in range(len(queries))]
+    summary = (
+        f"{counted(len(queries), 'finding')} among all queries of up to {language.max_literals} "
+        f"literals and {language.max_vars} variables. {conclusion(findings)}"
+    )
+    return _page(f"What marks {aim} among the keys of {queries.key_atom.predicate}", summary, data)
+
+
+def _page(title: str, summary: str, data: dict[str, object], picture: str = "") -> str:
+    script = "\n".join(map(_source, _SCRIPTS))
     return Template(_source("page.html")).substitute(
-        title=xml_text(f"Closed queries of {queries.key_atom.predicate}"),
-        summary=xml_text(_summary(queries, int(is_reduced.sum()))),
+        title=xml_text(title),
+        summary=xml_text(summary),
         style=_source("page.css"),
-        picture=svg_text(picture),
+        picture=picture,
         # Without a "<", nothing in the data can end the script element.
         data=json.dumps(data, separators=(",", ":")).replace("<", r"\u003c"),
         script=script,
@@ -42,27 +88,13 @@ def _source(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
-def _summary(queries: QuerySet, reduced_count: int) -> str:
-    header, language = queries.header, queries.header.language
-    facts = [
-        f"{len(queries):,} closed, {reduced_count:,} reduced",
-        f"on {header.min_count:,} or more of {header.keys:,} keys",
-        f"at most {language.max_vars} variables",
-        *["distinct"] * language.distinct,
-        *["connected"] * language.connected,
-    ]
-    if header.classes:
-        facts.append(f"classes {' / '.join(header.classes)}")
-    return " · ".join(facts)
-
-
-def _data(queries: QuerySet, is_reduced: NDArray[np.bool_]) -> dict[str, object]:
+def _data(queries: QuerySet, covered: Covered, *first_measures: str) -> dict[str, object]:
     header = queries.header
     shown = without_trivial(queries)
     context = _context(queries)
-    named = len({label.name for label in queries.labels}) > 1
-    general, specific = cover_edges(queries).T.tolist()
+    named = len({mode.name for mode in header.language.bias.modes}) > 1
     classes = zip(header.classes.items(), queries.class_counts.T.tolist(), strict=True)
+    key_numbers: dict[str, int] = defaultdict(count().__next__)
     return {
         "key": _drawn(queries.key_atom, set(), named=True),
         "literals": [_drawn(literal, context, named) for literal in queries.literal_objects],
@@ -71,27 +103,14 @@ def _data(queries: QuerySet, is_reduced: NDArray[np.bool_]) -> dict[str, object]
         "starts": shown.starts.tolist(),
         "keys": header.keys,
         "counts": queries.counts.tolist(),
-        "classes": [{"name": name, "keys": keys, "counts": own} for (name, keys), own in classes],
-        "reduced": is_reduced.astype(int).tolist(),
-        "rankings": _rankings(queries),
-        "defaultRanking": default_measure(queries),
-        "general": general,
-        "specific": specific,
+        "classes": [
+            {"name": name, "keys": keys, "counts": own} for (name, keys), own in classes if keys
+        ],
+        "reduced": [1] * len(queries),
+        "measures": [*first_measures, *SEPARATIONS * has_contrast(queries), "count", "size"],
+        "covered": covered and [[key_numbers[key] for key in keys] for keys in covered],
+        "keyTexts": list(key_numbers),
     }
-
-
-def _rankings(queries: QuerySet) -> list[dict[str, object]]:
-    """Scores keep six decimals, to keep the page small."""
-    everything = np.arange(len(queries))
-    return [
-        {
-            "name": measure,
-            "scores": scores(queries, measure, everything).round(6).tolist(),
-            "shown": measure in SEPARATIONS,
-        }
-        for measure in get_args(Measure)
-        if has_contrast(queries) or measure not in SEPARATIONS
-    ]
 
 
 def _context(queries: QuerySet) -> set[int]:

@@ -1,4 +1,4 @@
-"""What a picture of the lattice shows: its most frequent queries, as lines of text in boxes."""
+"""What a picture of the lattice shows: the queries that tell most, as lines of text in boxes."""
 
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from mrdm.storage.queries import QuerySet
 from mrdm.views.covers import cover_edges
-from mrdm.views.display import shown_literals
+from mrdm.views.display import shown_literals, without_trivial
+from mrdm.views.ranking import default_measure, has_contrast, scores, varied
 
 FILL, BORDER, INK, ACCENT = "#eef5fd", "#6f9bd1", "#1f2328", "#0a56b3"
 GREY = "#7a828e"
 """For what is drawn straight on the page, which may be light or dark."""
 
+BOXES = 30
 _LINE_WIDTH = 30
 _LONGEST_LINE = 60
 _MOST_LINES = 12
@@ -38,38 +40,41 @@ class Picture(NamedTuple):
     @classmethod
     def of(cls, queries: QuerySet, is_reduced: NDArray[np.bool_] | None, size: int) -> "Picture":
         """With `is_reduced`, only those queries are drawn."""
-        # In this order each query follows all that are more general, so none is cut from above.
-        order = np.lexsort((queries.sizes, queries.variables, -queries.counts))
-        kept = np.arange(len(order)) if is_reduced is None else np.flatnonzero(is_reduced[order])
-        drawn = kept[:size]
-        boxes = [_box(queries, index) for index in order[drawn].tolist()]
-        head = queries.take(order[: drawn.max(initial=-1) + 1])
-        caption = _caption(len(drawn), len(kept), len(queries))
-        return cls(boxes, _edges_among(head, drawn.tolist()), caption)
+        kept = np.arange(len(queries)) if is_reduced is None else np.flatnonzero(is_reduced)
+        drawn = _telling(queries, kept)[:size]
+        # In this order each query follows all that are more general.
+        drawn = drawn[np.lexsort((drawn, -queries.counts[drawn]))]
+        boxes = [_box(queries, index) for index in drawn.tolist()]
+        edges = [(general, specific) for general, specific in cover_edges(queries.take(drawn))]
+        return cls(boxes, edges, _caption(queries, len(drawn), len(kept)))
 
 
-def _edges_among(head: QuerySet, drawn: list[int]) -> list[tuple[int, int]]:
-    """The pairs of drawn queries with no drawn one between them, by their positions in `drawn`."""
-    bits = {query: 1 << position for position, query in enumerate(drawn)}
-    above, far_above = [0] * len(head), [0] * len(head)
-    for general, specific in cover_edges(head).tolist():
-        above[specific] |= above[general] | bits.get(general, 0)
-        far_above[specific] |= above[general] if general in bits else far_above[general]
-    nearest = [above[query] & ~far_above[query] for query in drawn]
-    return [
-        (general, specific)
-        for specific, mask in enumerate(nearest)
-        for general in range(mask.bit_length())
-        if mask >> general & 1
-    ]
+def _telling(queries: QuerySet, kept: NDArray[np.intp]) -> NDArray[np.intp]:
+    """The best first, and last those that cover the same keys as a shorter one.
+
+    The queries that part classes best are alike, and too long to include each other, so the sizes
+    take turns.
+    """
+    repeats = ~varied(queries)[kept]
+    order = np.lexsort((-scores(queries, default_measure(queries), kept), repeats))
+    kept, repeats = kept[order], repeats[order]
+    if not has_contrast(queries):
+        return kept
+    sizes = without_trivial(queries).sizes[kept]
+    by_size = np.argsort(sizes, kind="stable")
+    turns = np.empty_like(kept)
+    turns[by_size] = np.arange(len(kept)) - np.searchsorted(sizes[by_size], sizes[by_size])
+    return kept[np.lexsort((turns, repeats))]
 
 
-def _caption(drawn: int, kept: int, total: int) -> str:
-    if not total:
+def _caption(queries: QuerySet, drawn: int, kept: int) -> str:
+    if not (total := len(queries)):
         return "No query is frequent"
     if drawn < kept:
         kind = "reduced" if kept < total else "closed"
-        return f"The {drawn:,} most frequent of {kept:,} {kind} queries"
+        best = "of each size, those that part the classes best"
+        best = best if has_contrast(queries) else "the most frequent that differ in their keys"
+        return f"{drawn:,} of {kept:,} {kind} queries: {best}"
     return f"{kept:,} reduced of {total:,} closed queries" if kept < total else ""
 
 
@@ -92,7 +97,8 @@ def _wrapped(items: Iterable[str]) -> list[str]:
         if rows and len(", ".join([*rows[-1], item])) <= _LINE_WIDTH:
             rows[-1].append(item)
         else:
-            rows.append([item if len(item) <= _LONGEST_LINE else f"{item[: _LONGEST_LINE - 1]}…"])
+            half = _LONGEST_LINE // 2  # the end has the constants, which tell literals apart
+            rows.append([item if len(item) <= 2 * half else f"{item[: half - 1]}…{item[-half:]}"])
     if len(rows) > _MOST_LINES:
         rows[_MOST_LINES - 1 :] = [[f"… {sum(map(len, rows[_MOST_LINES - 1 :]))} more"]]
     lines = list(map(", ".join, rows))

@@ -82,21 +82,28 @@ def test_graphml_is_the_whole_lattice(mutagenesis, written):
 
 
 @pytest.mark.parametrize("keep", ["reduced", "all"])
-def test_a_large_lattice_is_cut_to_its_most_frequent_queries(mutagenesis, written, keep):
+def test_a_large_lattice_is_cut_to_the_best_queries_of_each_size(mutagenesis, written, keep):
     result = read_result(mutagenesis)
     picture = written(mutagenesis, "svg", "--max-nodes", 40, "--keep", keep)
     boxes, edges = read_svg(picture)
     kept = [n for n, flag in enumerate(reduced(result.queries)) if flag or keep == "all"]
     assert len(boxes) == 40 and set(boxes) < set(kept)
-    left_out = set(kept) - set(boxes)
-    assert min(result[n].count for n in boxes) >= max(result[n].count for n in left_out)
-    assert svg_texts(picture.read_bytes())[0].startswith(f"The 40 most frequent of {len(kept):,} ")
+    assert [result[n].count for n in boxes].count(188) == 1
+    assert result.select(top=1).indexes[0] in boxes
+    assert len({len(result[n].literals) for n in boxes}) > 3
+    assert svg_texts(picture.read_bytes())[0].startswith(f"40 of {len(kept):,} ")
 
     lattice = result.lattice()
     order = nx.DiGraph((n, m) for n in boxes for m in nx.descendants(lattice, n) if m in boxes)
     assert edges == set(nx.transitive_reduction(order).edges)
     for one, other in combinations(boxes.values(), 2):
         assert one[2] < other[0] or other[2] < one[0] or one[3] < other[1] or other[3] < one[1]
+
+
+def test_without_classes_a_picture_has_the_commonest_sets_of_keys(family, written):
+    result = family(3)
+    boxes, _ = read_svg(written(result, "svg", "--max-nodes", 3, "--keep", "all"))
+    assert sorted(read_result(result)[n].count for n in boxes) == [2, 2, 4]
 
 
 def test_a_picture_says_when_it_shows_only_reduced_queries(family, written):
@@ -140,6 +147,7 @@ def test_a_very_long_query_is_cut_in_its_box_and_whole_in_its_tooltip(mined, wri
     picture = written(result, "svg")
     texts = svg_texts(picture.read_bytes())
     assert texts[-2:] == ["… 10 more", "1 of 1"] and max(map(len, texts)) <= 61
+    assert len(set(texts)) == len(texts)
     assert ElementTree.parse(picture).find(f".//{SVG}title").text == str(read_result(result)[0])
 
 
