@@ -39,7 +39,8 @@ class Proposal(NamedTuple):
 
 def agree_on_schema(surveys: Sequence[tuple[Summary, Schema]]) -> Schema:
     def layout(survey: tuple[Summary, Schema]) -> str:
-        tables = [(name, *table.columns) for name, table in survey[0].tables.items()]
+        own = survey[0].tables.values()
+        tables = [(one.name, *one.columns, one.primary_key, one.header) for one in own]
         return repr((tables, survey[0].stated, survey[0].declared))
 
     summaries, given = zip(*sorted(surveys, key=layout), strict=True)
@@ -74,17 +75,15 @@ def agree_on_language(proposals: Sequence[Proposal]) -> Language:
             cut_points[mode] = points
         elif useful := useful_cut_points(points, own):
             cut_points[mode], modes[mode], definitions[rules[mode]] = useful, None, None
-            if (
-                sources[mode] in first.columns
-                and len({c for one in own for c in one.constants}) > FEW
-            ):
+            values = {constant for one in own for constant in one.constants}
+            if sources[mode] in first.columns and len(values) > FEW:  # too many to be labels
                 modes = {one: None for one in modes if one.predicate != sources[mode]}
     ranks = {predicate: rank for rank, predicate in enumerate(first.columns)}
 
     def rank(mode: Mode) -> tuple[int, bool]:
-        return ranks.get(sources.get(mode, mode.predicate), len(ranks)), bool(
-            ranks
-        ) and mode in rules
+        """In tables, as the columns stand, each before its threshold."""
+        source = sources.get(mode, mode.predicate)
+        return ranks.get(source, len(ranks)), bool(ranks) and mode in rules
 
     bias = replace(
         biases[0],

@@ -24,9 +24,10 @@ def draw_cut_points(
     chosen = _cuts(counts, bins)
     points = tuple(program.facts.spell(constants[chosen]))
     # Each mark stands for the values from itself up to the next, so the own cuts stay exact.
-    marks = np.unique(np.concatenate([chosen, _cuts(counts, _MARKS), np.arange(len(counts))[:1]]))
-    weights = np.add.reduceat(counts, marks) if len(marks) else counts
-    spread = Spread((*program.facts.spell(constants[marks]),), (*weights.tolist(),), bins, dates)
+    if len(counts) > _MARKS:
+        marks = np.unique(np.concatenate([[0], chosen, _cuts(counts, _MARKS)]))
+        constants, counts = constants[marks], np.add.reduceat(counts, marks)
+    spread = Spread((*program.facts.spell(constants),), (*counts.tolist(),), bins, dates)
     program.declared.spreads[mode] = spread
     return points
 
@@ -55,9 +56,10 @@ def _in_order(
     order = np.flatnonzero(values != "" if dates else ~np.isnan(values))
     order = order[np.argsort(values[order])]
     constants, counts, values = constants[order], counts[order], values[order]
-    if not len(order):
+    differs = values[1:] != values[:-1]
+    if differs.all():
         return constants, counts
-    starts = np.flatnonzero(np.append(True, values[1:] != values[:-1]))
+    starts = np.flatnonzero(np.append(True, differs))
     ends, firsts = np.append(starts[1:], len(order)), constants[starts]
     for at in np.flatnonzero(ends - starts > 1):  # such as 1 and 1.0
         equal = constants[starts[at] : ends[at]]
@@ -71,4 +73,4 @@ def _cuts(counts: NDArray[np.intp], bins: int) -> NDArray[np.intp]:
         return np.arange(len(counts))
     ranks = counts.sum() * np.arange(1, bins) // bins
     # A cut at the least value would part nothing.
-    return np.unique(counts.cumsum().searchsorted(ranks, "right").clip(1))
+    return np.unique(np.maximum(counts.cumsum().searchsorted(ranks, "right"), 1))

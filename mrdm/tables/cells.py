@@ -22,6 +22,7 @@ PADDED = re.compile(r"\d+\.\d*[1-9]0+")
 TRUTHS = {text: text.lower() for text in ("True", "TRUE", "False", "FALSE")}
 
 _NULLS = frozenset(("", "NULL", "\\N"))
+_SPECIAL = frozenset(("NA", *TRUTHS))
 _DECIMALS = {".": (coder.POINT, coder.POINT_OR_GROUP), ",": (coder.COMMA, coder.COMMA_OR_GROUP)}
 
 
@@ -40,10 +41,7 @@ class Texts(NamedTuple):
         return own
 
     def codes(self, *forms: int) -> list[int]:
-        is_wanted = np.zeros(coder.COMMA_OR_GROUP + 1, bool)
-        is_wanted[list(forms)] = True
-        found: list[int] = is_wanted[self.forms].nonzero()[0].tolist()
-        return found
+        return coder.with_forms(self.forms.tobytes(), forms)
 
 
 class Spelt(NamedTuple):
@@ -60,12 +58,12 @@ def spell(values: Sequence[Any], spelling: Spelling) -> Spelt:
     own = Texts.of(values)
     spelt = Spelt(own.texts, [], [], [])
     if spelling.dates:
-        _spell_dates(spelt, spelling.dates)
+        _spell_dates(spelt, spelling)
     elif spelling.decimal:
         _spell_numbers(own, spelt, spelling)
     else:
         others = own.codes(coder.OTHER, *range(coder.FLOAT, coder.COMMA_OR_GROUP + 1))
-        for code in coder.needing_quotes(own.texts, others):
+        for code in coder.spell_labels(own.texts, others, _SPECIAL):
             text = own.texts[code]
             if spelling.na and text == "NA":
                 spelt.gaps.append(code)
@@ -75,9 +73,9 @@ def spell(values: Sequence[Any], spelling: Spelling) -> Spelt:
     return spelt
 
 
-def _spell_dates(spelt: Spelt, order: str) -> None:
+def _spell_dates(spelt: Spelt, spelling: Spelling) -> None:
     for code, text in enumerate(spelt.constants):
-        day = text and read_date(text, order)
+        day = text and read_date(text, spelling.dates)
         if day is None:
             (spelt.gaps if text.lower() in GAPS else spelt.strays).append(code)
         spelt.constants[code] = f"'{day}'" if day else ""

@@ -148,7 +148,7 @@ def _split_line(
 
 
 def plain_forms(values: Any) -> tuple[list[str], bytearray]:
-    """The text and the form of each plain number and ASCII text. Others are left EMPTY."""
+    """The text and the form of each plain number and Latin text. Others are left EMPTY."""
     texts, forms = [], bytearray()
     for value in values:
         text = str(value) if type(value) is int else value
@@ -168,7 +168,7 @@ def plain_forms(values: Any) -> tuple[list[str], bytearray]:
 @cython.cfunc
 def _is_plain(text: str) -> bint:
     for letter in text:
-        if not " " <= letter <= "~":
+        if not (" " <= letter <= "~" or "\xc0" <= letter <= "\u02af"):
             return False
     if not text or text[0] == " " or text[len(text) - 1] == " ":
         return False
@@ -211,9 +211,34 @@ def spell_decimals(texts: list[str], codes: list[int]) -> list[int]:
     return others
 
 
-def needing_quotes(texts: list[str], codes: list[int]) -> list[int]:
-    """Those of `codes` whose text is not a word such as `p12`, which is its own constant."""
-    return [code for code in codes if not _is_word(texts[code])]
+def with_forms(forms: bytes, wanted: tuple[int, ...]) -> list[int]:
+    mask: cython.int = 0
+    for form in wanted:
+        mask |= 1 << form
+    own: p_char = cast(p_char, forms)
+    return [code for code in range(len(forms)) if mask >> own[code] & 1]
+
+
+def spell_labels(texts: list[str], codes: list[int], special: frozenset[str]) -> list[int]:
+    """Respell the labels at `codes` as atoms, and return the codes that need more care."""
+    others = []
+    for code in codes:
+        text: str = texts[code]
+        if _is_word(text):
+            continue
+        if text in special or not _needs_only_quotes(text):
+            others.append(code)
+        else:
+            texts[code] = f"'{text}'"
+    return others
+
+
+@cython.cfunc
+def _needs_only_quotes(text: str) -> bint:
+    for letter in text:
+        if not (" " <= letter <= "~" or "\xc0" <= letter <= "\u02af") or letter in "'\\":
+            return False
+    return "0" <= text[0] <= "9" or "A" <= text[0] <= "Z"
 
 
 @cython.cfunc

@@ -17,9 +17,10 @@ def frame_column(title: str, series: Any, source: str) -> Column:
             f"{source}, column {title}: a cell holds several values ({error}); "
             "give each a row of its own"
         ) from None
-    # As Python floats, float32 values would show digits that they never had.
-    is_narrow = str(series.dtype).lower() == "float32"
-    distinct = list(np.asarray(values, np.float32)) if is_narrow else values.tolist()
+    # As Python floats, narrower ones would show digits that they never had.
+    kind = str(getattr(series.dtype, "categories", series).dtype).lower()
+    is_narrow = kind in ("float16", "float32")
+    distinct = list(np.asarray(values, kind)) if is_narrow else values.tolist()
     if (codes < 0).any():
         codes = np.where(codes < 0, len(distinct), codes)
         distinct.append(None)

@@ -1,6 +1,8 @@
 """Which row of its target each row of a link refers to."""
 
+import re
 from collections.abc import Mapping, Sequence
+from decimal import Decimal
 from itertools import count, repeat
 from typing import Any, NamedTuple
 
@@ -12,6 +14,9 @@ from mrdm.logic.schema import Link
 from mrdm.logic.sheets import MISSING, Column, Sheet
 from mrdm.tables import coder
 from mrdm.tables.cells import GAPS, Texts
+from mrdm.tables.dates import YEAR_FIRST, read_date
+
+_RESPELT = re.compile(r"(\d(?:\.\d+)?e\+\d\d)|\d{4}-\d\d-\d\d[T ].+")
 
 
 class Join(NamedTuple):
@@ -24,7 +29,7 @@ class Join(NamedTuple):
 
 
 def join(link: Link, sheets: Mapping[str, Sheet]) -> Join:
-    """Cells match if they are written alike, or as the database that declares the link says."""
+    """Cells match if they are written alike or are one moment, or as their database says."""
     here, there = sheets[link.table], sheets[link.target]
     own = [here.columns[title] for title in link.columns]
     matched = here.joins.get(link)
@@ -41,7 +46,7 @@ def join(link: Link, sheets: Mapping[str, Sheet]) -> Join:
             for values in (keys, known)
         )
         is_value = np.ones(len(keys), bool)
-        for code in np.flatnonzero(ours == MISSING).tolist():
+        for code in (ours == MISSING).nonzero()[0].tolist():
             is_value[code] = keys[code] not in (None, "") and str(keys[code]).lower() not in GAPS
         is_filled &= is_value[column.codes]
         both.append(np.concatenate([theirs[target.codes], ours[column.codes]]))
@@ -59,11 +64,17 @@ def join(link: Link, sheets: Mapping[str, Sheet]) -> Join:
 
 
 def _keys(column: Column) -> list[str]:
-    """12.0 is 12, since one gap turns a column of whole numbers into floats."""
+    """12.0 is 12, since a gap turns whole numbers into floats, and R writes 100000 as 1e+05."""
     own = Texts.of(column.values)
     for code in own.codes(coder.POINT, coder.COMMA):
         if (short := own.texts[code].rstrip("0"))[-1] in ".,":
             own.texts[code] = short[:-1]
+    for code in own.codes(coder.OTHER):
+        text = own.texts[code]
+        if text[0].isdigit() and (match := _RESPELT.fullmatch(text)):
+            own.texts[code] = (
+                f"{Decimal(text):f}" if match[1] else read_date(text, YEAR_FIRST) or text
+            )
     return own.texts
 
 

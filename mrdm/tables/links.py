@@ -17,6 +17,7 @@ _ENDINGS = ("id", "key", "code", "no", "nr", "num", "number")
 _COMMON = re.compile(
     "|".join(_ENDINGS) + "|name|title|label|description|type|kind|value|amount|count|index|row"
     r"|rank|date|time|timestamp|year|month|week|day|hour|age|.|(.|column|unnamed|field|col)\d+"
+    "|price|cost|total|quantity|qty|salary|income|score|rate|size|weight|height|length|duration"
 )
 
 
@@ -102,15 +103,16 @@ def suggest(tables: Mapping[str, TableProfile]) -> dict[Link, Suggestion]:
     found = dict.fromkeys(_composites(tables), Suggestion(True, 0))
     for name, table in tables.items():
         for title, own in table.columns.items():
-            if is_own_id_name(title, name) or _is_named_after(
-                "".join(words[name][title]), name, table_names
-            ):
+            readings = [one for one in _readings(words[name][title], name) if one[0] in targets]
+            if not readings or is_own_id_name(title, name):
                 continue
-            for alias, is_whole in _readings(words[name][title], name):
+            if _is_named_after("".join(words[name][title]), name, table_names):
+                continue
+            for alias, is_whole in readings:
                 # A number that only ends in a table's name is likely a count or a sum.
                 if own.is_numeric and not is_whole and not alias.endswith(_ENDINGS):
                     continue
-                for target, column, is_owner in targets.get(alias, ()):
+                for target, column, is_owner in targets[alias]:
                     if (target, column) != (name, title) and (is_owner or is_whole):
                         link = Link(name, (title,), target, (column,))
                         found.setdefault(link, Suggestion(is_owner, len(alias)))
@@ -121,7 +123,7 @@ def choose(
     tables: Mapping[str, TableProfile], matches: Mapping[Link, tuple[int, int]]
 ) -> list[Link]:
     """For each column, its best link. `matches` counts the rows with a target and without."""
-    suggested = suggest(tables)
+    suggested = suggest(tables) if matches else {}
 
     def size(table: str, titles: tuple[str, ...]) -> tuple[int, str]:
         return tables[table].columns[titles[0]].distinct, table
@@ -155,10 +157,10 @@ def _aliases(
     """What other tables would call this column, and whether that names its table."""
     own, all_stems = table.columns[title], stems(table.name)
     singulars = all_stems[1:] or all_stems
-    is_named = _is_named_after(name, table.name, table_names)
-    is_id = title == (table.id_column or next(iter(table.columns)))
     if own.fractions and title not in table.primary_key and not is_id_name(title):
         return
+    is_named = _is_named_after(name, table.name, table_names)
+    is_id = title == (table.id_column or next(iter(table.columns)))
     if own.is_numeric and name in all_stems and not is_id:  # the salary among salaries
         return
     if not _COMMON.fullmatch(name) and (is_id or is_named or is_id_name(title)):

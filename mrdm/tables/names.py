@@ -9,7 +9,13 @@ from mrdm.errors import MrdmError
 
 _MOST_LISTED = 30
 _WORD_START = re.compile(r"(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
-_ID = re.compile(r"(.*_)?(id|key|code|no|nr|number)|id_.*|.{3,}((?<![aeiou])id|key)")
+_ID = re.compile(r"(.*_)?(id|key|code|no|nr|number|[^_]{3,}((?<![aeiou])id|key))|id_.*")
+# These only end as `userid`, `custkey` and `room_number` do.
+_NO_ID = re.compile(
+    r"(.*_)?((hybr|lip|cov|hum|rap|sol|val|inval|pyram|morb)id|(tur|mon|don|hoc|whis)key)"
+    r"|(total|max|min|avg|average|mean)_number"
+)
+_DECORATION = re.compile("^(tbl|dim|fact|fct|stg)_|_(tbl|table|dim|data|dataset)$")
 _CODE = re.compile(r".*(type|kind|code|zip|phone)")
 _VERSION = re.compile(r"(.*_)?(id|key|code|ver|version|release|icd\d*)")
 
@@ -45,15 +51,18 @@ def find(name: str, names: Collection[str], missing: str) -> str:
     return found
 
 
-def stems(table: str) -> list[str]:
-    """The table's name, and what it may be the plural of."""
-    name = folded(table)
+@lru_cache(1 << 10)
+def stems(table: str) -> tuple[str, ...]:
+    """The table's name, also without a word such as `tbl`, and what it may be the plural of."""
+    name = folded(_DECORATION.sub("", snake_case(table)))
     singulars = re.sub("ies$", "y", name), name.removesuffix("s"), name.removesuffix("es")
-    return list(dict.fromkeys(filter(None, [name, *singulars])))
+    found = [folded(table), name, *singulars, name.replace("people", "person")]
+    return tuple(dict.fromkeys(filter(None, found)))
 
 
 def is_id_name(title: str) -> bool:
-    return _ID.fullmatch(snake_case(title)) is not None
+    name = snake_case(title)
+    return bool(_ID.fullmatch(name) and not _NO_ID.fullmatch(name))
 
 
 def is_own_id_name(title: str, table: str) -> bool:
@@ -65,6 +74,10 @@ def is_own_id_name(title: str, table: str) -> bool:
 def is_code_name(title: str) -> bool:
     """Whether whole numbers under this name are labels, which have no order."""
     return is_id_name(title) or _CODE.fullmatch(snake_case(title)) is not None
+
+
+def is_date_name(title: str) -> bool:
+    return not {"date", "datum", "dob", "birthdate"}.isdisjoint(snake_case(title).split("_"))
 
 
 def is_version_name(title: str) -> bool:

@@ -27,11 +27,13 @@ def read_number(text: str, mark: str) -> tuple[Decimal, str] | None:
     """
     if len(text) > _LONGEST or not text or "_" in text:
         return None
-    if text[0].isalpha() and not text.lower().startswith("inf"):
+    if text[0].isalpha() and not text.lower().startswith("inf") and "$" not in text[:3]:
         return None
     text, unit = _without_unit(narrow(text).translate(_SIGNS))
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1].strip()}"
+    if text == "-" and unit not in ("", "%"):  # zero, in Excel's format for accounts
+        text = "0"
     sign = text[:1] if text.startswith(("+", "-")) else ""
     whole, point, rest = text[len(sign) :].partition(mark)
     first, *groups = whole.replace("," if mark == "." else ".", " ").split(" ")
@@ -54,6 +56,8 @@ def _without_unit(text: str) -> tuple[str, str]:
     for at, char in enumerate(text):
         if not char.isdigit() and (char == "%" or unicodedata.category(char) == "Sc"):
             before, after = text[:at].strip(), text[at + 1 :].strip()
+            if char == "$" and len(before) <= 2 and before.isalpha() and before.isupper():
+                return after, before + char  # R$, US$
             if before in ("", "-", "+", "(") or after in ("", ")"):
                 return before + after, char
     return text, ""

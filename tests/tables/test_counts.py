@@ -12,7 +12,9 @@ import pandas as pd
 import pytest
 
 import mrdm
-from mrdm.logic.constants import to_python
+from mrdm.logic.constants import atom, to_python
+from mrdm.logic.schema import Spelling
+from mrdm.tables.cells import spell
 from mrdm.tables.csvfile import CsvFile
 
 pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
@@ -127,3 +129,34 @@ def test_decimals_are_exact_or_reported():
         facts = mrdm.load(tables={"t": pd.DataFrame({"id": range(4), "n": cells})}).program.facts
     found = list(map(to_python, facts.spell(facts.table(("t_n", 2)))[:, 1]))
     assert found == [2**53, 2**53 + 1, 0.1, 0.12345678901234568]
+
+
+@pytest.mark.parametrize(
+    ("here", "there"),
+    [
+        (["1e+05", "1.2e+07"], [100_000, 12_000_000]),
+        (["2024-03-01T00:00:00", "2024-03-01T10:00+01:00"], ["2024-03-01", "2024-03-01 09:00:00"]),
+    ],
+)
+def test_a_link_joins_one_value_in_two_spellings(here, there):
+    tables = {"c": pd.DataFrame({"x": here * 2}), "p": pd.DataFrame({"y": there})}
+    assert mrdm.load(tables=tables, key="c", links=["c.x=p.y"]).count("c(A), c_x(A,B)") == 4
+
+
+@pytest.mark.parametrize(
+    ("cells", "expected"),
+    [
+        (["$ 5.25", "$ -  ", "$ (3.00)"], [5.25, 0, -3]),
+        (pd.Series([0.1, 0.2], dtype="float32").astype("category"), [0.1, 0.2]),
+        (pd.Series([0.1, 0.2], dtype="float16"), [0.1, 0.2]),
+    ],
+)
+def test_numbers_are_those_that_were_written(cells, expected):
+    facts = mrdm.load(tables={"t": pd.DataFrame({"n": cells})}).program.facts
+    assert list(map(to_python, facts.spell(facts.table(("t_n", 2)))[:, 1])) == expected
+
+
+def test_labels_are_spelt_as_atoms_are():
+    rng = random.Random(0)
+    labels = sorted({"".join(rng.choices("aZ7é'\\ =_Éƻ", k=3)).strip() + "x" for _ in range(900)})
+    assert spell(labels, Spelling()).constants == list(map(atom, labels))
