@@ -1,0 +1,233 @@
+"""Improve a theory for one task until it is proved the best, or a limit is reached.
+
+1. Climb the ladder, and on each rung find the cheapest clause for each positive.
+2. In between, search finished rungs again for what all but a clause or two of the theory leave.
+3. At the top, list every clause that a better theory could need, and branch and bound among those.
+"""
+
+import math
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from itertools import combinations
+from threading import Timer
+from typing import NamedTuple
+
+import numpy as np
+
+from mrdm.discovery.deepening import Stop
+from mrdm.discovery.keysets import KeySets
+from mrdm.discovery.theories.candidates import Candidates, Cheapest, Undominated
+from mrdm.discovery.theories.choice import choose
+from mrdm.discovery.theories.ladder import Ladder, Rung
+from mrdm.discovery.theories.pool import Chosen, Mask, Pool, Task, key_rows
+from mrdm.discovery.theories.proof import MOST_CLAUSES, Proof
+from mrdm.discovery.theories.sample import Sample
+from mrdm.errors import LimitError, TimeLimitError
+from mrdm.logic.language import MAX_LITERALS, Language
+from mrdm.logic.relations import Relations
+from mrdm.matching.coverage import coverage
+from mrdm.queries.encoding import Encoding, encode
+from mrdm.search.run import Effort, Found, Search
+from mrdm.storage.header import Header
+from mrdm.storage.queries import QuerySet
+
+_GRACE = 0.1  # seconds in which a search that is late may wind up
+_LEAST_TURN = 0.03  # seconds
+_QUICK_TRIES, _THOROUGH_TRIES = 5, 200
+import os
+LOG = os.environ.get("LOG")
+
+
+class Learned(NamedTuple):
+    """Each clause's body and keys. Without a `stop`, no theory of the language costs less."""
+
+    bodies: list[QuerySet]
+    covers: list[Mask]
+    stop: Stop | None
+    reached: list[Rung]
+
+
+class Learner:
+    """`best` is a theory of `known`, whose clauses have been run on all keys.
+
+    `pool` has those, at the same places, and then others that have been run only on the sample.
+    """
+
+    def __init__(
+        self, relations_for: Callable[[int], Relations], largest: Language, task: Task, effort: Effort
+    ) -> None:
+        self.relations_for, self.largest, self.task = relations_for, largest, task
+        self.effort, self.budget = effort, effort.budget
+        self.variables = len(largest.bias.key.slots)
+        self.relations = relations_for(self.variables)
+        self.encoding: Encoding | None = None
+        top = Rung(largest.max_vars, largest.max_literals or MAX_LITERALS)
+        self.ladder = Ladder(self.variables, top)
+        self.known = Pool(KeySets.none(len(task.positives)))
+        self.best: Chosen = ()
+        self.sample = Sample(task)
+        self._resample()
+
+    def learn(self) -> Learned:
+        stop: Stop | None = None
+        try:
+            self._climb()
+            while not self._prove():
+                self._climb()
+        except LimitError as error:
+            stop = "time" if isinstance(error, TimeLimitError) else "memory"
+        bodies = list(map(self.known.body, self.best))
+        covers = list(map(self.known.sets.mask, self.best))
+        return Learned(bodies, covers, stop, sorted(self.ladder.reached))
+
+    def _climb(self) -> None:
+        """Until nothing is left to try. Searching again gets half the time of climbing."""
+        credit = 0.0
+        while True:
+            started = time.monotonic()
+            again = next(self._untried(credit), None)
+            if again:
+                self.tried.add(again)
+                self._seek(*again, self.budget.seconds_left())
+                credit -= time.monotonic() - started
+            elif self.ladder.is_complete:
+                return
+            else:
+                self._climb_once()
+                credit += (time.monotonic() - started) / 2
+            self.budget.check_time()
+
+    def _climb_once(self) -> None:
+        rung, guess = self.ladder.next()
+        if guess == math.inf:
+            raise LimitError("stopped: out of memory")
+        self._index(rung.variables)
+        left = self.budget.seconds_left()
+        seconds = min(left, max(4 * guess, _LEAST_TURN)) if self.ladder.reached else max(left, 1)
+        found, seconds = self._seek(rung, (), seconds)
+        if found:
+            self.ladder.finish(rung, seconds, found.wants_literals, found.wants_variables)
+        else:
+            self.ladder.fail(rung, seconds)
+
+    def _untried(self, credit: float) -> Iterator[tuple[Rung, Chosen]]:
+        """A finished rung, and the clauses of the theory that stay."""
+        credit = math.inf if self.ladder.is_complete else credit
+        rungs = [rung for rung, seconds in self.ladder.reached.items() if seconds <= credit]
+        for dropped in range(min(2, len(self.best)) + 1):
+            for given in combinations(self.best, len(self.best) - dropped):
+                yield from ((rung, given) for rung in rungs if (rung, given) not in self.tried)
+
+    def _seek(self, rung: Rung, given: Chosen, seconds: float) -> tuple[Found | None, float]:
+        """Search for clauses to go with those given. Return the search if it ended, and its time."""
+        objective = Cheapest(self.own.beyond(self.pool.covered(given)), self.pool)
+        before, started = len(self.pool), time.monotonic()
+        c = time.process_time()
+        try:
+            found = self._search(rung, objective, seconds)
+        except LimitError as error:
+            return None, seconds if isinstance(error, TimeLimitError) else math.inf
+        seconds = time.monotonic() - started
+        c1 = time.process_time()
+        if len(self.pool) > before:
+            self._adopt(choose(self.pool, self.own, self.best, _QUICK_TRIES, self.budget))
+        if LOG: print(tuple(rung), len(given), f"{c1-c:.3f} {time.process_time()-c1:.3f}", "late" * objective.is_late, len(self.pool), self.known.cost(self.best, self.task), len(self.keys), f"{self.budget.seconds_left():.2f}")
+        return None if objective.is_late else found, seconds
+
+    def _prove(self) -> bool:
+        """Whether no theory costs less. If that is not settled, the theory or the sample changed."""
+        if self._adopt(choose(self.pool, self.own, self.best, _THOROUGH_TRIES, self.budget)):
+            return False
+        if self.sample.take_in(self.task.errors(self.known.covered(self.best))):
+            self._resample()
+            return False
+        cost = self.pool.cost(self.best, self.own)
+        objective = Undominated(self.own, self.pool, cost)
+        self._search(self.ladder.top, objective, self.budget.seconds_left() / 2)
+        if LOG: print("listed", len(self.pool), objective.is_late, f"{self.budget.seconds_left():.2f}")
+        if len(self.pool) >= MOST_CLAUSES:
+            raise LimitError("stopped: too many clauses")
+        proof = Proof(self.pool, self.own, cost)
+        with _late_after(self.budget.seconds_left(), proof):
+            better = proof.run()
+        if LOG: print("proof", better, proof.is_late, f"{self.budget.seconds_left():.2f}")
+        if better is not None:
+            self._adopt(better)
+        if objective.is_late or proof.is_late:
+            raise TimeLimitError("stopped: no time for a proof")
+        return better is None or self.pool is self.known
+
+    def _search(self, rung: Rung, objective: Candidates, seconds: float) -> Found:
+        """Add to the pool what the objective keeps in this time."""
+        search = self._index(rung.variables)
+        bias, (variables, literals) = self.relations.bias, rung
+        language = replace(self.largest, bias=bias, max_vars=variables, max_literals=literals)
+        effort = replace(self.effort, budget=self.budget.within(seconds + _GRACE))
+        with _late_after(seconds, objective):
+            found = search.run(language, objective, effort)
+        header = Header(language, len(self.keys), {}, 1, None, (), "findings")
+        if any(len(batch.sizes) for batch in found.batches):
+            queries = QuerySet.gather(header, search.labels, found.batches)
+            self.pool.add(queries, queries.tallies.view(np.uint64))
+        return found
+
+    def _index(self, variables: int) -> Search:
+        """The relations for more variables also serve fewer."""
+        if variables > self.variables:
+            self.variables, before = variables, self.relations
+            self.relations = self.relations_for(variables)
+            self.encoding = self.encoding if self.relations is before else None
+        if self.encoding is None:
+            self.encoding, self.search = encode(self.relations, 1), None
+        if self.search is None:
+            own = self.encoding._replace(keys=self.encoding.keys[self.keys])
+            self.search = Search(self.relations.bias, own)
+        return self.search
+
+    def _adopt(self, proposal: Chosen) -> bool:
+        """Take what helps of a theory of the pool. Return whether anything changed."""
+        if self.pool.cost(proposal, self.own) >= self.pool.cost(self.best, self.own):
+            return False
+        if self.pool is self.known:
+            self.best = proposal
+            return True
+        checked = self._check(proposal)
+        useful = self.known.useful(self.task)
+        starts = self.best, tuple(clause for clause in checked if useful[clause])
+        start = min(starts, key=lambda chosen: self.known.cost(chosen, self.task))
+        self.best = choose(self.known, self.task, start, _QUICK_TRIES, self.budget)
+        self.sample.take_in(self.task.errors(self.known.covered(checked)))
+        self._resample()
+        return True
+
+    def _check(self, proposal: Chosen) -> Chosen:
+        """Run its new clauses on all keys, and return its places among the `known`."""
+        places = [clause for clause in proposal if clause < len(self.known)]
+        new = np.array(proposal, np.intp)[np.array(proposal, np.intp) >= len(self.known)]
+        sources, indexes = self.pool.places[new].T
+        for source in np.unique(sources).tolist():
+            queries = self.pool.sources[source].take(indexes[sources == source])
+            cells = coverage(queries, self.relations, jobs=self.effort.jobs)
+            masks = cells.dense(0, len(self.task.positives), len(queries)).T.astype(bool)
+            rows = key_rows(masks, self.pool.sets.sizes[new[sources == source]])
+            places += self.known.add(queries, rows).tolist()
+        return tuple(sorted(set(places)))
+
+    def _resample(self) -> None:
+        keys = self.sample.keys
+        self.keys, self.own = keys, self.task.on(keys)
+        self.pool = self.known if self.sample.has.all() else self.known.on(keys)
+        self.search: Search | None = None
+        self.tried: set[tuple[Rung, Chosen]] = set()
+
+
+@contextmanager
+def _late_after(seconds: float, work: Candidates | Proof) -> Iterator[None]:
+    timer = Timer(min(seconds, 1e9), setattr, [work, "is_late", True])
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
