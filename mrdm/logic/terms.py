@@ -123,22 +123,20 @@ def spell(term: Term) -> str:
     if _is_infix(term):
         left, right = term.args
         leans_left = term.name != "':'" and _is_infix(left) and left[0] == term.name
-        return (
-            f"{spell(left) if leans_left else _operand(left)}{_INFIX[term.name]}{_operand(right)}"
-        )
+        return f"{spell(left) if leans_left else operand(left)}{_INFIX[term.name]}{operand(right)}"
     parts = list(map(spell, term.args))
     if isinstance(term, Compound):
         return f"{term.name}({','.join(parts)})"
     if term.name == CONS:
         return f"[{','.join(parts[:-1])}{'' if parts[-1] == NIL else '|' + parts[-1]}]"
-    return f"({term.name[1].join(map(_operand, term.args))})"
+    return f"({term.name[1].join(map(operand, term.args))})"
 
 
 def _is_infix(term: Term) -> bool:
     return isinstance(term, Compound) and term.name in _INFIX and len(term.args) == 2
 
 
-def _operand(term: Term) -> str:
+def operand(term: Term) -> str:
     """The spelling of a term that stands beside an operator."""
     text = spell(term)
     is_symbol = isinstance(term, str) and text[0] == "'" and not any(map(str.isalnum, text))

@@ -25,24 +25,10 @@ VERSION = 1
 
 def describe(queries: QuerySet) -> dict[str, object]:
     header = queries.header
-    language, bias = header.language, header.language.bias
     fields: dict[str, object] = {
         "format": FORMATS[header.kind],
         "version": VERSION,
-        "language": {
-            "key": str(bias.key),
-            "modes": list(map(str, bias.modes)),
-            "cut_points": {str(mode): cuts for mode, cuts in bias.cut_points.items()},
-            "definitions": bias.definitions,
-            "derived": bias.derived,
-            **({"unsteady": bias.unsteady, "failing": bias.failing} if bias.derived else {}),
-            "max_vars": language.max_vars,
-            "distinct": language.distinct,
-            "connected": language.connected,
-            **({"max_literals": language.max_literals} if language.max_literals else {}),
-            **_schema_field(bias.schema),
-            **({"derivations": [*map(to_fields, bias.derivations)]} if bias.derivations else {}),
-        },
+        "language": language_fields(header.language),
         "min_count": header.min_count,
         "min_support": None if header.min_support is None else str(header.min_support),
         "keys": header.keys,
@@ -58,12 +44,30 @@ def describe(queries: QuerySet) -> dict[str, object]:
     return fields
 
 
+def language_fields(language: Language) -> dict[str, object]:
+    bias = language.bias
+    return {
+        "key": str(bias.key),
+        "modes": list(map(str, bias.modes)),
+        "cut_points": {str(mode): cuts for mode, cuts in bias.cut_points.items()},
+        "definitions": bias.definitions,
+        "derived": bias.derived,
+        **({"unsteady": bias.unsteady, "failing": bias.failing} if bias.derived else {}),
+        "max_vars": language.max_vars,
+        "distinct": language.distinct,
+        "connected": language.connected,
+        **({"max_literals": language.max_literals} if language.max_literals else {}),
+        **_schema_field(bias.schema),
+        **({"derivations": [*map(to_fields, bias.derivations)]} if bias.derivations else {}),
+    }
+
+
 def header_from(fields: dict[str, Any]) -> Header:
     """Raises KeyError, TypeError or ValueError where a field is missing or out of place."""
     kind: Any = next(kind for kind, name in FORMATS.items() if name == fields["format"])
     share = fields["min_support"]
     header = Header(
-        _language_from(fields["language"]),
+        language_from(fields["language"]),
         _whole(fields["keys"]),
         {name: _whole(size) for name, size in sorted(_typed(fields["classes"], dict).items())},
         _whole(fields["min_count"]),
@@ -100,7 +104,7 @@ def _request_from(fields: dict[str, Any]) -> Request:
     return Request(_typed(fields["name"], str), _each(fields["sites"], str))
 
 
-def _language_from(fields: dict[str, Any]) -> Language:
+def language_from(fields: dict[str, Any]) -> Language:
     cut_points = _typed(fields["cut_points"], dict)
     modes = _each(fields["modes"], parse_mode)
     bias = Bias(

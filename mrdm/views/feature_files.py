@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from mrdm.logic.constants import is_atom, numeric_value, unquote
 from mrdm.logic.labels import variable_types
+from mrdm.logic.modes import Mode
 from mrdm.storage.segments import Joiner
 from mrdm.views.listing import csv_text
 
@@ -20,17 +21,21 @@ _CELLS_AT_ONCE = 1 << 20
 def csv_lines(features: "Features") -> Iterator[bytes]:
     """The key's arguments, the queries, and last the class."""
     classes = features.classes
-    titles = [*_key_titles(features), *features.names, *["class"] * (classes is not None)]
+    titles = [
+        *key_titles(features.queries.header.language.bias.key, ["class"]),
+        *features.names,
+        *["class"] * (classes is not None),
+    ]
     yield f"{','.join(map(csv_text, titles))}\n".encode()
     keys, width = features.spelt_keys(), features.shape[1]
-    ends = {name: f",{_cell(name)}\n".encode() for name in features.relations.classes}
+    ends = {name: f",{csv_cell(name)}\n".encode() for name in features.relations.classes}
     for first, end in _blocks(features):
         table = features.cells.dense(first, end, width)
         numbers, places = _numbered(table.ravel())
         joiner = Joiner([b",%d" % number for number in numbers])
         block = joiner.join(b"", places, [width] * len(table), [b"\n"] * len(table))
         for row, line in enumerate(block.splitlines(), first):
-            key = ",".join(map(_cell, next(keys))).encode()
+            key = ",".join(map(csv_cell, next(keys))).encode()
             yield key + line + (ends.get(classes[row] or "", b",\n") if classes else b"\n")
 
 
@@ -79,10 +84,10 @@ def _numbered(values: NDArray[np.integer]) -> tuple[list[int], NDArray[np.intege
     return numbers.tolist(), places
 
 
-def _key_titles(features: "Features") -> list[str]:
-    types = variable_types(features.queries.header.language.bias.key)
+def key_titles(key: Mode, others: list[str]) -> list[str]:
+    types = variable_types(key)
     return [
-        f"{name}_{place}" if [*types, "class"].count(name) > 1 else name
+        f"{name}_{place}" if [*types, *others].count(name) > 1 else name
         for place, name in enumerate(types, 1)
     ]
 
@@ -96,7 +101,7 @@ def _plain(constant: str) -> str:
     return name if is_safe and numeric_value(name) is None else constant
 
 
-def _cell(constant: str) -> str:
+def csv_cell(constant: str) -> str:
     return constant if constant.isalnum() else csv_text(_plain(constant))
 
 

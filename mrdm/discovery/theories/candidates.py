@@ -80,7 +80,7 @@ class Cheapest(Candidates):
         keys: Buffer = Buffer()
         width: Py_ssize_t = len(task.bits[0])
         row: Py_ssize_t
-        for row, (count, cost) in enumerate(zip(hits[useful].tolist(), costs[useful].tolist())):
+        for row, (count, cost) in enumerate(np.column_stack([hits, costs])[useful].tolist()):
             keys.size = 0
             for place in range(width):
                 word: ulonglong = rows.words[row * width + place]

@@ -51,7 +51,9 @@ class _Cover:
         errors = self.wanted - counts(hits) + counts(misses)
         return int(self.sizes[chosen].sum() + self.weight * errors)
 
-    def grown(self, kept: list[int], caution: float, by_price: bool, barred: list[int]) -> list[int]:
+    def grown(
+        self, kept: list[int], caution: float, by_price: bool, barred: list[int]
+    ) -> list[int]:
         """Add the clause of the highest gain, or of the lowest price, for as long as one pays."""
         chosen, live = list(kept), np.delete(np.arange(len(self.sizes)), barred)
         while len(chosen) < self.most:

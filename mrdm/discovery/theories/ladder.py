@@ -44,7 +44,7 @@ class Ladder:
         return Rung(variables, min(climb.literals, self.top.literals)), climb.guess
 
     def fail(self, rung: Rung, seconds: float) -> None:
-        """It took more than this. With infinity, it is tried no more unless nothing else is left."""
+        """It took more than this. Infinity stands for a lack of memory."""
         climb = self._climbs[rung.variables]
         climb.guess = _GROWTH * seconds
         climb.literals, climb.step = climb.literals - climb.step + 1, 1
@@ -52,7 +52,9 @@ class Ladder:
             if variables > rung.variables and wider.literals >= rung.literals:
                 wider.guess = max(wider.guess, climb.guess)
 
-    def finish(self, rung: Rung, seconds: float, wants_literals: bool, wants_variables: bool) -> None:
+    def finish(
+        self, rung: Rung, seconds: float, wants_literals: bool, wants_variables: bool
+    ) -> None:
         variables, literals = rung
         is_last = not wants_literals or literals == self.top.literals
         climb = self._climbs[variables]

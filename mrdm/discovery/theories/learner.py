@@ -36,8 +36,6 @@ from mrdm.storage.queries import QuerySet
 _GRACE = 0.1  # seconds in which a search that is late may wind up
 _LEAST_TURN = 0.03  # seconds
 _QUICK_TRIES, _THOROUGH_TRIES = 5, 200
-import os
-LOG = os.environ.get("LOG")
 
 
 class Learned(NamedTuple):
@@ -56,13 +54,18 @@ class Learner:
     """
 
     def __init__(
-        self, relations_for: Callable[[int], Relations], largest: Language, task: Task, effort: Effort
+        self,
+        relations_for: Callable[[int], Relations],
+        largest: Language,
+        task: Task,
+        effort: Effort,
     ) -> None:
         self.relations_for, self.largest, self.task = relations_for, largest, task
         self.effort, self.budget = effort, effort.budget
         self.variables = len(largest.bias.key.slots)
         self.relations = relations_for(self.variables)
         self.encoding: Encoding | None = None
+        self.search: Search | None = None
         top = Rung(largest.max_vars, largest.max_literals or MAX_LITERALS)
         self.ladder = Ladder(self.variables, top)
         self.known = Pool(KeySets.none(len(task.positives)))
@@ -90,7 +93,9 @@ class Learner:
             again = next(self._untried(credit), None)
             if again:
                 self.tried.add(again)
-                self._seek(*again, self.budget.seconds_left())
+                self._seek(
+                    *again, min(self.budget.seconds_left(), _turn(self.ladder.reached[again[0]]))
+                )
                 credit -= time.monotonic() - started
             elif self.ladder.is_complete:
                 return
@@ -103,9 +108,8 @@ class Learner:
         rung, guess = self.ladder.next()
         if guess == math.inf:
             raise LimitError("stopped: out of memory")
-        self._index(rung.variables)
         left = self.budget.seconds_left()
-        seconds = min(left, max(4 * guess, _LEAST_TURN)) if self.ladder.reached else max(left, 1)
+        seconds = min(left, _turn(guess)) if self.ladder.reached else max(left, 1)
         found, seconds = self._seek(rung, (), seconds)
         if found:
             self.ladder.finish(rung, seconds, found.wants_literals, found.wants_variables)
@@ -121,38 +125,41 @@ class Learner:
                 yield from ((rung, given) for rung in rungs if (rung, given) not in self.tried)
 
     def _seek(self, rung: Rung, given: Chosen, seconds: float) -> tuple[Found | None, float]:
-        """Search for clauses to go with those given. Return the search if it ended, and its time."""
+        """Find clauses to go with those given. Return the search, if it ended, and its time."""
         objective = Cheapest(self.own.beyond(self.pool.covered(given)), self.pool)
-        before, started = len(self.pool), time.monotonic()
-        c = time.process_time()
+        before = len(self.pool)
         try:
+            self._index(rung.variables)
+            started = time.monotonic()
             found = self._search(rung, objective, seconds)
         except LimitError as error:
             return None, seconds if isinstance(error, TimeLimitError) else math.inf
         seconds = time.monotonic() - started
-        c1 = time.process_time()
         if len(self.pool) > before:
             self._adopt(choose(self.pool, self.own, self.best, _QUICK_TRIES, self.budget))
-        if LOG: print(tuple(rung), len(given), f"{c1-c:.3f} {time.process_time()-c1:.3f}", "late" * objective.is_late, len(self.pool), self.known.cost(self.best, self.task), len(self.keys), f"{self.budget.seconds_left():.2f}")
         return None if objective.is_late else found, seconds
 
     def _prove(self) -> bool:
-        """Whether no theory costs less. If that is not settled, the theory or the sample changed."""
+        """Whether no theory costs less. False means that the theory or the sample has changed."""
         if self._adopt(choose(self.pool, self.own, self.best, _THOROUGH_TRIES, self.budget)):
             return False
         if self.sample.take_in(self.task.errors(self.known.covered(self.best))):
             self._resample()
             return False
-        cost = self.pool.cost(self.best, self.own)
+        cost, left = self.pool.cost(self.best, self.own), self.budget.seconds_left()
+        is_incomplete = self.task.exact and self.own.errors(self.pool.covered(self.best)).any()
+        if is_incomplete and not self.task.max_clauses:  # then the size does not matter
+            before = self.best, len(self.known)
+            if not self._seek(self.ladder.top, self.best, left)[0]:
+                raise TimeLimitError("stopped: no time for a proof")
+            return before == (self.best, len(self.known))
         objective = Undominated(self.own, self.pool, cost)
         self._search(self.ladder.top, objective, self.budget.seconds_left() / 2)
-        if LOG: print("listed", len(self.pool), objective.is_late, f"{self.budget.seconds_left():.2f}")
         if len(self.pool) >= MOST_CLAUSES:
             raise LimitError("stopped: too many clauses")
         proof = Proof(self.pool, self.own, cost)
         with _late_after(self.budget.seconds_left(), proof):
             better = proof.run()
-        if LOG: print("proof", better, proof.is_late, f"{self.budget.seconds_left():.2f}")
         if better is not None:
             self._adopt(better)
         if objective.is_late or proof.is_late:
@@ -176,8 +183,8 @@ class Learner:
     def _index(self, variables: int) -> Search:
         """The relations for more variables also serve fewer."""
         if variables > self.variables:
-            self.variables, before = variables, self.relations
-            self.relations = self.relations_for(variables)
+            before, self.relations = self.relations, self.relations_for(variables)
+            self.variables = variables
             self.encoding = self.encoding if self.relations is before else None
         if self.encoding is None:
             self.encoding, self.search = encode(self.relations, 1), None
@@ -219,8 +226,13 @@ class Learner:
         keys = self.sample.keys
         self.keys, self.own = keys, self.task.on(keys)
         self.pool = self.known if self.sample.has.all() else self.known.on(keys)
-        self.search: Search | None = None
+        self.search = None
         self.tried: set[tuple[Rung, Chosen]] = set()
+
+
+def _turn(guess: float) -> float:
+    """The seconds that a search is given."""
+    return max(4 * guess, _LEAST_TURN)
 
 
 @contextmanager

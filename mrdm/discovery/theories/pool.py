@@ -60,7 +60,9 @@ class Task:
 
     def beyond(self, covered: Mask) -> "Task":
         """What is left to further clauses."""
-        return replace(self, positives=self.positives & ~covered, negatives=self.negatives & ~covered)
+        return replace(
+            self, positives=self.positives & ~covered, negatives=self.negatives & ~covered
+        )
 
     def errors(self, covered: Mask) -> Mask:
         return np.where(covered, self.negatives, self.positives)
@@ -86,8 +88,7 @@ class Pool:
         return self.sets.lengths + 1
 
     def body(self, clause: int) -> QuerySet:
-        source, index = self.places[clause]
-        return self.sources[source].take(np.array([index]))
+        return self.sources[int(self.places[clause, 0])].take(self.places[clause, 1:])
 
     def covered(self, chosen: Sequence[int]) -> Mask:
         return unpacked(np.bitwise_or.reduce(self.sets.bits[list(chosen)]), self.sets.keys)

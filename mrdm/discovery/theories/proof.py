@@ -57,7 +57,7 @@ class Proof:
         return None if self.bound == before else tuple(self.places[self.best.to_array()].tolist())
 
     def _drop_dominated(self) -> cython.int:
-        """Another clause will do in its place, if its further negatives cost no more than it saves."""
+        """Another will do if it has the positives, and a literal less for each new negative."""
         order = self.ranked.words
         for index in range(self.ranked.size):
             row = self.rows.words + index * self.width

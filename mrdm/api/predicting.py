@@ -1,0 +1,99 @@
+"""`predict`."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mrdm.api.database import Database
+from mrdm.api.heads import head_of
+from mrdm.api.theory import Theory, read_theory
+from mrdm.errors import MrdmError
+from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.derived.asked import with_asked
+from mrdm.grounding.derived.language import has_full_language
+from mrdm.grounding.keys import Keys, find_keys
+from mrdm.grounding.predictions import run_theory
+from mrdm.logic.language import Bias
+from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.relations import Table
+from mrdm.logic.terms import Term, arguments
+from mrdm.logic.theories import Head
+from mrdm.runtime.files import PathLike
+from mrdm.views.predictions import Predictions
+
+
+def predict(data: Database, theory: Theory | PathLike) -> Predictions:
+    """Run a theory, or its file, on each key of the data. It is guarded as any rule is.
+
+    >>> import mrdm
+    >>> db = mrdm.load(mrdm.example("popper"))
+    >>> predict(db, mrdm.learn(db, exact=True)).accuracy
+    1.0
+    """
+    if not isinstance(data, Database):
+        raise TypeError(f"predict takes what mrdm.load returns, not a {type(data).__name__}")
+    return predict_rows(data, theory if isinstance(theory, Theory) else read_theory(theory), None)
+
+
+def predict_rows(data: Database, theory: Theory, rows: NDArray[np.intp] | None) -> Predictions:
+    """For these of the keys that have a class, each once; or for all keys."""
+    bias = theory.language.bias if theory.language else data.bias
+    data = data.read_for(bias)
+    program = data.program
+    keys = find_keys(bias.key, Definitions(program, bias, data.rule_seconds))
+    head = theory.head or _head_by_hand(theory, data, keys)
+    if head.mode.predicate not in {*theory.rules.clauses, *theory.rules.dynamic}:
+        raise MrdmError(
+            f"{theory.file} has no clause for {head.mode.predicate}, as in {head.literal('Class')}"
+        )
+    table, labels = keys.table, np.array([*map(head.label_of, keys.classes), None], object)
+    known = labels[keys.key_classes].tolist()
+    if rows is not None:
+        table, known = table[rows], labels[keys.key_classes[rows]].tolist()
+    elif program.key.has_unclassed:
+        by_key = dict(zip(map(tuple, table.tolist()), known, strict=True))
+        table = _all_keys(data, bias)
+        known = [by_key.get(tuple(key)) for key in table.tolist()]
+    classes, numbers = run_theory(
+        theory.rules, head, program, _offered(data, theory, bias), table, data.rule_seconds
+    )
+    predicted = np.where(classes < 0, None, program.facts.spell(classes.clip(0)))  # type: ignore[call-overload]
+    return Predictions(
+        bias.key,
+        list(map(tuple, program.facts.spell(table).tolist())),
+        predicted.tolist(),
+        known,
+        [number or None for number in numbers.tolist()],
+        data.files,
+    )
+
+
+def _all_keys(data: Database, bias: Bias) -> Table:
+    program = replace(data.program, key=replace(data.program.key, sources=[]))
+    return find_keys(bias.key, Definitions(program, bias, data.rule_seconds)).table
+
+
+def _head_by_hand(theory: Theory, data: Database, keys: Keys) -> Head:
+    """Data without classes does not name their predicate, and so the first clause does."""
+    key = data.bias.key
+    mode, first = head_of(data.program, key, keys.classes), next(iter(theory.rules.clauses), None)
+    if not keys.classes and first and mode.predicate not in theory.rules.clauses:
+        slots = (*key.slots, Slot(Role.CONSTANT, "class"))[: first.arity]
+        mode = Mode(first.name, slots) if len(key.slots) <= first.arity == len(slots) else mode
+    return Head(mode)
+
+
+def _offered(data: Database, theory: Theory, stored: Bias) -> Bias:
+    """What an edited theory may call without defining it: all that a query may."""
+    if data.program.key.head is None:
+        return stored
+    bias = data.bias
+    if has_full_language(data.program):
+        goals: list[Term] = [rule.body for own in theory.rules.clauses.values() for rule in own]
+        for goal in goals:
+            goals += arguments(goal)
+        defined = {predicate.name for predicate in theory.rules.clauses}
+        asked = [goal for goal in goals if arguments(goal) and goal[0] not in defined]
+        bias = with_asked(bias, asked, data.program)
+    return replace(bias, modes=(*bias.modes, *stored.modes))
