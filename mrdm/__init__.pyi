@@ -3,6 +3,7 @@ from .api.discovering import discover as discover
 from .api.features import features as features
 from .api.findings import Finding as Finding
 from .api.findings import Findings as Findings
+from .api.learning import learn as learn
 from .api.loading import example as example
 from .api.loading import load as load
 from .api.merging import Message as Message
@@ -11,6 +12,7 @@ from .api.merging import merge as merge
 from .api.merging import request as request
 from .api.mining import mine as mine
 from .api.page import write_page as write_page
+from .api.predicting import predict as predict
 from .api.result import Query as Query
 from .api.result import Result as Result
 from .api.result import Selection as Selection
@@ -19,6 +21,11 @@ from .api.result import read_result as read_result
 from .api.sites import Sites as Sites
 from .api.splitting import Split as Split
 from .api.splitting import split as split
+from .api.theory import LearnedTheory as LearnedTheory
+from .api.theory import Theory as Theory
+from .api.theory import read_theory as read_theory
+from .api.validation import Validation as Validation
+from .api.validation import cross_validate as cross_validate
 from .api.verification import Verification as Verification
 from .api.verification import verify as verify
 from .errors import LimitError as LimitError
@@ -28,5 +35,6 @@ from .errors import NeedsAnswers as NeedsAnswers
 from .errors import SourceError as SourceError
 from .logic.schema import Schema as Schema
 from .views.features import Features as Features
+from .views.predictions import Predictions as Predictions
 from .views.rules import Rule as Rule
 from .views.rules import Rules as Rules
