@@ -136,9 +136,10 @@ class Lesson:
         """Its cut points come from these keys alone, and no mode calls the head."""
         program, shape, bounds = self.data.program, self.shape, self.data.program.declared.theory
         longest = self.max_literals
-        if longest is None and bounds.max_body is not None:
-            if not (longest := min(bounds.max_body, MAX_LITERALS)):
-                raise MrdmError("the task allows a clause no body; give --max-literals")
+        if longest is None and bounds.max_body == 0:
+            raise MrdmError("the task allows a clause no body; give --max-literals")
+        if longest is None and bounds.max_body:
+            longest = min(bounds.max_body, MAX_LITERALS)
         if shape.language:
             largest = replace(shape.language, max_literals=longest)
         else:
