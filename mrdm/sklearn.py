@@ -9,12 +9,15 @@ from numpy.typing import NDArray
 
 from mrdm.api.choosing import choose
 from mrdm.api.database import Database
+from mrdm.api.deriving import needed_language
 from mrdm.api.effort import EffortOptions, effort_of
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.api.training import training_bias
 from mrdm.errors import MrdmError
+from mrdm.grounding.derived.values import number_table
 from mrdm.logic.constants import to_python
+from mrdm.logic.derivations import Number
 from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import Share, Threshold, default_threshold
 from mrdm.runtime.budget import MAX_QUERIES
@@ -23,6 +26,7 @@ from mrdm.search.run import mine_relations
 from mrdm.views.features import Features, KeepColumns, choose_columns, column_names
 
 with needs_extra("sklearn"):
+    from scipy.sparse import hstack
     from sklearn.base import BaseEstimator, TransformerMixin
     from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
@@ -42,7 +46,9 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
     `X` has keys of `database`, as `examples` gives them; with one argument, a flat list will do.
     The options are those of `mrdm.mine` and `mrdm.features`. With `top`, `y` chooses that many
     queries as `mrdm.discover` would, in 3 seconds by default. After `fit`, column j is the query
-    `result_[indexes_[j]]`. To transform the keys of other data, use `set_params(database=...)`.
+    `result_[indexes_[j]]`. On tables, up to half of `top` may be counts, sums and other
+    `numbers_`, whose columns come last. To transform the keys of other data, use
+    `set_params(database=...)`.
     """
 
     def __init__(
@@ -104,24 +110,32 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
             language = replace(language, bias=relations.bias)
             queries = mine_relations(relations, language, threshold, effort)
             self.result_ = Result(queries, inputs=relations.files)
+            self.numbers_: list[Number] = []
         else:
             check_consistent_length(X, y)
             largest = shape.largest(self.database, self.max_literals)
             labels = column_or_1d(y)[firsts]
-            self.result_ = choose(self.database, bias, largest, rows, labels, self.top, effort)
+            self.result_, self.numbers_ = choose(
+                self.database, bias, largest, rows, labels, self.top, effort
+            )
         self.indexes_ = choose_columns(self.result_.queries, self.keep)
         return self
 
     def transform(self, X: Any) -> Any:
         check_is_fitted(self)
-        relations, _ = Shape(language=self.result_.language).prepare(self.database)
-        relations = relations.only(_rows(relations, X))
         queries = self.result_.queries
-        return Features.of(queries, self.indexes_, relations, self.counts, self.jobs).to_sparse()
+        relations, language = Shape(language=needed_language(queries)).prepare(self.database)
+        relations = relations.only(_rows(relations, X))
+        table = Features.of(queries, self.indexes_, relations, self.counts, self.jobs).to_sparse()
+        if not self.numbers_:
+            return table
+        program = self.database.read_for(language.bias).program
+        return hstack([table, number_table(self.numbers_, program, relations.keys)], "csr")
 
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
-        return np.array(column_names(self.result_.queries, self.indexes_), object)
+        names = column_names(self.result_.queries, self.indexes_)
+        return np.array([*names, *map(str, self.numbers_)], object)
 
     def __sklearn_clone__(self) -> Self:
         """Clones share the database, and with it the rules that it has evaluated."""

@@ -8,14 +8,21 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.api.database import Database
+from mrdm.api.deriving import derive, warn_of_the_future
 from mrdm.api.discovering import MAX_TOP
 from mrdm.api.findings import Findings
 from mrdm.discovery.features import choose_features
+from mrdm.discovery.numbers import choose_numbers
 from mrdm.discovery.target import Target
 from mrdm.errors import MrdmError
+from mrdm.grounding.derived.language import has_full_language
+from mrdm.grounding.derived.proposals import is_to_many, paths_of, titles_of
+from mrdm.grounding.derived.values import column_of
 from mrdm.logic.constants import from_python
+from mrdm.logic.derivations import Number
 from mrdm.logic.language import Bias, Language
 from mrdm.logic.relations import Relations
+from mrdm.logic.schema import ColumnRole, Schema
 from mrdm.search.run import Effort
 
 _MOST_CLASSES = 20  # more whole numbers than this are amounts
@@ -29,10 +36,22 @@ def choose(
     labels: NDArray[Any],
     top: int,
     effort: Effort,
-) -> Findings:
+) -> tuple[Findings, list[Number]]:
+    """`top` in all. Of tables, up to half may be numbers."""
     if not isinstance(top, Integral) or not 1 <= top <= MAX_TOP:
         raise MrdmError(f"top is a whole number from 1 to {MAX_TOP:,}, not {top}")
     classes, key_classes, targets = _targets(labels)
+    numbers: list[Number] = []
+    if is_full := has_full_language(database.program):
+        bias, offered = derive(database, bias, database.keys(bias).keys[rows], targets)
+        numbers = choose_numbers(
+            offered.numbers,
+            lambda one: column_of(one, offered.joins)[offered.keys],
+            targets,
+            int(top) // 2,
+        )
+        longest = largest.max_literals or _literals_needed(offered.joins.schema)
+        largest = replace(largest, max_literals=longest)
     last: list[Relations] = []
 
     def relations_for(max_vars: int) -> Relations:
@@ -41,8 +60,20 @@ def choose(
             last[:] = whole, replace(whole.only(rows), classes=classes, key_classes=key_classes)
         return last[1]
 
-    found = choose_features(relations_for, replace(largest, bias=bias), targets, int(top), effort)
-    return Findings(found, inputs=last[0].files)
+    largest, count = replace(largest, bias=bias), int(top) - len(numbers)
+    found = choose_features(relations_for, largest, targets, count, effort, is_cautious=is_full)
+    warn_of_the_future(database, found.queries, [one.derivation for one in numbers])
+    return Findings(found, inputs=last[0].files), numbers
+
+
+def _literals_needed(schema: Schema) -> int:
+    """Two, or enough to look up any category. Counts and totals stand in for longer queries."""
+    lookups = (
+        len(path)
+        for path in paths_of(schema)[1:]
+        if not is_to_many(path) and titles_of(schema, path[-1].end, ColumnRole.CATEGORY)
+    )
+    return 1 + max(lookups, default=1)
 
 
 def _targets(labels: NDArray[Any]) -> tuple[tuple[str, ...], NDArray[np.int32], list[Target]]:

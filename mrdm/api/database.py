@@ -145,6 +145,11 @@ class Database:
         evaluated = (relations for asked, _, relations in self._evaluated if asked == bias)
         return len((next(evaluated, None) or self.relations(len(bias.key.slots))).keys)
 
+    def keys(self, bias: Bias | None = None) -> Relations:
+        """The relations of no mode."""
+        bias = bias or self.bias
+        return self.relations(len(bias.key.slots), Bias(bias.key, (), schema=bias.schema))
+
     def relations(self, max_vars: int, bias: Bias | None = None) -> Relations:
         """The keys and ground facts that queries of up to `max_vars` variables can use.
 

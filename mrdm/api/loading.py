@@ -41,6 +41,7 @@ def load(
     pos: PathLike | Iterable[PathLike] = (),
     neg: PathLike | Iterable[PathLike] = (),
     ignore: str | Iterable[str] = (),
+    as_of: str | Iterable[str] = (),
     schema: SchemaSource = None,
     header: bool = True,
     encoding: str | None = None,
@@ -56,6 +57,7 @@ def load(
 
     Of tables, `ignore` leaves out each `"table.column"`. `schema` is a file from `mrdm schema`, or
     a result, whose way of reading them is repeated. `header` and `encoding` are those of CSV files.
+    With `as_of="loan.date"`, the rows that are dated after a key do not exist for it.
 
     `graphs` are networkx graphs, in a list or by their names. `read_as` names the format of files
     whose names do not tell it, such as `"baskets"`.
@@ -88,7 +90,7 @@ def read(
         raise MrdmError("there is nothing to load: give files or folders, text=, facts= or tables=")
     if not rule_seconds > 0:
         raise MrdmError(f"--rule-seconds must be above 0, not {rule_seconds}")
-    given |= {name: several(given.get(name, ())) for name in ("links", "ignore")}
+    given |= {name: several(given.get(name, ())) for name in ("links", "ignore", "as_of")}
     given |= {name: tuple(map(Path, several(given.get(name, ())))) for name in ("pos", "neg")}
     if given.get("class_column") is not None:
         given["class_column"] = str(given["class_column"])

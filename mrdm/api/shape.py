@@ -5,21 +5,16 @@ from dataclasses import dataclass, replace
 from functools import partial
 from numbers import Integral
 
-import numpy as np
-
 from mrdm.api.database import Database
 from mrdm.api.deriving import derive
 from mrdm.api.result import Result
 from mrdm.discovery.target import choose_target
 from mrdm.errors import MrdmError
-from mrdm.grounding.derived.asked import with_only
 from mrdm.grounding.derived.language import has_full_language
-from mrdm.logic.labels import mode_numbers
 from mrdm.logic.language import DEFAULT_MAX_VARS, MAX_VARS, Language
 from mrdm.logic.relations import Relations
 from mrdm.logic.targets import Classes
 from mrdm.runtime.files import PathLike
-from mrdm.storage.queries import QuerySet
 from mrdm.storage.reader import read_header
 
 
@@ -61,10 +56,8 @@ class Shape:
         else:
             language, bias = self.largest(database, max_literals), None
             if has_full_language(database.program):
-                keys = database.relations(1, replace(language.bias, modes=(), cut_points={}))
-                bias = derive(
-                    database, language.bias, keys.keys, [choose_target(keys, target)]
-                ).bias
+                keys = database.keys()
+                bias, _ = derive(database, language.bias, keys.keys, [choose_target(keys, target)])
                 language = replace(language, bias=bias)
         return partial(database.relations, bias=bias), replace(language, max_literals=max_literals)
 
@@ -87,17 +80,6 @@ class Shape:
             bool(declared.distinct if self.distinct is None else self.distinct),
             bool(declared.connected if self.connected is None else self.connected),
         )
-
-
-def needed_language(queries: QuerySet) -> Language:
-    """Enough to run and to check these queries. Only closedness needs every mode."""
-    language = queries.header.language
-    if not (language.max_literals and language.bias.derivations):
-        return language
-    used = np.unique(queries.literals[queries.members, 0]).tolist()
-    numbers = mode_numbers(language.bias, [queries.labels[label] for label in used])
-    modes = {language.bias.modes[number] for own in numbers for number in own}
-    return replace(language, bias=with_only(language.bias, modes))
 
 
 def language_of(source: Result | PathLike | None) -> Language | None:

@@ -1,13 +1,17 @@
 """A language that is learnt from some of the keys, so that nothing of the others leaks into it."""
 
 from collections import defaultdict
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.api.database import Database
+from mrdm.errors import LimitError
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.derived.joins import Joins
+from mrdm.grounding.derived.proposals import paths_of
 from mrdm.grounding.quantiles import draw_cut_points, useful_cut_points
 from mrdm.grounding.sheets import read_again
 from mrdm.grounding.slots import open_mode
@@ -35,6 +39,8 @@ def training_bias(database: Database, rows: NDArray[np.intp], max_vars: int) -> 
         return relations.bias
     reached = _reached(relations, relations.keys[rows])
     if program.sheets and program.schema and program.schema.key:
+        if program.schema.as_of is not None:
+            reached = _known(Joins(program), relations.keys[rows])
         training = _with_rows(database, program.schema, reached)
         return Database(training, rule_seconds=database.rule_seconds).relations(max_vars).bias
     keys = relations.keys[rows]
@@ -70,6 +76,19 @@ def _reached(relations: Relations, keys: Table) -> _Reached:
     return dict(reached)
 
 
+def _known(joins: Joins, keys: Table) -> _Reached:
+    """As `_reached`, whose relations would have copies in place of the rows of dated keys."""
+    reached: _Reached = defaultdict(lambda: np.zeros(len(joins.program.facts.constants()), bool))
+    schema, key = joins.schema, joins.schema.key or ""
+    for path in paths_of(schema):
+        if (table := path[-1].end if path else key) != key or not path:
+            with suppress(LimitError):
+                owners, rows = joins.joined(key, path)
+                rows = rows[np.isin(owners, joins.places(key, keys[:, 0]))]
+                reached[atom(schema.tables[table].predicate)][joins.objects(table)[rows]] = True
+    return dict(reached)
+
+
 def _with_rows(database: Database, schema: Schema, reached: _Reached) -> Program:
     program = database.program
     sheets = []
@@ -81,7 +100,8 @@ def _with_rows(database: Database, schema: Schema, reached: _Reached) -> Program
     kept |= {
         (name, title)
         for name, title, column in schema.columns()
-        if column.role in fixed or title == schema.tables[name].named_by
+        if column.role in fixed
+        or title in (schema.tables[name].named_by, schema.tables[name].dated_by)
     }
     while True:
         tables = {

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from mrdm.api.database import Database
+from mrdm.api.deriving import needed_language
 from mrdm.api.result import Query, Result, read_result
-from mrdm.api.shape import needed_language
 from mrdm.engine.queries import Check
 from mrdm.errors import MrdmError
 from mrdm.runtime.budget import cores

@@ -30,7 +30,7 @@ class Cutter:
         cuts: list[Cut] = []
         ranges = [(0, len(ranked))]
         for start, end in ranges:
-            scores = _scores(ranked[start:end], goal[start:end])
+            scores = cut_scores(ranked[start:end], goal[start:end])
             if len(cuts) == _MOST_CUTS or scores.max(initial=0) < 2 * math.log(tries / _RISK) - 4:
                 continue
             at = int(scores.argmax())
@@ -48,7 +48,7 @@ class Cutter:
         return self._target.p(self._target.test.scores(counts, totals).max())
 
 
-def _scores(ranked: NDArray[np.float64], goal: NDArray[np.float64]) -> NDArray[np.float64]:
+def cut_scores(ranked: NDArray[np.float64], goal: NDArray[np.float64]) -> NDArray[np.float64]:
     """The χ² of a cut after each key, and 0 where the next key has the same value."""
     if len(goal) < 2 or goal.min() == goal.max():
         return np.zeros(0)

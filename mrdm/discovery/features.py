@@ -24,7 +24,7 @@ from mrdm.search.run import Effort
 from mrdm.storage.findings import FindingSet
 from mrdm.storage.queries import QuerySet
 
-_RIDGE = 10
+_RIDGE, _CAUTIOUS_RIDGE = 10, 100
 _PENALTY_SHARE = 0.3  # of what a finding pays for a literal: a model can weigh weak columns
 _SEARCHED_AT = 0, 0.02, 0.1, 0.4  # the places in the list whose goals are searched for
 
@@ -42,18 +42,25 @@ def choose_features(
     each: Sequence[Target],
     top: int,
     effort: Effort,
+    *,
+    is_cautious: bool = False,
 ) -> FindingSet:
-    """Features for `each` target in turn. Their figures are those for the first."""
+    """Features for `each` target in turn. Their figures are those for the first.
+
+    Among thresholds, many queries fit chance. So a cautious choice pays in full for each literal,
+    and is slower to take the target as explained.
+    """
+    share, ridge = (1, _CAUTIOUS_RIDGE) if is_cautious else (_PENALTY_SHARE, _RIDGE)
     targets = np.column_stack([target.weights for target in each])
 
     def answer(level: Level, last: _Answer | None) -> _Answer:
         ranking = Ranking.cautious(targets[:, 0], level.labels)
-        ranking = replace(ranking, penalty=ranking.penalty * _PENALTY_SHARE)
+        ranking = replace(ranking, penalty=ranking.penalty * share)
         known, goals = last[:2] if last else (KeySets.none(len(targets)), list(targets.T))
         both = [sign * goal for goal in goals for sign in (1, -1)]
         floors = [-ranking.penalty * level.longest] * len(both)
         known = ranking.search(level, known, both, floors, exact=top, kept=top)
-        chosen, goals = _choose(ranking, known, targets, top)
+        chosen, goals = _choose(ranking, known, targets, top, ridge)
         header = last.queries.header if last else header_of(level, bool(each[0].classes))
         return _Answer(known, goals, chosen, short_forms(level, chosen, header))
 
@@ -62,12 +69,12 @@ def choose_features(
 
 
 def _choose(
-    ranking: Ranking, known: KeySets, targets: NDArray[np.float64], top: int
+    ranking: Ranking, known: KeySets, targets: NDArray[np.float64], top: int, ridge: float
 ) -> tuple[KeySets, list[Weights]]:
     """The targets take turns."""
     count, turns = min(top, len(known.rows)), targets.shape[1]
     searched = {int(share * count) + turn for share in _SEARCHED_AT for turn in range(turns)}
-    fit = Fit(targets, count, _RIDGE)
+    fit = Fit(targets, count, ridge)
     chosen: list[int] = []
     goals = []
     for place in range(count):

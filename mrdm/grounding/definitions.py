@@ -62,14 +62,13 @@ class Definitions:
             self._thresholds[threshold.predicate] = threshold
             rules[threshold.predicate] = [rule]
             may_be_empty |= {threshold.source}
-        # A part of split tables has no rows to derive from, and states what was derived.
-        derivations = bias.derivations if program.sheets else ()
-        if derivations and bias.schema and (is_check or in_prolog):
+        derivations = bias.derivations
+        if derivations and program.schema and (is_check or in_prolog):
             own: dict[Predicate, list[Rule]] = {}
-            for rule in map(read_rule, clauses_of(derivations, bias.schema)):
+            for rule in map(read_rule, clauses_of(derivations, program.schema)):
                 own.setdefault(predicate_of(rule.head), []).append(rule)
             rules, derivations = rules | own, ()
-            may_be_empty |= bias.schema.origins().keys()
+            may_be_empty |= program.schema.origins().keys()
         self._derived = DerivedFacts(derivations, program)
         stated = set(program.facts.predicates)
         self._clauses = rules

@@ -10,6 +10,7 @@ from mrdm.errors import MrdmError
 from mrdm.grounding.calls import Caller
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.fit import check_fit, warn_of_other_arities
+from mrdm.grounding.hiding import hide_later_rows
 from mrdm.grounding.keys import find_keys, key_of
 from mrdm.grounding.reach import Reach
 from mrdm.grounding.slots import VARIABLE, matching_all
@@ -88,7 +89,11 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
     relations = Relations(
         bias, facts.constants(), *keys, tables, tuple(definitions.program.log.files)
     )
-    return relations, not called
+    program = definitions.program
+    if not (program.sheets and program.schema and program.schema.as_of is not None):
+        return relations, not called
+    relations, is_whole = hide_later_rows(relations, program, max_vars - len(bias.key.slots))
+    return relations, is_whole and not called
 
 
 def _check_cut_points(bias: Bias) -> None:

@@ -14,6 +14,7 @@ from mrdm.runtime.wording import counted
 
 def check_fit(bias: Bias, definitions: Definitions) -> None:
     program = definitions.program
+    _check_tables(bias, definitions)
     defined = definitions.known | program.rules.dynamic
     tables = {kinds[0] for kinds in program.column_types.values() if len(kinds) == 1}
     outputs = {mode.slots[at].name for mode in bias.modes for at in mode.positions(Role.OUTPUT)}
@@ -46,6 +47,31 @@ def warn_of_other_arities(bias: Bias, definitions: Definitions) -> None:
         if usual and 0 < count <= 3 and count < program.facts.count(usual):
             program.log.warn_once(
                 f"no mode uses {odd}, which has {counted(count, 'fact')}; is {usual} meant?"
+            )
+
+
+def _check_tables(bias: Bias, definitions: Definitions) -> None:
+    """The parts of split tables have a schema, and were cut with later rows hidden."""
+    program = definitions.program
+    as_of = program.schema and program.schema.as_of
+    if not program.sheets and (
+        bias.derivations or (bias.schema and bias.schema.as_of and not as_of)
+    ):
+        raise MrdmError("the result counts or dates the rows of tables, and this data has none")
+    if not (as_of and program.schema and program.sheets):
+        return
+    dated = {
+        predicate
+        for predicate, origin in program.schema.origins().items()
+        for table in (origin.table, origin.link.target if origin.link else origin.table)
+        if program.schema.tables[table].dated_by is not None
+    }
+    for mode in bias.modes:
+        needs = definitions.needs(mode.predicate) if str(mode.predicate) in bias.derived else set()
+        for predicate in sorted(needs & dated):
+            raise MrdmError(
+                f"--as-of cannot hide later rows from the rule for {mode.predicate}, which calls "
+                f"{predicate}; leave out one of the two"
             )
 
 

@@ -18,6 +18,8 @@ def finish(read: Program, rule_seconds: float) -> Program:
 
         program = replace(deepcopy(replace(read, sheets=[])), sheets=read.sheets, as_read=read)
         add_sheets(program)
+    elif options.as_of:
+        raise MrdmError("--as-of dates the rows of tables, but the data has none")
     elif (
         options.links or options.ignore or (options.schema.tables and not options.schema.is_stored)
     ):

@@ -80,6 +80,11 @@ class Derivation(NamedTuple):
         return self.path[-1].end if self.path else self.table
 
     @property
+    def is_cell(self) -> bool:
+        """Whether it only looks up a cell, as literals can too."""
+        return self.function is Function.VALUE and self.part is None
+
+    @property
     def constants(self) -> tuple[str, ...]:
         return self.where[1:] if self.where else ()
 
@@ -94,3 +99,16 @@ class Derivation(NamedTuple):
                 yield self.end, title
         if self.key_date is not None:
             yield self.table, self.key_date
+
+
+class Number(NamedTuple):
+    """A column of a model: a derivation's value, or `missing` where it has none that is finite.
+
+    A `VALUE` without a part is the cell itself or, of a date, its whole days since 1970-01-01.
+    """
+
+    derivation: Derivation
+    missing: float
+
+    def __str__(self) -> str:
+        return f"{self.derivation.name}({','.join(['A', *self.derivation.constants, 'N'])})"

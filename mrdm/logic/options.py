@@ -25,6 +25,8 @@ class ReadOptions:
     """Each as `table.column=table.column`."""
     ignore: tuple[str, ...] = ()
     """Each as `table.column`."""
+    as_of: tuple[str, ...] = ()
+    """Likewise: the column that dates the keys, and any that date the rows of other tables."""
     schema: Schema = field(default_factory=Schema)
     """What is already known of the tables. The rest is inferred."""
     header: bool = True

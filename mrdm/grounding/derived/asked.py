@@ -11,7 +11,7 @@ from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.constants import atom, to_python
 from mrdm.logic.derivations import Function
 from mrdm.logic.language import Bias
-from mrdm.logic.modes import Mode
+from mrdm.logic.modes import Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.terms import Compound, Term, is_ground, spell
 
@@ -28,7 +28,7 @@ def with_asked(bias: Bias, goals: Iterable[Term], program: Program) -> Bias:
     for one in proposals(joins.schema, names_taken(program)):
         least, below = (atom(f"{to_python(one.name)}_{end}") for end in ("at_least", "below"))
         for goal in (goal for goal in asked if goal.name in (one.name, least, below)):
-            if one.function is Function.VALUE and not one.part:
+            if one.is_cell:
                 continue
             constants = [spell(arg) for arg in goal.args if is_ground(arg)] or ["0"]
             own = one._replace(where=one.where and (one.where[0], constants[0]))
@@ -49,11 +49,17 @@ def with_only(bias: Bias, used: Collection[Mode]) -> Bias:
     made |= {rule.predicate: rule.source for rule in rules.values() if rule.source in made}
     modes = tuple(mode for mode in bias.modes if mode in used or mode.predicate not in made)
     kept = {mode.predicate for mode in modes}
-    sources = {made[one] for one in kept & made.keys()}
+    wanted = {
+        (made[mode.predicate], tuple(mode.slots[at].name for at in mode.positions(Role.FIXED)))
+        for mode in modes
+        if mode.predicate in made
+    }
     return replace(
         bias,
         modes=modes,
         cut_points={mode: bias.cut_points[mode] for mode in modes if mode in bias.cut_points},
         definitions=tuple(text for text, rule in rules.items() if rule.predicate in kept),
-        derivations=tuple(one for one in bias.derivations if one.predicate in sources),
+        derivations=tuple(
+            one for one in bias.derivations if (one.predicate, one.constants) in wanted
+        ),
     )

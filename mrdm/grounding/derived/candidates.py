@@ -1,8 +1,7 @@
-"""The proposed predicates that tell some keys apart, each with its values for those keys."""
+"""The proposed predicates that tell some keys apart."""
 
 from collections.abc import Iterator
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -23,11 +22,6 @@ _MOST_BY_CATEGORY = 400
 _DIGITS = 9
 
 
-class Candidate(NamedTuple):
-    derivation: Derivation
-    values: Numbers
-
-
 def names_taken(program: Program) -> set[str]:
     rules = program.rules.clauses
     return {one.name for one in (*program.facts.predicates, *rules, *program.declared.modes)}
@@ -39,14 +33,21 @@ class Candidates:
     def __init__(self, program: Program, keys: Cells) -> None:
         self.joins = Joins(program)
         self._key = self.joins.schema.key or ""
-        self._keys = self.joins.places(self._key, keys)
+        self.keys = self.joins.places(self._key, keys)
         self._is_key = np.zeros(len(self.joins.objects(self._key)), bool)
-        self._is_key[self._keys] = True
+        self._is_key[self.keys] = True
         self.reached: dict[str, Places] = {}
         """For each table that was passed, the end of each way on the first path to it."""
+        self.found = list(self._useful())
+        self.numbers = [one for one in self.found if one.function is not Function.NONE]
 
-    def __iter__(self) -> Iterator[Candidate]:
-        """Of those with the same values, the first. Cells of the key's own rows are all kept."""
+    def values(self, one: Derivation) -> Numbers:
+        """For the keys or, of another table, for the rows that they reach."""
+        rows = self.keys if one.table == self._key else self.reached[one.table]
+        return values_of(one, self.joins)[rows]
+
+    def _useful(self) -> Iterator[Derivation]:
+        """Of those with the same values, the first. Plain cells are all kept."""
         seen: set[tuple[str, bool, int]] = set()
         everything = proposals(self.joins.schema, names_taken(self.joins.program))
         for (table, path), proposed in groupby(everything, lambda one: (one.table, one.path)):
@@ -54,14 +55,12 @@ class Candidates:
                 self.reached.setdefault(path[-1].end if path else table, joined.rows)
             elif path or table not in self.reached:
                 continue
-            rows = self._keys if table == self._key else np.unique(self.reached[table])
             for one in self._filled_in(list(proposed), joined):
-                values = values_of(one, self.joins)[rows]
+                values = self.values(one)
                 mark = table, one.function is Function.NONE, hash(values.tobytes())
-                is_cell = one.function is Function.VALUE and not one.part
-                if (is_cell or mark not in seen) and _says_something(one, values):
+                if (one.is_cell or mark not in seen) and _says_something(one, values):
                     seen.add(mark)
-                    yield Candidate(one, values)
+                    yield one
 
     def _joined(self, path: Path) -> Joined | None:
         """None if it fans out from a hub, from which each key would get much the same rows."""
@@ -71,7 +70,7 @@ class Candidates:
             if path and path[-1].is_back:
                 targets = self.joins.targets(path[-1])
                 sizes = np.bincount(targets + 1, minlength=before.rows.max(initial=0) + 2)
-                most = max(_MANY_ROWS, HUB * (len(targets) + len(self._keys)))
+                most = max(_MANY_ROWS, HUB * (len(targets) + len(self.keys)))
                 if sizes[before.rows + 1].sum() > most:
                     raise LimitError("a hub")
             joined = self.joins.joined(self._key, path)
@@ -114,7 +113,7 @@ class Candidates:
         cells = self.joins.cells(table, title)[joined.rows]
         pairs = np.sort((joined.owners << 32 | cells)[cells != MISSING])
         values, counts = count_cells(pairs[np.diff(pairs, prepend=-1) > 0].astype(np.int32))
-        is_common = counts >= max(2, _LEAST_SHARE * len(self._keys))
+        is_common = counts >= max(2, _LEAST_SHARE * len(self.keys))
         spelt = self.joins.program.facts.spell(values[is_common]).tolist()
         ranked = sorted(zip((-counts[is_common]).tolist(), spelt, strict=True))
         return [constant for _, constant in ranked[:_MOST_CATEGORIES]]

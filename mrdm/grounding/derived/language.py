@@ -1,12 +1,12 @@
 """The full language: the inferred modes, with thresholds both ways and with derived predicates."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
 from typing import TypeAlias
 
 import numpy as np
 
-from mrdm.grounding.derived.candidates import Candidate, Candidates, names_taken
+from mrdm.grounding.derived.candidates import Candidates, names_taken
 from mrdm.grounding.derived.joins import Numbers
 from mrdm.grounding.derived.proposals import is_to_many
 from mrdm.grounding.derived.rounding import Cut, equal_shares, round_point, spell_point
@@ -34,22 +34,15 @@ def has_full_language(program: Program) -> bool:
     )
 
 
-def full_bias(
-    bias: Bias, candidates: Candidates, found: Sequence[Candidate], cutter: Cutter
-) -> Bias:
-    """`found` are the `candidates`, listed."""
-    program = candidates.joins.program
+def full_bias(bias: Bias, candidates: Candidates, cutter: Cutter) -> Bias:
+    program, numbers = candidates.joins.program, candidates.numbers
     builder = Builder(bias, program)
-    numbers = [one for one in found if one.derivation.function is not Function.NONE]
-    asked = {one: cutter(values, len(numbers)) for one, values in numbers}
-    width = sum(_bins(one, DEFAULT_BINS) - 1 for one in asked) * 2
-    keys = len(numbers[0].values) if numbers else 0
-    bins = program.options.bins or (DEFAULT_BINS if width**2 * keys <= _PAIRS else 2)
-    cells = {
-        (one.end, one.column): cuts
-        for one, cuts in reversed(asked.items())
-        if one.function is Function.VALUE and not one.part
-    }
+    asked = {one: cutter(candidates.values(one), len(numbers)) for one in numbers}
+    width = 2 * sum(_bins(one, DEFAULT_BINS) - 1 for one in numbers)
+    bins = program.options.bins or (
+        DEFAULT_BINS if width**2 * len(candidates.keys) <= _PAIRS else 2
+    )
+    cells = {(one.end, one.column): cuts for one, cuts in reversed(asked.items()) if one.is_cell}
     for mode, rule, (table, title) in builder.column_thresholds():
         if table in candidates.reached:
             values = candidates.joins.numbers(table, title)[candidates.reached[table]]
@@ -58,10 +51,11 @@ def full_bias(
             points = _points(values, own, cells.get((table, title), []), dates=rule.is_of_dates)
             builder.cut_points[mode] = points or builder.cut_points[mode]
         builder.add_opposite(mode, rule)
-    for one, values in found:
+    for one in candidates.found:
         if one.function is Function.NONE:
             builder.add_plain(one)
-        elif one.function is not Function.VALUE or one.part:
+        elif not one.is_cell:
+            values = candidates.values(one)
             points = _points(values, _bins(one, bins), asked[one], dates=False)
             if one.function is not Function.COUNT:
                 builder.add_thresholds(one, points, points)

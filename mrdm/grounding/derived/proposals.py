@@ -55,13 +55,12 @@ def titles_of(schema: Schema, table: str, *roles: ColumnRole) -> list[str]:
 
 
 def proposals(schema: Schema, taken: set[str]) -> Iterator[Derivation]:
-    """With an empty constant in each `where`. A `VALUE` without a part is just a cell."""
+    """With an empty constant in each `where`."""
     key, paths = schema.key or "", paths_of(schema)
     for path in paths:
         for one in _along(schema, Derivation("", key, Function.VALUE, path)):
-            is_cell = one.function is Function.VALUE and not (path or one.part)
             name = _name(one, schema, paths)
-            yield one._replace(name=new_name(name, set() if is_cell else taken))
+            yield one._replace(name=new_name(name, set() if one.is_cell and not path else taken))
     roles = ColumnRole.NUMBER, ColumnRole.DATE, ColumnRole.CATEGORY, ColumnRole.TEXT
     for table in dict.fromkeys(path[-1].end if path else key for path in paths):
         for title in titles_of(schema, table, *roles):

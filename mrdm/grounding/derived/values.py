@@ -5,10 +5,11 @@ from functools import lru_cache, partial
 
 import numpy as np
 
+from mrdm.errors import MrdmError
 from mrdm.grounding.derived.joins import DAY, Joins, Numbers, Places
 from mrdm.grounding.thresholds import ThresholdRule
 from mrdm.logic.constants import number
-from mrdm.logic.derivations import DatePart, Derivation, Function
+from mrdm.logic.derivations import DatePart, Derivation, Function, Number
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.program import Program
@@ -39,6 +40,22 @@ def values_of(one: Derivation, joins: Joins) -> Numbers:
     is_filled = ~np.isnan(numbers)
     values = _reduced(one.function, joined.owners[is_filled], numbers[is_filled], size)
     return values if one.decimals is None else _rounded(values, 10.0**one.decimals)
+
+
+def column_of(one: Derivation, joins: Joins) -> Numbers:
+    """As a model gets it, with a date in whole days."""
+    values = values_of(one, joins)
+    return values // DAY if one.is_cell and joins.is_date(one.end, one.column or "") else values
+
+
+def number_table(numbers: Sequence[Number], program: Program, keys: Table) -> Numbers:
+    """A row for each key, and a column for each number."""
+    if not program.sheets:
+        raise MrdmError("these features are computed from tables, and this data has none")
+    joins = Joins(program)
+    rows = joins.places(joins.schema.key or "", keys[:, 0])
+    table = np.column_stack([column_of(one.derivation, joins)[rows] for one in numbers])
+    return np.where(np.isfinite(table), table, [one.missing for one in numbers])
 
 
 class DerivedFacts:

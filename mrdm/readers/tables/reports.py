@@ -33,6 +33,15 @@ def describe(schema: Schema, sheets: Mapping[str, Sheet], log: Log) -> None:
         log.note(f"Columns: {', '.join(files)}")
     if schema.links:
         log.note(f"Links: {', '.join(map(str, schema.links))}")
+    if schema.as_of is not None:
+        dated = {name: one.dated_by for name, one in schema.tables.items() if name != schema.key}
+        some = [f"{name}.{title}" for name, title in dated.items() if title is not None]
+        others = [name for name, title in dated.items() if title is None]
+        log.note(
+            f"As of {schema.key}.{schema.as_of}, later rows are hidden"
+            + f", by {', '.join(some)}" * bool(some)
+            + f"; undated, and so taken as they are: {', '.join(others)}" * bool(others)
+        )
     for name, title, column in schema.columns():
         if is_open(column):
             log.note(f"{name}.{title} is read as text, since {column.reason}")

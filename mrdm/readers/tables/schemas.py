@@ -9,8 +9,9 @@ from mrdm.logic.literals import Predicate
 from mrdm.logic.program import Program
 from mrdm.logic.schema import ColumnRole, Link, Schema
 from mrdm.logic.sheets import Sheet
+from mrdm.tables.dating import with_dates
 from mrdm.tables.deciding import decide, plain_name
-from mrdm.tables.links import parse_link
+from mrdm.tables.links import find_column, parse_link
 from mrdm.tables.names import find, is_own_id_name, lookup
 from mrdm.tables.summary import Summary, summarise
 from mrdm.tables.upgrade import upgrade
@@ -59,6 +60,9 @@ def find_schema(sheets: Mapping[str, Sheet], program: Program) -> Schema:
         for table, here, target, there in dict.fromkeys([*summary.stated, *given.links])
     ]
     schema = (decide if given.old_modes is None else upgrade)(summary, given)
+    schema = with_dates(
+        schema, (find_column(one, sheets, "--as-of") for one in program.options.as_of)
+    )
     for name, table in summary.tables.items():
         for title, own in table.columns.items():
             role = schema.tables[name].columns[title].role
