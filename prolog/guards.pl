@@ -1,7 +1,9 @@
 /* What stands for a built-in in a user's rule, where the built-in itself would not do. */
-:- module(mrdm_guards, [guarded_catch/3, guarded_format/3, guarded_flag/2, has_library/1,
-                        constrain/1, apart/2]).
-:- meta_predicate guarded_catch(0, ?, 0), apart(?, 0).
+:- module(mrdm_guards, [guarded_catch/3, guarded_assertion/1, guarded_format/3, guarded_capture/2,
+                        guarded_output/1, guarded_term_to_atom/2, guarded_term_string/2,
+                        guarded_atom_to_term/3, guarded_flag/2, has_library/1, constrain/1,
+                        apart/2]).
+:- meta_predicate guarded_catch(0, ?, 0), guarded_assertion(0), guarded_capture(?, 0), apart(?, 0).
 
 %!  guarded_catch(:Goal, ?Catcher, :Recovery)
 %   No rule can catch what ends it: a limit, or Ctrl-C.
@@ -15,16 +17,69 @@ is_limit(stopped).
 is_limit(out_of_turn).
 is_limit(error(resource_error(_), _)).
 is_limit(refused_format(_)).
+is_limit(refused_goal(_, _)).
+is_limit(refused_text).
+
+%!  guarded_assertion(:Goal) is det.
+%   Prolog's own prints a backtrace.
+guarded_assertion(Goal) :-
+    (   \+ \+ guarded_catch(Goal, _, fail) -> true ; throw(error(assertion_failed, _)) ).
+
+%!  guarded_capture(+Sink, :Goal) is semidet.
+guarded_capture(Sink, Goal) :-
+    ( is_text_sink(Sink) -> true ; domain_error(output_sink, Sink) ),
+    b_getval(mrdm_captures, Outer),
+    b_setval(mrdm_captures, true),
+    with_output_to(Sink, Goal),
+    b_setval(mrdm_captures, Outer).
+
+is_text_sink(Sink) :-
+    compound(Sink), functor(Sink, Kind, _), memberchk(Kind, [atom, string, codes, chars]).
+
+%!  guarded_output(+Goal) is det.
+%   It writes only to the text that guarded_capture/2 is making.
+guarded_output(Goal) :-
+    (   b_getval(mrdm_captures, true) -> captured(Goal) ; true ).
+
+captured(format(Format)) :- !, captured(format(Format, [])).
+captured(format(Format, Arguments)) :- !, checked_format(Format, Text), format(Text, Arguments).
+captured(print(Term)) :- !, writeq(Term).
+captured(Goal) :-
+    functor(Goal, Name, Arity),
+    (   memberchk(Name/Arity, [nl/0, write/1, writeln/1, writeq/1, write_canonical/1, tab/1,
+                               put_char/1])
+    ->  call(Goal)
+    ;   ( memberchk(Name, [flush_output, ttyflush, debug, print_message]) ; names_stream(Goal) )
+    ->  true
+    ;   throw(refused_goal(Name, Arity))
+    ).
+
+names_stream(Goal) :-
+    arg(1, Goal, Stream), ( Stream == user_error ; Stream == user_output ).
+
+%!  guarded_term_to_atom(?Term, ?Text) is semidet.
+%   Reading a quasi quotation would call the parser that it names.
+guarded_term_to_atom(Term, Text) :- no_quotation(Text), term_to_atom(Term, Text).
+guarded_term_string(Term, Text) :- no_quotation(Text), term_string(Term, Text).
+guarded_atom_to_term(Text, Term, Names) :- no_quotation(Text), atom_to_term(Text, Term, Names).
+
+no_quotation(Text) :-
+    (   nonvar(Text),
+        ( number(Text) -> fail ; text_to_string(Text, String) ),
+        sub_string(String, _, _, _, "{|")
+    ->  throw(refused_text)
+    ;   true
+    ).
 
 %!  guarded_format(+Sink, +Format, +Arguments) is semidet.
 %   It makes text, and prints nothing. The directives that can call a goal are refused.
 guarded_format(Sink, Format, Arguments) :-
-    (   compound(Sink), functor(Sink, Kind, _), memberchk(Kind, [atom, string, codes, chars])
-    ->  text_to_string(Format, Text),
-        string_chars(Text, Chars),
-        ( only_formats(Chars) -> format(Sink, Text, Arguments) ; throw(refused_format(Text)) )
-    ;   true
-    ).
+    (   is_text_sink(Sink) -> checked_format(Format, Text), format(Sink, Text, Arguments) ; true ).
+
+checked_format(Format, Text) :-
+    text_to_string(Format, Text),
+    string_chars(Text, Chars),
+    ( only_formats(Chars) -> true ; throw(refused_format(Text)) ).
 
 only_formats([]).
 only_formats([Char|Chars]) :-

@@ -7,10 +7,11 @@ starts with the way that ended there last.
 A turn ends only where a recursive clause calls in_turn/0. call_with_inference_limit/3 would end it
 anywhere, even while findall/3 sets up its bag, and the findall/3 around it would then lose answers.
 */
-:- module(mrdm_recursion, [first_answer/4, all_answers/4, in_turn/0]).
+:- module(mrdm_recursion, [first_answer/4, all_answers/4, unless_endless/3, in_turn/0]).
+:- use_module(loops).
 :- use_module(library(lists), [member/2]).
 :- autoload(library(solution_sequences), [distinct/2, limit/2]).
-:- meta_predicate first_answer(+, ?, 0, 0), all_answers(+, ?, 0, 0).
+:- meta_predicate first_answer(+, ?, 0, 0), all_answers(+, ?, 0, 0), unless_endless(?, 0, 0).
 :- thread_local prefers_tables/1.
 :- set_prolog_flag(optimise, true).
 
@@ -35,8 +36,22 @@ all_answers(Site, Shared, Plain, Tabled) :-
     take_turns(Site, findall(Shared, Plain, Found), findall(Shared, Tabled, Found)),
     member(Shared, Found).
 
+%!  unless_endless(?Shared, :Aggregate, :Goal) is nondet.
+%   Call Aggregate, which takes every answer of Goal. If that is slow, see whether it can end at all.
+unless_endless(Shared, Aggregate, Goal) :-
+    (   b_getval(mrdm_captures, true)
+    ->  call(Aggregate)
+    ;   turn(1_000_000, findall(Shared, Aggregate, Found), ended)
+    ->  member(Shared, Found)
+    ;   \+ \+ turn(1_000_000, refuse_loop(Goal), _),
+        call(Aggregate)
+    ).
+
+% A turn that is taken again would write its output again.
 take_turns(Site, Plain, Tabled) :-
-    (   prefers_tables(Site)
+    (   b_getval(mrdm_captures, true)
+    ->  call(Plain)
+    ;   prefers_tables(Site)
     ->  tabled_turn(Site, Plain, Tabled, 20_000)
     ;   plain_turn(Site, Plain, Tabled, 20_000)
     ).
@@ -48,18 +63,21 @@ plain_turn(Site, Plain, Tabled, Limit) :-
         tabled_turn(Site, Plain, Tabled, Larger)
     ).
 
-% Tables explore more than plain Prolog, so their error may be one that it never meets.
+% Tables explore more than plain Prolog, so their exception may be one that it never meets.
 tabled_turn(Site, Plain, Tabled, Limit) :-
     Generous is 8 * Limit,
-    (   catch(turn(Generous, Tabled, Outcome), error(Formal, _), Outcome = error(Formal, _))
+    (   catch(turn(Generous, Tabled, Outcome), Ball, raised(Ball, Outcome))
     ->  (   Outcome == out_of_turn
         ->  plain_turn(Site, Plain, Tabled, Limit)
-        ;   Outcome = error(_, _)
-        ->  ( ends_within(Generous, Plain) -> true ; throw(Outcome) )
+        ;   Outcome = raised(Raised)
+        ->  ( ends_within(Generous, Plain) -> true ; throw(Raised) )
         ;   ( prefers_tables(Site) -> true ; assertz(prefers_tables(Site)) )
         )
     ;   call(Plain)
     ).
+
+raised(Ball, raised(Ball)) :-
+    (   ( Ball == stopped ; Ball == out_of_turn ) -> throw(Ball) ; Ball \== needs_order ).
 
 ends_within(Limit, Goal) :-
     catch(turn(Limit, Goal, ended), error(resource_error(_), _), fail).

@@ -1,5 +1,6 @@
 /* Evaluates a user's predicate. */
 :- module(mrdm_rules, []).
+:- use_module(goals, []).
 :- use_module(guards, []).
 :- use_module(recursion, []).
 :- thread_local failed/2.
@@ -12,6 +13,7 @@ solve(Module, In, Out) :-
     read_term(In, solve(Goal, Inputs, Needed, Call), [module(system)]),
     Call =.. [_|Arguments],
     nb_setval(mrdm_turn_ends, never),
+    nb_setval(mrdm_captures, false),
     findall(Row,
             ( next_term(In, Inputs),
               catch(findall(Arguments, ( Module:Goal, must_be_ground(Needed, Arguments) ), Own),

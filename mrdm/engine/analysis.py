@@ -4,35 +4,63 @@ from collections.abc import Iterable, Mapping, Set
 from functools import cache, cached_property
 from typing import TYPE_CHECKING
 
-from mrdm.engine.builtins import COMPARING, CONSTRAINTS, META, OUTPUT, TESTS
+import numpy as np
+
+from mrdm.engine.builtins import (
+    BUILTINS,
+    CLPFD,
+    COMPARING,
+    CONSTRAINTS,
+    DCG_BASICS,
+    MAKE_NAMES,
+    META,
+    OUTPUT,
+    TESTS,
+)
+from mrdm.engine.dispatch import DISPATCHER, dispatching, names_in
 from mrdm.engine.translation import Call, Translator, has_cut
+from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import TRUE, Rule, capitalised_constant
-from mrdm.logic.terms import Term, arguments, is_flat, members, predicate_of, variables
+from mrdm.logic.terms import Term, arguments, is_flat, members, predicate_of, spell, variables
 
 if TYPE_CHECKING:
     import networkx as nx
 
 _MAKE_NO_VALUE = TESTS | COMPARING | OUTPUT | {Predicate("=", 2)}
+_CONTROL = (("not", 1), ("once", 1), ("ignore", 1), ("forall", 2))
 _LOGICAL = {Predicate("=", 2), Predicate(TRUE, 0), *CONSTRAINTS}
 
 
 class RuleSet:
     """The rules of a program. Each is checked only if something needs it.
 
-    `stated` are the predicates that have facts, and `defined` all that a rule may call.
+    `stated` are the predicates that have facts, and `defined` all that a rule may call, which
+    those that are `declared` may be without any clause.
     """
 
     def __init__(
-        self, rules: Mapping[Predicate, list[Rule]], stated: Set[Predicate], defined: set[Predicate]
+        self, rules: Mapping[Predicate, list[Rule]], facts: Facts, declared: Set[Predicate]
     ) -> None:
         self.rules = rules
-        self.stated = stated
-        self.defined = defined
+        self.stated = set(facts.predicates)
+        self.defined = {*self.stated, *rules, *declared}
+        self._facts = facts
         self.surveys = cache(self._surveys)
         self.needs = cache(self._needs)
         self.is_datalog = cache(self._is_datalog)
         self._plain = cache(self._plain_relations)
+
+    def own(self, predicate: Predicate) -> list[Rule]:
+        return self._dispatching if predicate == DISPATCHER else self.rules.get(predicate, [])
+
+    def written_needs(self, predicates: Iterable[Predicate]) -> set[Predicate]:
+        """These, and all that they call with the goal written out."""
+        found, new = set[Predicate](), {*predicates}
+        while new:
+            found |= new
+            new = {called for one in new - {DISPATCHER} for called in self._callees(one)} - found
+        return found
 
     def check(self, predicate: Predicate) -> None:
         """Raise the typing mistakes in its own clauses."""
@@ -79,7 +107,7 @@ class RuleSet:
         return _first_goals(rule.body, self._plain(predicate))
 
     def _surveys(self, predicate: Predicate) -> list[Translator]:
-        translators = [Translator(rule, self.defined) for rule in self.rules.get(predicate, [])]
+        translators = [Translator(rule, self.defined) for rule in self.own(predicate)]
         for translator in translators:
             translator.body(as_set=False)
         return translators
@@ -94,15 +122,38 @@ class RuleSet:
             return direct
         import networkx as nx
 
-        return direct.union(
-            *(nx.descendants(self._graph, one) for one in direct & self.rules.keys())
-        )
+        return direct.union(*(nx.descendants(self._graph, one) for one in direct & {*self._graph}))
+
+    @cached_property
+    def _dispatching(self) -> list[Rule]:
+        """A goal in a variable gets its name from a clause that the calling rules can reach."""
+        callers, new = set[Predicate](), {DISPATCHER}
+        while new:
+            callers |= new
+            new = {one for one in self.rules if new & self._callees(one)} - callers
+        allowed = self.defined | BUILTINS | CLPFD | DCG_BASICS | OUTPUT
+        seen, targets, new = {DISPATCHER}, {Predicate("=", 2), Predicate(TRUE, 0)}, callers
+        while new := self.written_needs(new) - seen:
+            seen |= new
+            calls = [call for one in new for call in self.calls(one)]
+            terms = [arg for call in calls for arg in _data_in(call)]
+            terms += (arg for one in new for rule in self.own(one) for arg in arguments(rule.head))
+            cells = (self._facts.spell(np.unique(self._facts.table(one))) for one in new)
+            names = names_in([*map(spell, terms), *(cell for own in cells for cell in own)])
+            if any(call.predicate in MAKE_NAMES and not call.is_own for call in calls):
+                names.update(one.name for one in self.defined)
+            targets.update(one for one in allowed if one.name in names)
+            new = targets & self.defined
+        return dispatching(targets)
 
     @cached_property
     def _graph(self) -> "nx.DiGraph[Predicate]":
         import networkx as nx
 
-        return nx.DiGraph({one: list(self._callees(one)) for one in self.rules})
+        graph = nx.DiGraph({one: list(self._callees(one)) for one in self.rules})
+        if DISPATCHER in graph:
+            graph.add_edges_from((DISPATCHER, one) for one in self._callees(DISPATCHER))
+        return graph
 
     @cached_property
     def _cycles(self) -> dict[Predicate, set[Predicate]]:
@@ -120,7 +171,7 @@ class RuleSet:
         recursions = self.recursions(predicate)
         for one in recursions:
             calls = [call for call in self.calls(one) if call.predicate not in META]
-            args = [arg for rule in self.rules[one] for arg in arguments(rule.head)]
+            args = [arg for rule in self.own(one) for arg in arguments(rule.head)]
             args += (arg for call in calls if call.predicate not in COMPARING for arg in call.args)
             if not all(map(is_flat, args)) or not all(
                 call.is_own or call.predicate in _MAKE_NO_VALUE for call in calls
@@ -135,12 +186,27 @@ class RuleSet:
         return plain
 
     def _binds(self, predicate: Predicate, positions: Iterable[int], plain: Set[Predicate]) -> bool:
-        for rule in self.rules.get(predicate, []):
+        for rule in self.own(predicate):
             wanted = {name for at in positions for name in variables(arguments(rule.head)[at])}
             bound = {name for goal in _first_goals(rule.body, plain) for name in variables(goal)}
             if has_cut(rule.body) or not wanted <= bound - {"_"}:
                 return False
         return True
+
+
+def restates_control(predicate: Predicate, rules: list[Rule]) -> bool:
+    """Old programs define `not/1` and the like. The built-ins end on more recursions."""
+    if predicate not in _CONTROL:
+        return False
+    calls = RuleSet({predicate: rules}, Facts(), set()).calls(predicate)
+    called = {call.predicate for call in calls if call.predicate.arity}
+    return DISPATCHER in called and called <= {DISPATCHER, *META}
+
+
+def _data_in(call: Call) -> list[Term]:
+    """The arguments but for goals, which are calls of their own."""
+    goals = {} if call.is_own else META.get(call.predicate, {})
+    return [arg for at, arg in enumerate(call.args) if at not in goals]
 
 
 def _first_goals(body: Term, plain: Set[Predicate]) -> list[Term]:

@@ -15,9 +15,19 @@ from itertools import combinations
 
 from mrdm.engine.analysis import RuleSet
 from mrdm.engine.builtins import COMPARING, META, OUTPUT, TESTS
+from mrdm.engine.dispatch import DISPATCHER
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import CUT, Rule
-from mrdm.logic.terms import Chain, Compound, Term, Variable, arguments, predicate_of, variables
+from mrdm.logic.terms import (
+    Chain,
+    Compound,
+    Term,
+    Variable,
+    applied,
+    arguments,
+    predicate_of,
+    variables,
+)
 
 _MOST_TRIED = 8
 # The sets of arguments that are enough for a built-in. For any other, all but the last are.
@@ -125,8 +135,14 @@ class Bindings:
                 return runs
             case Compound("'->'" | "'*->'" | "once", (test, *then)):
                 return not state.is_open(test) and all(self._runs(g, state) for g in (test, *then))
-            case Compound("':'", (_, inner)) | Compound("call" | "catch", (inner,) | (inner, _, _)):
+            case Compound("':'", (_, inner)) | Compound("catch", (inner, _, _)):
                 return self._runs(inner, state)
+            case Compound("call", (closure, *added)):
+                if (own := predicate_of(closure)) and own.name != "'>>'" and added:
+                    return self._runs(applied(own.name, [*arguments(closure), *added]), state)
+                return not any(map(state.is_open, added)) and self._runs(closure, state)
+            case Variable():
+                return not state.is_open(goal)
         called, args = predicate_of(goal), arguments(goal)
         if goal == CUT or called is None:
             return not state.is_touched
@@ -134,6 +150,10 @@ class Bindings:
         if called in self._rules.defined:
             given = {at for at, arg in enumerate(args) if state.knows(arg)}
             listed = {at for at, arg in enumerate(args) if state.is_open(arg)}
+            if DISPATCHER in self._rules.needs(called):  # a goal need not be ground
+                goals = {at for at, arg in enumerate(args) if arguments(arg)} - listed
+                others = [arg for at, arg in enumerate(args) if at not in goals]
+                return self.lists(called, given | goals, listed) and state.bind(others)
             return self.lists(called, given, listed) and state.bind(args)
         return _built_in_runs(called, args, state)
 

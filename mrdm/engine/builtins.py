@@ -4,7 +4,7 @@ from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 
 _PLAIN = r"""
-0: true fail false !
+0: true otherwise fail false ! repeat
 1: var nonvar atom number atomic compound callable is_list integer float rational string ground
 1: is_set
 2: = \= == \== @< @> @=< @>= =@= \=@= =.. is < > =< >= =:= =\= dif unify_with_occurs_check
@@ -29,7 +29,12 @@ _PLAIN = r"""
 2: transpose_pairs ord_union ord_disjoint ord_intersect normalize_space concat_atom
 3: get_assoc ord_add_element ord_del_element ord_symdiff compound_name_arguments concat_atom
 3: compound_name_arity numbervars format
-4: put_assoc divmod selectchk
+4: put_assoc divmod selectchk del_assoc
+2: term_to_atom term_string ord_list_to_assoc subsumes_chk term_hash
+3: atom_to_term text_concat gen_assoc max_assoc min_assoc ord_intersect unifiable
+2: ord_intersection
+3: vertices_edges_to_ugraph reachable neighbours neighbors
+2: vertices edges transitive_closure transpose_ugraph top_sort
 """
 _CLPFD = r"""
 1: label all_different all_distinct indomain #\ fd_var
@@ -63,8 +68,8 @@ def _listed(table: str) -> frozenset[Predicate]:
 CLPFD = _listed(_CLPFD)
 DCG_BASICS = _listed(_DCG_BASICS)
 OUTPUT = _listed(_OUTPUT)
-"""These succeed, and print nothing."""
-CONSTRAINTS = CLPFD | _listed("2: dif freeze")
+"""These succeed, and print nothing but to `with_output_to`."""
+CONSTRAINTS = CLPFD | _listed("2: dif freeze when")
 COMPARING = _listed(r"2: < > =< >= =:= =\= #\= #< #> #=< #>=")
 ARITHMETIC = COMPARING | _listed("2: is succ abs #=\n3: plus between")
 TESTS = _listed(
@@ -80,15 +85,15 @@ TESTS = _listed(
 META: dict[Predicate, dict[int, int]] = {
     Predicate(atom(name), arity): goals
     for name, arity, goals in [
-        *((name, 2, {0: 0, 1: 0}) for name in (",", ";", "->", "*->", "forall")),
-        *((name, 1, {0: 0}) for name in ("\\+", "not", "once", "ignore")),
+        *((name, 2, {0: 0, 1: 0}) for name in (",", ";", "->", "*->", "forall", "foreach")),
+        *((name, 1, {0: 0}) for name in ("\\+", "not", "once", "ignore", "assertion")),
         *(
             (name, 3, {1: 0})
             for name in ("findall", "bagof", "setof", "aggregate_all", "aggregate")
         ),
         *((name, 4, {2: 0}) for name in ("aggregate_all", "aggregate")),
-        *((name, 2, {1: 0}) for name in ("^", "limit", "distinct", "order_by")),
-        ("freeze", 2, {1: 0}),
+        *((name, 2, {1: 0}) for name in ("^", "limit", "offset", "distinct", "order_by")),
+        *((name, 2, {1: 0}) for name in ("freeze", "when", "with_output_to")),
         ("distinct", 1, {0: 0}),
         ("call_nth", 2, {0: 0}),
         ("catch", 3, {0: 0, 2: 0}),
@@ -101,12 +106,22 @@ META: dict[Predicate, dict[int, int]] = {
         *(("call", 1 + extra, {0: extra}) for extra in range(8)),
         *(("maplist", 1 + lists, {0: lists}) for lists in range(1, 5)),
         *(("foldl", 3 + lists, {0: 2 + lists}) for lists in range(1, 4)),
+        *(("scanl", 3 + lists, {0: 2 + lists}) for lists in range(1, 4)),
+        ("partition", 6, {0: 2}),
         ("include", 3, {0: 1}),
         ("exclude", 3, {0: 1}),
         ("partition", 4, {0: 1}),
         ("predsort", 3, {0: 3}),
     ]
 }
+
+GROUPING = _listed("3: bagof setof aggregate\n4: aggregate")
+"""These give an answer for each value of their goal's free variables."""
+MAKE_NAMES = _listed(
+    "2: atomic_list_concat concat_atom term_to_atom term_string\n"
+    "3: atom_concat atomic_list_concat concat_atom atom_to_term format"
+)
+"""With these a rule can call a predicate whose name it does not hold."""
 
 BUILTINS = frozenset(META) | _listed(_PLAIN) | {one for one in CLPFD if "#" in one.name}
 """Those that a mode may name too."""

@@ -4,18 +4,19 @@ from collections.abc import Iterator, Set
 
 from mrdm.engine.analysis import RuleSet
 from mrdm.engine.builtins import DCG_BASICS
+from mrdm.engine.dispatch import refusal
 from mrdm.engine.translation import Translator, clause_text, private_name
 from mrdm.logic.facts import fact_lines
 from mrdm.logic.literals import Literal, Predicate
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
-from mrdm.logic.terms import AND, applied, arguments, chain
+from mrdm.logic.terms import AND, applied, arguments, chain, spell
 
 _ROWS_AT_ONCE = 200_000
 
 IMPORTS = (
-    ":- forall((member(M, [mrdm_guards, mrdm_recursion]), module_property(M, exports(Own)),"
-    " member(P, Own)), import(M:P)).\n"
+    ":- forall((member(M, [mrdm_goals, mrdm_guards, mrdm_recursion]),"
+    " module_property(M, exports(Own)), member(P, Own)), import(M:P)).\n"
 )
 
 
@@ -41,7 +42,7 @@ def clauses_of(
         elif modes is not None or version == "table":
             yield f":- table({name}/{predicate.arity}).\n"
         table, start = program.facts.table(predicate), 0
-        own = rules.rules.get(predicate, [])
+        own = rules.own(predicate)
         for rule in own:
             end = max(start, rule.facts_before)
             yield from table_lines(name, table[start:end], program)
@@ -57,6 +58,13 @@ def clauses_of(
             yield f"{_call(name, predicate)} :- throw(error({error},[])).\n"
     if "table" in versions:
         yield _table_entry(predicate, is_logical=rules.is_logical(predicate))
+
+
+def refusing_clauses(predicate: Predicate) -> Iterator[str]:
+    """In place of clauses that have a fault, which matters only if they are called."""
+    for version in ("data", "set"):
+        head = _call(private_name(predicate.name, version), predicate)
+        yield f"{head} :- {spell(refusal(predicate.name, str(predicate.arity)))}.\n"
 
 
 def table_lines(name: str, table: Table, program: Program) -> Iterator[str]:

@@ -1,21 +1,24 @@
 """Runs a program's rules in Prolog, which is sent only the predicates that they need."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache, cached_property
 
 import numpy as np
 
 from mrdm.engine.analysis import RuleSet
-from mrdm.engine.builtins import CLPFD, META
-from mrdm.engine.clauses import IMPORTS, clauses_of, has_set_version, table_lines
+from mrdm.engine.builtins import BUILTINS, CLPFD, META, OUTPUT
+from mrdm.engine.clauses import IMPORTS, clauses_of, has_set_version, refusing_clauses, table_lines
+from mrdm.engine.dispatch import DISPATCHER
 from mrdm.engine.swipl import OUT_OF_TIME, PrologError, Workspace
-from mrdm.engine.translation import GUARDED, private_name
+from mrdm.engine.translation import GUARDED, private_name, undefined
 from mrdm.errors import LimitError, MrdmError, SourceError
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
+from mrdm.logic.terms import spell
 from mrdm.runtime.wording import counted
 from mrdm.syntax.parser import parse_constant
 
@@ -62,13 +65,14 @@ class RuleEngine:
         self._plain_first = plain_first
         self._loaded: set[Predicate] = set()
         self._with_sets: set[Predicate] = set()
+        self._faults: dict[Predicate, SourceError] = {}
         self._ended: Counter[Predicate] = Counter()
 
     def solve(self, mode: Mode, bound: Sequence[int] = (), inputs: Table = NO_INPUTS) -> Table:
         """The facts that calls give, with each row of `inputs` in the positions `bound`."""
         predicate = mode.predicate
         if predicate in self._rules.defined:
-            self._load(self._rules.needs(predicate) | {predicate})
+            self._load(predicate)
         elif predicate in META:
             raise MrdmError(f"{predicate} calls its argument, so it cannot have a mode")
         args = [
@@ -129,25 +133,35 @@ class RuleEngine:
         workspace.load([IMPORTS])
         return workspace
 
-    def _load(self, predicates: set[Predicate]) -> None:
-        if new := sorted(predicates - self._loaded):
-            rules, program = self._rules, self._program
-            for predicate in new:
-                self._check(predicate)
+    def _load(self, predicate: Predicate) -> None:
+        """A fault in what only a goal in a variable may call is raised once that is called."""
+        rules, program = self._rules, self._program
+        new = sorted({predicate, *rules.needs(predicate)} - self._loaded)
+        for one in new:
+            try:
+                self._check(one)
+            except SourceError as fault:
+                self._faults[one] = fault
+        if self._faults and (faulty := self._faults.keys() & rules.written_needs([predicate])):
+            raise self._faults[min(faulty)]
+        if new:
             self._with_sets |= {one for one in new if has_set_version(one, rules, program)}
-            self._workspace.load(
-                text for one in new for text in clauses_of(one, rules, program, self._with_sets)
-            )
+            self._workspace.load(text for one in new for text in self._clauses(one))
             self._loaded.update(new)
+
+    def _clauses(self, predicate: Predicate) -> Iterator[str]:
+        if predicate in self._faults:
+            return refusing_clauses(predicate)
+        return clauses_of(predicate, self._rules, self._program, self._with_sets)
 
     def _check(self, predicate: Predicate) -> None:
         """A goal that nothing defines is an error only once it is reached, as in Prolog."""
         self._rules.check(predicate)
-        rules = self._rules.rules.get(predicate, [])
-        for rule, survey in zip(rules, self._rules.surveys(predicate), strict=True):
-            refused = [f"{one}, {REFUSED}" for one in survey.unknown if is_built_in(one)]
-            for what in survey.unchecked + refused:
-                raise SourceError(f"the rule for {predicate} calls {what}", rule.place)
+        for rule, survey in zip(
+            self._rules.own(predicate), self._rules.surveys(predicate), strict=True
+        ):
+            for one in filter(is_built_in, survey.unknown):
+                raise SourceError(f"the rule for {predicate} calls {one}, {REFUSED}", rule.place)
 
     def _number(self, predicate: Predicate, cells: list[str]) -> Table:
         """Prolog's spelling of a constant is not always ours."""
@@ -171,6 +185,8 @@ class RuleEngine:
         name = self._name(predicate)
         if problem == OUT_OF_TIME or problem.startswith("resource_error"):
             advice = self._advise_on_recursion(predicate)
+            if problem == "resource_error(endless)":
+                return LimitError(f"{name} would never end{advice}")
             if problem != OUT_OF_TIME:
                 return LimitError(f"{name} did not end within Prolog's limit on memory{advice}")
             return LimitError(
@@ -185,21 +201,37 @@ class RuleEngine:
             )
         if problem.startswith("refused_format"):
             return MrdmError(f"{name} calls format/3 with ~p, ~W or ~@, which are refused")
+        if problem.startswith("refused_text"):
+            return MrdmError(f"{name} reads a term from text that has {{|, which is refused")
+        if found := re.fullmatch(r"refused_goal\((.+),(\d+)\)", problem):
+            called = Predicate(parse_constant(found[1]) or found[1], int(found[2]))
+            return self._faults.get(called) or MrdmError(f"{name} {self._why_refused(called)}")
         for caller in sorted({predicate, *self._rules.needs(predicate)}):
-            rules = self._rules.rules.get(caller, [])
-            for rule, survey in zip(rules, self._rules.surveys(caller), strict=True):
+            for rule, survey in zip(
+                self._rules.own(caller), self._rules.surveys(caller), strict=True
+            ):
                 for missing in survey.unknown:
-                    if problem == f"existence_error(procedure,{missing})":
+                    if parse_constant(problem) == spell(undefined(missing)):
                         return SourceError(
-                            f"the rule for {caller} calls {missing}, which the data does not "
-                            "define. If it is a predicate without facts, declare it with "
-                            f":- dynamic {missing}.",
-                            rule.place,
+                            f"the rule for {caller} {self._why_refused(missing)}", rule.place
                         )
         return MrdmError(f"{name} stopped with Prolog's error {problem}")
 
+    def _why_refused(self, called: Predicate) -> str:
+        if called in self._rules.defined or called in BUILTINS:
+            return f"calls {called} by a name that it builds; write that name in one of its clauses"
+        if called in OUTPUT:
+            return f"calls {called} within with_output_to/2; use write/1 or format/2 there"
+        if is_built_in(called):
+            return f"calls {called}, {REFUSED}"
+        return (
+            f"calls {called}, which the data does not define. If it is a predicate without facts, "
+            f"declare it with :- dynamic {called}."
+        )
+
     def _advise_on_recursion(self, predicate: Predicate) -> str:
-        loops = ", ".join(map(str, self._rules.recursions(predicate)))
+        recursions = self._rules.recursions(predicate)
+        loops = ", ".join(str(one) for one in recursions if one != DISPATCHER)
         return loops and (
             f"; check the recursion in {loops}. Where a cut, a condition or an aggregate depends "
             "on the order or the repeats of its answers, it runs as in plain Prolog, and does not "

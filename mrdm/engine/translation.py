@@ -3,7 +3,7 @@
     long(C) :- length(C, N), N > 3.      becomes      'data:long'(V0) :- 'data:length'(V0,V1), ...
 
 if the data has a `length/2` of its own. No name in the data can thus reach a built-in, and every
-goal is either the data's own or on the list of harmless built-ins.
+goal is either the data's own, on the list of harmless built-ins, or goes through the dispatcher.
 
 `'data:p'` gives the answers of plain Prolog, in order and with repeats. A predicate that depends on
 a recursion has a second version, `'set:p'`, which uses tables, and gives each answer once, in any
@@ -15,7 +15,8 @@ from collections.abc import Container, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from mrdm.engine.builtins import BUILTINS, CLPFD, DCG_BASICS, META, OUTPUT
+from mrdm.engine.builtins import BUILTINS, CLPFD, DCG_BASICS, GROUPING, META, OUTPUT
+from mrdm.engine.dispatch import DISPATCHER
 from mrdm.logic.constants import NIL, atom, to_python
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import CUT, IF, TRUE, Rule, in_module
@@ -40,13 +41,20 @@ from mrdm.syntax.expansion import fresh_variables, grammar_goal
 
 THEN, SOFT_THEN, NOT = atom("->"), atom("*->"), atom("\\+")
 
-_LIBRARIES = ("system", "lists", "apply", "aggregate", "ordsets", "pairs", "clpfd", "yall")
+_LIBRARIES = ("system", "lists", "apply", "aggregate", "ordsets", "pairs", "clpfd", "yall", "dif")
 _PASS_ALL_ON = ("call", "maplist", "foldl", atom("^"), SOFT_THEN)
 GUARDED = {
     Predicate("catch", 3): "guarded_catch",
+    Predicate("assertion", 1): "guarded_assertion",
+    Predicate("with_output_to", 2): "guarded_capture",
     Predicate("format", 3): "guarded_format",
+    Predicate("term_to_atom", 2): "guarded_term_to_atom",
+    Predicate("term_string", 2): "guarded_term_string",
+    Predicate("atom_to_term", 3): "guarded_atom_to_term",
     Predicate("current_prolog_flag", 2): "guarded_flag",
 }
+_TAKE_ALL = ("findall", "bagof", "aggregate_all", "aggregate")
+_NEEDS_ORDER = Compound("throw", ("needs_order",))
 _sites = count()
 
 
@@ -62,6 +70,12 @@ def private_name(name: str, version: str = "data") -> str:
     return atom(f"{version}:{to_python(name)}")
 
 
+def undefined(called: Predicate) -> Term:
+    """Prolog's error for it."""
+    indicator = Compound("'/'", (called.name, str(called.arity)))
+    return Compound("existence_error", ("procedure", indicator))
+
+
 def clause_text(head: Term, body: Term) -> str:
     """With variables that every version of Prolog reads as variables."""
     numbers: dict[str, int] = {}
@@ -74,7 +88,7 @@ def clause_text(head: Term, body: Term) -> str:
 
 
 class Translator:
-    """Rewrites one rule, and records its `calls`, and the goals that cannot be run.
+    """Rewrites one rule, and records its `calls`.
 
     `with_sets` are the predicates that have a second version, and `cycle` those that call the
     rule's own and are called by it.
@@ -90,11 +104,9 @@ class Translator:
         self.calls: list[Call] = []
         self.unknown: list[Predicate] = []
         """Neither the data's own nor harmless built-ins. A call raises an error."""
-        self.unchecked: list[str] = []
         self._fresh = fresh_variables("goal")
         # A goal may be written out twice, and its `_` must then be one variable.
         body = substituted(rule.body, lambda one: next(self._fresh) if one.name == "_" else one)
-        body = _with_lambdas_in_place(body)
         self._rule = rule._replace(body=body)
         self._defined, self._with_sets, self._cycle = defined, with_sets, cycle
         self._uses = Counter([*variables(rule.head), *variables(body)])
@@ -118,46 +130,48 @@ class Translator:
                 return chain(OR, [self._goal(part, as_set) for part in parts])
             case Compound("':'", (str(module), inner)):
                 return self._goal(_qualified(module, inner), as_set, extra, module)
-            case Compound("':'", (other, _)):
-                return self._refuse(f"a goal in the module {spell(other)}, so not one that")
-            case Compound("'>>'", (parameters, body)):
-                return self._lambda(parameters, body, as_set, extra)
+            case Compound("'>>'", (parameters, body)) if (taken := _count(parameters)) is not None:
+                inner = self._goal(body, as_set, max(0, extra - taken))
+                return Compound("'>>'", (parameters, inner))
         called, args = predicate_of(term), arguments(term)
-        if called is None:
-            return self._refuse(f"{spell(term)}, which is not a goal that")
+        if called is None or called in (("':'", 2), ("'>>'", 2)):
+            return self._dispatched(term, as_set, extra)
         called = Predicate(called.name, called.arity + extra)
         for own in (called._replace(name=in_module(module, called.name)), called):
             if own in self._defined and not (module in _LIBRARIES and called in BUILTINS):
                 self.calls.append(Call(own, args, is_own=True))
                 version = "set" if as_set and own in self._with_sets else "data"
                 return applied(private_name(own.name, version), args)
+        is_meta = called in META or called in (("phrase", 2), ("phrase", 3))
+        if is_meta and (extra or (called.name == "phrase" and isinstance(args[0], Variable))):
+            return self._dispatched(term, as_set, extra)
         self.calls.append(Call(called, args, is_own=False))
-        if called in META or called in (("phrase", 2), ("phrase", 3)):
-            if extra:
-                return self._refuse(f"{called} indirectly, so it is not a goal that")
+        if is_meta:
             return self._meta_call(called, args, as_set)
         if called in BUILTINS and called not in CLPFD:
             return applied(GUARDED.get(called, called.name), args)
         added = [next(self._fresh) for _ in range(extra)]
-        goal = self._stand_in(called, applied(called.name, [*args, *added]))
-        if not extra:
-            return goal
-        kept = Compound("'{}'", (_list(args),))
-        return Compound("'>>'", (Compound("'/'", (kept, _list(added))), goal))
+        return _closure(args, added, self._stand_in(called, applied(called.name, [*args, *added])))
+
+    def _dispatched(self, closure: Term, as_set: bool, extra: int) -> Term:
+        """A goal that is known only once it is called."""
+        self.calls.append(Call(DISPATCHER, (closure,), is_own=True))
+        versions = ("data", "set" if as_set and DISPATCHER in self._with_sets else "data")
+        names = [private_name(DISPATCHER.name, version) for version in versions]
+        added = [next(self._fresh) for _ in range(extra)]
+        return _closure([closure], added, applied("call_goal", [*names, closure, _list(added)]))
 
     def _stand_in(self, called: Predicate, goal: Term) -> Term:
         if called in OUTPUT:
-            return TRUE
+            return Compound("guarded_output", (goal,))
         if called in CLPFD:
             return Compound("constrain", (goal,))
         if called in DCG_BASICS:
             return Compound("':'", ("dcg_basics", goal))
         self.unknown.append(called)
-        missing = Compound("'/'", (called.name, str(called.arity)))
-        error = Compound("error", (Compound("existence_error", ("procedure", missing)), NIL))
-        return Compound("throw", (error,))
+        return Compound("throw", (Compound("error", (undefined(called), NIL)),))
 
-    def _conjunction(self, goals: Sequence[Term], as_set: bool) -> Term:
+    def _conjunction(self, goals: list[Term], as_set: bool) -> Term:
         """A cut keeps the first answer of the goals before it."""
         done: list[Term] = []
         waiting: list[Term] = []
@@ -166,7 +180,8 @@ class Translator:
                 waiting.append(goal)
                 continue
             if goal == CUT and waiting:
-                done.append(self._first(chain(AND, waiting)))
+                then_fails = goals[len(waiting) :] == [CUT, "fail"] and not done
+                done.append(self._first(chain(AND, waiting), NIL if then_fails else None))
             else:
                 done += (self._goal(one, False) for one in waiting)
             is_last = goal != CUT and sum(map(has_cut, goals)) == 1
@@ -189,23 +204,35 @@ class Translator:
             return self._phrase(args, as_set)
         if name in _PASS_ALL_ON:
             return self._with_goals(called, args, as_set and not has_cut(goal))
-        if name in ("bagof", "setof", "aggregate"):  # they group by the free variables
+        if called in GROUPING:
             self._uses.update(self._free(args[-2]))
         start = len(self.calls)
         plain = self._with_goals(called, args, False)
-        ignores_order = self._ignores_order(goal) or (name == "catch" and as_set)
-        if not ignores_order or not self._can_use_sets(start):
+        if not self._can_use_sets(start):
+            return plain
+        if name in _TAKE_ALL and called.arity == 3 and not self._ignores_order(goal):
+            inner = self._goal(_scope(args[1]), False)
+            return Compound("unless_endless", (self._shared(goal), plain, inner))
+        if name == "catch" and as_set:  # the answers before an exception depend on the order
+            args = (args[0], next(self._fresh), Compound("':'", ("system", _NEEDS_ORDER)))
+        elif not self._ignores_order(goal):
             return plain
         tabled = self._with_goals(called, args, True)
         return Compound("all_answers", (str(next(_sites)), self._shared(goal), plain, tabled))
 
     def _with_goals(self, called: Predicate, args: tuple[Term, ...], as_set: bool) -> Term:
         extras = META[called]
-        inner = (
+        inner = [
             self._goal(arg, as_set, extras[at]) if at in extras else arg
             for at, arg in enumerate(args)
-        )
-        return Compound(GUARDED.get(called, called.name), (*inner,))
+        ]
+        name = GUARDED.get(called, called.name)
+        if called not in GROUPING or not isinstance(scope := _scope(args[-2]), Variable):
+            return applied(name, inner)
+        hidden = next(self._fresh)
+        inner[-2] = Compound("'^'", (hidden, inner[-2]))
+        goal = chain(AND, [Compound("quantified", (scope, hidden)), applied(name, inner)])
+        return Compound("apart", (_list(args), goal))
 
     def _first(self, goal: Term, shared: Term | None = None) -> Term:
         """A goal whose first answer alone is used, and of that only `shared`."""
@@ -228,19 +255,8 @@ class Translator:
                 return predicate_of(template) in (("max", 1), ("min", 1), ("set", 1))
         return predicate_of(goal) in (("setof", 3), ("aggregate_all", 4))
 
-    def _lambda(self, parameters: Term, body: Term, as_set: bool, extra: int) -> Term:
-        listed = arguments(parameters)[1] if predicate_of(parameters) == ("'/'", 2) else parameters
-        if listed != NIL and not (
-            predicate_of(listed) == (CONS, 2) and arguments(listed)[-1] == NIL
-        ):
-            return self._refuse("a lambda without a list of parameters, which is not a goal that")
-        left = max(0, extra - len(arguments(listed)[:-1]))
-        return Compound("'>>'", (parameters, self._goal(body, as_set, left)))
-
     def _phrase(self, args: tuple[Term, ...], as_set: bool) -> Term:
         body, start, end = (*args, NIL)[:3]
-        if isinstance(body, Variable):
-            return self._goal(body, as_set)
         goal = grammar_goal(body, start, end, self._fresh)
         self._uses.update([*variables(goal)] * 2)
         inner = self._goal(goal, as_set)
@@ -266,10 +282,6 @@ class Translator:
             return {*variables(goal)}
         return self._free(arguments(goal)[1]) - {*variables(arguments(goal)[0])}
 
-    def _refuse(self, what: str) -> Term:
-        self.unchecked.append(f"{what} can be checked beforehand")
-        return "fail"
-
 
 def has_cut(goal: Term) -> bool:
     """Whether it can cut the clause that it stands in."""
@@ -281,16 +293,21 @@ def has_cut(goal: Term) -> bool:
     return goal == CUT
 
 
-def _with_lambdas_in_place(body: Term) -> Term:
-    """`F = [X]>>p(X), maplist(F, L)` as `F = [X]>>p(X), maplist([X]>>p(X), L)`."""
-    named: dict[Term, Term] = {}
-    goals = []
-    for goal in members(body):
-        goals.append(substituted(goal, lambda one: named.get(one, one)))
-        match goals[-1]:
-            case Compound("=", (Variable() as name, Compound("'>>'", _) as closure)):
-                named[name] = closure
-    return chain(AND, goals) if named else body
+def _count(parameters: Term) -> int | None:
+    """How many parameters a lambda has, if they are written out."""
+    listed = arguments(parameters)[1] if predicate_of(parameters) == ("'/'", 2) else parameters
+    *items, tail = arguments(listed) if predicate_of(listed) == (CONS, 2) else (listed,)
+    return len(items) if tail == NIL else None
+
+
+def _closure(shared: Sequence[Term], added: Sequence[Term], goal: Term) -> Term:
+    """A lambda that takes the variables `added`, if there are any."""
+    parameters = Compound("'/'", (Compound("'{}'", (_list(shared),)), _list(added)))
+    return Compound("'>>'", (parameters, goal)) if added else goal
+
+
+def _scope(goal: Term) -> Term:
+    return _scope(arguments(goal)[1]) if predicate_of(goal) == ("'^'", 2) else goal
 
 
 def _qualified(module: str, goal: Term) -> Term:

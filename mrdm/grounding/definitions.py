@@ -6,7 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
-from mrdm.engine.analysis import RuleSet
+from mrdm.engine.analysis import RuleSet, restates_control
 from mrdm.engine.bindings import Bindings
 from mrdm.engine.builtins import ARITHMETIC, BUILTINS
 from mrdm.engine.rules import REFUSED, ArithmeticFailure, RuleEngine, is_built_in
@@ -24,9 +24,6 @@ from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import TRUE, Rule
 from mrdm.logic.terms import AND, Compound, arguments, chain, predicate_of
-
-# Old programs define these for themselves, by a call that cannot be checked.
-_CONTROL = (("not", 1), ("once", 1), ("ignore", 1), ("forall", 2))
 
 
 class Definitions:
@@ -54,7 +51,7 @@ class Definitions:
         rules = {
             predicate: own
             for predicate, own in program.rules.clauses.items()
-            if predicate not in _CONTROL or program.facts.count(predicate)
+            if program.facts.count(predicate) or not restates_control(predicate, own)
         }
         may_be_empty = program.rules.dynamic | {mode.predicate for mode in bias.modes} - BUILTINS
         self._thresholds: dict[Predicate, ThresholdRule] = {}
@@ -70,9 +67,8 @@ class Definitions:
             rules, derivations = rules | own, ()
             may_be_empty |= program.schema.origins().keys()
         self._derived = DerivedFacts(derivations, program)
-        stated = set(program.facts.predicates)
         self._clauses = rules
-        self._rules = RuleSet(rules, stated, stated | set(rules) | may_be_empty)
+        self._rules = RuleSet(rules, program.facts, may_be_empty)
         self.bindings = Bindings(self._rules)
 
     @property

@@ -80,11 +80,11 @@ def _holds(text: str, before: str, place: Place, program: Program, read: _Read) 
     earlier.log.files.update(program.log.files)
     with warnings.catch_warnings(action="ignore"):  # they are given when it is read for good
         read(earlier, before)
-    stated, clauses = set(earlier.facts.predicates), earlier.rules.clauses
-    defined = stated | clauses.keys() | earlier.rules.dynamic
+    clauses = earlier.rules.clauses
+    defined = {*earlier.facts.predicates, *clauses, *earlier.rules.dynamic}
     head = Compound(_CONDITION.name, (TRUE,))
     clauses[_CONDITION.predicate] = [Rule(head, _answered(goal, defined), place)]
-    rules = RuleSet(clauses, stated, defined | {_CONDITION.predicate})
+    rules = RuleSet(clauses, earlier.facts, defined)
     return bool(len(RuleEngine(earlier, rules, RULE_SECONDS).solve(_CONDITION)))
 
 

@@ -22,7 +22,8 @@ from mrdm.logic.terms import (
     predicate_of,
     spell,
 )
-from mrdm.readers.ilp.ace.models import MODEL, Models, in_model, widened
+from mrdm.readers.ilp.ace.goals import in_model
+from mrdm.readers.ilp.ace.models import MODEL, Models, widened
 from mrdm.readers.ilp.settings import did_you_mean
 
 NO_CLASS = "none"
@@ -69,7 +70,7 @@ def key_models(program: Program, models: Models, tests: Sequence[ClassTest], slo
 
 
 def _stated(program: Program, test: ClassTest) -> Table:
-    facts, goal = program.facts, in_model(test.goal)
+    facts, goal = program.facts, in_model(test.goal, MODEL)
     table = facts.table(Predicate(goal.name, len(goal.args)))
     for at, arg in enumerate(goal.args):
         if not isinstance(arg, Variable):
@@ -83,7 +84,7 @@ def _class_rule(tests: Sequence[ClassTest]) -> Rule:
     """The first test that holds gives the class."""
     label = Variable("the class")
     cases: list[Term] = [
-        Compound("'->'", (in_model(test.goal), Compound("=", (label, test.label))))
+        Compound("'->'", (in_model(test.goal, MODEL), Compound("=", (label, test.label))))
         for test in tests
     ]
     choice = chain(OR, [*cases, Compound("=", (label, NO_CLASS))])

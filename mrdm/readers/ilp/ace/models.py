@@ -5,23 +5,18 @@ round(X) :- circle(X).                             becomes      round(M,X) :- ci
 """
 
 from collections import defaultdict
-from collections.abc import Iterator, Set
+from collections.abc import Set
 from typing import NamedTuple
 
 import numpy as np
 
-from mrdm.engine.builtins import META
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.literals import Predicate
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import TRUE, Rule, split_clause
 from mrdm.logic.terms import (
-    AND,
-    OR,
-    Chain,
     Compound,
-    Term,
     Variable,
     arguments,
     is_ground,
@@ -29,6 +24,14 @@ from mrdm.logic.terms import (
     spell,
 )
 from mrdm.readers.datalog import DatalogReader, refuse_variables
+from mrdm.readers.ilp.ace.goals import (
+    GoalArguments,
+    calls,
+    checked,
+    goal_arguments,
+    in_model,
+    threaded,
+)
 from mrdm.syntax.source import Block, Source, directive_of
 
 # No file can spell this variable, so it clashes with none of a rule's own.
@@ -46,11 +49,6 @@ class Models(NamedTuple):
 
 def widened(predicate: Predicate) -> Predicate:
     return Predicate(predicate.name, predicate.arity + 1)
-
-
-def in_model(term: Term, model: Term = MODEL) -> Compound:
-    name = term.name if isinstance(term, Compound) else spell(term)
-    return Compound(name, (model, *arguments(term)))
 
 
 class ModelReader(DatalogReader):
@@ -73,15 +71,16 @@ class ModelReader(DatalogReader):
         self._check_pairs(source, marks, ids.tolist())
         bounds = np.array([order for order, _, _ in marks])
         blocks, clauses = {}, []
+        rows: dict[Predicate, list[Block]] = defaultdict(list)
+        rules: list[tuple[int, Predicate, str, Rule]] = []
         # Marks alternate, so a clause is inside a model if an odd number of them precede it.
         for predicate, (table, orders) in source.blocks.items():
             before = bounds.searchsorted(orders)
             is_data = bounds[np.minimum(before, len(bounds) - 1)] != orders
             inside, outside = is_data & (before % 2 == 1), is_data & (before % 2 == 0)
             if inside.any():
-                self._tables[predicate].append(
-                    np.column_stack([ids[before[inside]], table[inside]])
-                )
+                own = np.column_stack([ids[before[inside]], table[inside]])
+                rows[predicate].append(Block(own, orders[inside]))
             if outside.any():
                 blocks[predicate] = Block(table[outside], orders[outside])
         for clause in source.clauses:
@@ -93,17 +92,35 @@ class ModelReader(DatalogReader):
             model = marks[passed][2]
             if body == TRUE and is_ground(head):
                 row = self.program.facts.number([model, *map(spell, arguments(head))])
-                self._tables[predicate].append(row[None])
+                rows[predicate].append(Block(row[None], np.array([clause.order])))
             else:
-                self._rules[predicate].append((model, Rule(head, body, clause.place)))
+                rule = Rule(head, body, clause.place)
+                rules.append((clause.order, predicate, model, rule))
+        self._keep_in_order(rows, rules)
         return source._replace(blocks=blocks, clauses=clauses)
+
+    def _keep_in_order(
+        self, rows: dict[Predicate, list[Block]], rules: list[tuple[int, Predicate, str, Rule]]
+    ) -> None:
+        earlier = {one: sum(map(len, tables)) for one, tables in self._tables.items()}
+        orders = {}
+        for predicate, blocks in rows.items():
+            table, own = (np.concatenate(part) for part in zip(*blocks, strict=True))
+            self._tables[predicate].append(table[own.argsort()])
+            orders[predicate] = np.sort(own)
+        for order, predicate, model, rule in rules:
+            before = earlier.get(predicate, 0) + np.searchsorted(orders.get(predicate, []), order)
+            self._rules[predicate].append((model, rule._replace(facts_before=int(before))))
 
     def finish(self) -> Models | None:
         """Add the models to the program. None means that the files have none."""
         if not self._ids:
             return None
         program = self.program
-        local = self._local_predicates()
+        helpers = goal_arguments(program.rules.clauses)
+        local = self._local_predicates(helpers)
+        for own in program.rules.clauses.values():
+            own[:] = [checked(rule, helpers) for rule in own]
         stated = set(program.facts.predicates)
         if clashes := set(map(widened, local)) & (stated | (program.rules.clauses.keys() - local)):
             raise MrdmError(
@@ -114,17 +131,17 @@ class ModelReader(DatalogReader):
             one: program.rules.clauses.pop(one) for one in local & program.rules.clauses.keys()
         }
         for predicate in sorted(local):
-            rules = [(MODEL, rule) for rule in shared.get(predicate, [])]
-            own = [_threaded(rule, model, local) for model, rule in self._rules[predicate] + rules]
-            if predicate in stated:
-                own.insert(0, self._in_every_model(predicate, own))
             for table in self._tables[predicate]:
                 program.facts.add_table(predicate.name, table)
+            count = program.facts.count(widened(predicate))
+            outside = [rule._replace(facts_before=count) for rule in shared.get(predicate, [])]
+            rules = self._rules[predicate] + [(MODEL, rule) for rule in outside]
+            own = [threaded(checked(rule, helpers), model, local, helpers) for model, rule in rules]
+            if predicate in stated:
+                everywhere = self._in_every_model(predicate, own)._replace(facts_before=count)
+                own.insert(len(self._rules[predicate]), everywhere)
             if own:
-                count = program.facts.count(widened(predicate))
-                program.rules.clauses[widened(predicate)] = [
-                    rule._replace(facts_before=count) for rule in own
-                ]
+                program.rules.clauses[widened(predicate)] = own
         program.rules.dynamic.update(map(widened, local))
         tabled = {one: program.rules.tabled.pop(one) for one in local & program.rules.tabled.keys()}
         program.rules.tabled |= {
@@ -160,10 +177,10 @@ class ModelReader(DatalogReader):
                 continue
             raise SourceError(problem, source.locate(order))
 
-    def _local_predicates(self) -> set[Predicate]:
+    def _local_predicates(self, helpers: GoalArguments) -> set[Predicate]:
         callers = defaultdict(set)
         for predicate, rules in self.program.rules.clauses.items():
-            for called in (called for rule in rules for called in _calls(rule.body)):
+            for called in (called for rule in rules for called in calls(rule.body, helpers)):
                 callers[called].add(predicate)
         local: set[Predicate] = set()
         new = {*self._tables, *self._rules}
@@ -177,38 +194,4 @@ class ModelReader(DatalogReader):
         args = tuple(Variable(f"A{at}") for at in range(predicate.arity))
         fact = Compound(predicate.name, args) if args else predicate.name
         place = rules[0].place if rules else Place("<background>", 1)
-        return Rule(in_model(fact), fact, place)
-
-
-def _goal_positions(goal: Term, extra: int) -> dict[int, int]:
-    """The arguments that are goals, each with the number of arguments that its call adds."""
-    if isinstance(goal, Chain):
-        return dict.fromkeys(range(len(goal.args)), 0) if goal.name in (AND, OR) else {}
-    called = predicate_of(goal)
-    if called == ("'>>'", 2):
-        return {1: 0}
-    return META.get(called, {}) if called and not extra else {}
-
-
-def _called(goal: Term, extra: int) -> Predicate | None:
-    called = predicate_of(goal)
-    return called and Predicate(called.name, called.arity + extra)
-
-
-def _calls(goal: Term, extra: int = 0) -> Iterator[Predicate | None]:
-    yield _called(goal, extra)
-    for position, added in _goal_positions(goal, extra).items():
-        yield from _calls(arguments(goal)[position], added)
-
-
-def _threaded(rule: Rule, model: Term, local: Set[Predicate]) -> Rule:
-    def thread(goal: Term, extra: int) -> Term:
-        if _called(goal, extra) in local:
-            return in_model(goal, model)
-        if not isinstance(goal, Compound | Chain):
-            return goal
-        goals = _goal_positions(goal, extra)
-        args = (thread(arg, goals[at]) if at in goals else arg for at, arg in enumerate(goal.args))
-        return goal._replace(args=tuple(args))
-
-    return rule._replace(head=in_model(rule.head, model), body=thread(rule.body, 0))
+        return Rule(in_model(fact, MODEL), fact, place)
