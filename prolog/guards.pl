@@ -16,9 +16,8 @@ recover(Ball, Catcher, Recovery) :-
 is_limit(stopped).
 is_limit(out_of_turn).
 is_limit(error(resource_error(_), _)).
-is_limit(refused_format(_)).
+is_limit(refused(_)).
 is_limit(refused_goal(_, _)).
-is_limit(refused_text).
 
 %!  guarded_assertion(:Goal) is det.
 %   Prolog's own prints a backtrace.
@@ -67,7 +66,7 @@ no_quotation(Text) :-
     (   nonvar(Text),
         ( number(Text) -> fail ; text_to_string(Text, String) ),
         sub_string(String, _, _, _, "{|")
-    ->  throw(refused_text)
+    ->  throw(refused('reads a term from text that has {| in it'))
     ;   true
     ).
 
@@ -79,7 +78,7 @@ guarded_format(Sink, Format, Arguments) :-
 checked_format(Format, Text) :-
     text_to_string(Format, Text),
     string_chars(Text, Chars),
-    ( only_formats(Chars) -> true ; throw(refused_format(Text)) ).
+    ( only_formats(Chars) -> true ; throw(refused('calls format/3 with ~p, ~W or ~@')) ).
 
 only_formats([]).
 only_formats([Char|Chars]) :-

@@ -31,7 +31,7 @@ _PLAIN = r"""
 3: compound_name_arity numbervars format
 4: put_assoc divmod selectchk del_assoc
 2: term_to_atom term_string ord_list_to_assoc subsumes_chk term_hash
-3: atom_to_term text_concat gen_assoc max_assoc min_assoc ord_intersect unifiable
+3: atom_to_term gen_assoc max_assoc min_assoc ord_intersect unifiable
 2: ord_intersection
 3: vertices_edges_to_ugraph reachable neighbours neighbors
 2: vertices edges transitive_closure transpose_ugraph top_sort
@@ -107,7 +107,6 @@ META: dict[Predicate, dict[int, int]] = {
         *(("maplist", 1 + lists, {0: lists}) for lists in range(1, 5)),
         *(("foldl", 3 + lists, {0: 2 + lists}) for lists in range(1, 4)),
         *(("scanl", 3 + lists, {0: 2 + lists}) for lists in range(1, 4)),
-        ("partition", 6, {0: 2}),
         ("include", 3, {0: 1}),
         ("exclude", 3, {0: 1}),
         ("partition", 4, {0: 1}),

@@ -199,10 +199,8 @@ class RuleEngine:
                 f"{name} {what} an argument that is not bound. Mark its inputs with + in its mode, "
                 "bind each variable before it is used, and give a # threshold its cut_points"
             )
-        if problem.startswith("refused_format"):
-            return MrdmError(f"{name} calls format/3 with ~p, ~W or ~@, which are refused")
-        if problem.startswith("refused_text"):
-            return MrdmError(f"{name} reads a term from text that has {{|, which is refused")
+        if found := re.fullmatch(r"refused\('(.*)'\)", problem):
+            return MrdmError(f"{name} {found[1]}, which is refused")
         if found := re.fullmatch(r"refused_goal\((.+),(\d+)\)", problem):
             called = Predicate(parse_constant(found[1]) or found[1], int(found[2]))
             return self._faults.get(called) or MrdmError(f"{name} {self._why_refused(called)}")
@@ -220,6 +218,8 @@ class RuleEngine:
     def _why_refused(self, called: Predicate) -> str:
         if called in self._rules.defined or called in BUILTINS:
             return f"calls {called} by a name that it builds; write that name in one of its clauses"
+        if called == ("':'", 2):
+            return "calls a goal in a variable with a module other than user; leave the module out"
         if called in OUTPUT:
             return f"calls {called} within with_output_to/2; use write/1 or format/2 there"
         if is_built_in(called):

@@ -11,6 +11,8 @@ from mrdm.logic.modes import Mode, Role
 from mrdm.logic.program import Program
 from mrdm.runtime.wording import counted
 
+_MOST_NAMED = 5
+
 
 def check_fit(bias: Bias, definitions: Definitions) -> None:
     program = definitions.program
@@ -33,6 +35,7 @@ def check_fit(bias: Bias, definitions: Definitions) -> None:
                 )
         if mode.predicate in defined:
             _warn_of_unsupplied_input(mode, outputs | {*variable_types(bias.key)}, program)
+    _warn_of_unlinked(bias, outputs, definitions)
     _check_class_is_hidden(bias, definitions)
 
 
@@ -92,6 +95,31 @@ def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
                 f"the result has the mode {mode}, which would give the class away; "
                 "mine it again with the same --class"
             )
+
+
+def _warn_of_unlinked(bias: Bias, outputs: set[str], definitions: Definitions) -> None:
+    """Popper lets `one(B)` bring in a variable of a type that no chain from the key reaches."""
+    program, linked = definitions.program, {*variable_types(bias.key)}
+    waiting = [mode for mode in bias.modes if _inputs(mode) <= outputs | linked]
+    while usable := {
+        mode for mode in waiting if _inputs(mode) <= linked and linked & {*variable_types(mode)}
+    }:
+        linked.update(*map(variable_types, usable))
+        waiting = [mode for mode in waiting if mode not in usable]
+    unlinked = [
+        str(one) for one in waiting if variable_types(one) and one in program.declared.modes
+    ]
+    if unlinked:
+        program.log.warn_once(
+            f"no query can use {counted(len(unlinked), 'mode')}, since no literal links the key to "
+            f"their variables: {', '.join(unlinked[:_MOST_NAMED])}"
+            + ", ..."
+            * (len(unlinked) > _MOST_NAMED)
+        )
+
+
+def _inputs(mode: Mode) -> set[str]:
+    return {mode.slots[at].name for at in mode.positions(Role.INPUT)}
 
 
 def _warn_of_unsupplied_input(mode: Mode, supplied: set[str], program: Program) -> None:

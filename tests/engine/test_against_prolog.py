@@ -31,6 +31,7 @@ SET_BODIES = [
     "findall(Z, P(X,Z), L), sort(L, [Y|_])",
     "aggregate_all(max(N), (P(X,Z), w(Z,N)), M), w(Y,M)",
     "e(X,Y), once(P(Y,_))",
+    "G = (P(X,Z), Q(Z,Y)), G",
 ]
 BODIES = [
     *SET_BODIES,
@@ -58,6 +59,11 @@ BODIES = [
     "maplist([A,B]>>P(A,B), [X], [Y])",
     "include(P(X), [a,b,c,d], [Y|_])",
     "call((P(X,Y), !))",
+    "member(F, [e, [A,B]>>P(A,B)]), call(F,X,Y)",
+    "e(X,Y), no(R(Y,_))",
+    "first(P(X,Y))",
+    "count(P(X,_), N), w(Y,N)",
+    "G = (e(X,Z), R(Z,Y), !), G",
     "( var(Y) -> P(X,Y) ; Q(X,Y) )",
 ]
 SET_TOPS = ["P(X,Y)", "setof(Z, P(X,Z), Y)", "k(Y), \\+ P(X,Y)"]
@@ -69,6 +75,9 @@ TOPS = [
     "aggregate_all(sum(N), (P(X,Z), w(Z,N)), Y)",
     "P(X,Y), !",
 ]
+
+HELPERS = """no(G) :- G, !, fail. no(_). first(G) :- call(G), !.
+count(G,N) :- findall(x, G, L), length(L,N)."""
 
 JUDGE = """
 judge(Number) :-
@@ -86,7 +95,7 @@ judge(Number) :-
 
 def random_program(rng, bodies, tops, *, cycles):
     pairs = [(one, two) for one in NODES for two in NODES if cycles or one < two]
-    lines = [f"k({node})." for node in NODES]
+    lines = [HELPERS, *(f"k({node})." for node in NODES)]
     lines += ["e({},{}).".format(*rng.choice(pairs)) for _ in range(rng.randint(3, 7))]
     lines += [f"w({rng.choice(NODES)},{rng.randint(0, 3)})." for _ in range(5)]
     names = ["e"]

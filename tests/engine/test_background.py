@@ -12,6 +12,7 @@ KEYS = "k(a). k(b).\n"
 PATH = "e(a,b). e(b,c). e(a,c). path(X,Y) :- e(X,Y). path(X,Y) :- e(X,Z), path(Z,Y).\n"
 CYCLE = "e(a,b). e(b,a). e(b,c). path(X,Y) :- path(X,Z), e(Z,Y). path(X,Y) :- e(X,Y).\n"
 NAT = "nat(0). nat(N) :- nat(M), N is M+1.\n"
+COUNT = "count(G,N) :- findall(x,G,L), length(L,N).\n"
 CLPFD = ":- use_module(library(clpfd)).\nn(a,3). n(b,4).\n"
 
 PROGRAMS = {
@@ -71,6 +72,37 @@ PROGRAMS = {
     ":- if(exists_source(library(absent))).\nt(a,3).\n:- endif.",
     "end": "t(a,end_of_file).\n% end_of_file.\nt(b,1).\nend_of_file.\nnotes, (not 'Prolog",
     "singleton": "first(A,B,A). t(X,Y) :- k(X), first(X,1,Y).",
+    "named in a fact": "rel(k). rel(q). q(b). t(X,P) :- rel(P), call(P,X).",
+    "operator in a fact": "o(<). o(>=). v(a,1). v(b,3). t(X,y) :- v(X,N), o(O), call(O,N,2).",
+    "own count": PATH + COUNT + "t(X,N) :- count(path(X,_), N).",
+    "nested helpers": PATH + COUNT + "big(X) :- count(e(X,_), N), N > 1. "
+    "t(X,N) :- count((path(Y,X) ; big(Y), findall(Z, e(Y,Z), [X|_])), N).",
+    "own negation": "no(G) :- G, !, fail. no(_). q(a). t(X,y) :- k(X), no((q(X), X \\== z)).",
+    "own maplist": "map(_,[],[]). map(F,[A|S],[B|T]) :- call(F,A,B), map(F,S,T). "
+    "t(X,L-M) :- k(X), map(plus(2), [1,2], L), map([A,B]>>(B = X-A), L, M).",
+    "own ignore": "ignore(X) :- X == a. t(X,y) :- k(X), ignore(X).",
+    "built goal": "q(a,1). r(b,2). t(X,Y) :- member(P, [q,r]), G =.. [P,X,Y], G.",
+    "built name": "is_x(a). is_y(b). t(X,S) :- member(S,[x,y]), atom_concat(is_,S,P), call(P,X).",
+    "stored conditions": "v(a,1). v(b,3). if(low, X, (v(X,N), N < 2)). "
+    "if(any, X, (v(X,1) -> true ; \\+ v(X,2))). t(X,R) :- if(R,X,G), G.",
+    "cut in a variable": PATH + "t(X,Y) :- G = (path(X,Y), !), call(G).",
+    "groups in a variable": "v(a,1,x). v(a,2,y). all(T,G,L) :- bagof(T,G,L). "
+    "t(X,L-M) :- all(N, Z^v(X,N,Z), L), all(N, v(X,N,_), M).",
+    "grammar in a variable": "many(G) --> G, many(G). many(_) --> []. x --> [a]. "
+    "t(X,y) :- phrase(many((x, [b] ; \\+ [b], [_])), [X]).",
+    "indirect": "t(X,y) :- maplist(call, [k(X), X == a]), maplist(once, [user:k(X)]).",
+    "named and not called": "main :- shell(x). odd(Ann). t(X,Y) :- member(G-Y, "
+    "[k(X)-main, k(X)-odd]), G.",
+    "terms as text": "t(X,N-T) :- term_to_atom(f(X,1), A), atom_length(A,N), "
+    "term_to_atom(T,'g(1+2)'), atom_to_term('h(Y)', h(_), _).",
+    "captured output": PATH + "t(X,A) :- with_output_to(atom(A), (write(X), "
+    "forall(path(X,Y), format('~w_', [Y])), \\+ \\+ print(X))).",
+    "assertion": "t(X,R) :- catch((assertion(X == a), R = ok), error(_,_), R = no).",
+    "answers before a throw": "e(a,b). e(a,c). p(X,Y) :- e(X,Y), slow(30000), "
+    "( Y == c -> throw(x) ; true ). p(X,Y) :- e(X,Z), p(Z,Y). slow(0). "
+    "slow(N) :- N > 0, M is N-1, slow(M). t(X,Y) :- catch(p(X,Y), x, fail).",
+    "long count": "n(0,_). n(N,M) :- M > 0, K is M-1, n(N,K). "
+    "t(a,C) :- aggregate_all(count, n(_,400000), C).",
     "unused": "t(a,1). main :- read(X), assertz(X), shell(X), call(X). :- dynamic s//1, m:q/1.",
 }
 
@@ -112,6 +144,13 @@ def test_included_clauses_and_operators_stand_where_they_are_included(tmp_path):
         ("t(X,Y) :- dif(X,Y), path(X,Y).", {"a b", "a c", "b a", "b c"}),
         (":- table path/2. t(X,N) :- aggregate_all(count, path(X,_), N).", {"a 3", "b 3"}),
         ("c(X,Y) :- e(X,Y), !. c(X,Y) :- e(X,Z), c(Z,Y), !. t(X,y) :- \\+ c(X,z).", {"a y", "b y"}),
+        ("no(G) :- G, !, fail. no(_). t(X,y) :- no(path(X,z)).", {"a y", "b y"}),
+        ("not(G) :- call(G), !, fail. not(_). t(X,y) :- not(path(X,z)).", {"a y", "b y"}),
+        ("all(Y,G,L) :- setof(Y,G,L). t(X,L) :- all(Y, (path(X,Y), k(Y)), [L|_]).", {"a a", "b a"}),
+        (
+            "c(P,X,Y) :- c(P,X,Z), call(P,Z,Y). c(P,X,Y) :- call(P,X,Y). t(X,y) :- c(e,X,c).",
+            {"a y", "b y"},
+        ),
         ("r(f(X),Y) :- e(X,Z), r(f(Z),Y). r(f(c),end). t(X,Y) :- r(f(X),Y).", {"a end", "b end"}),
     ],
 )
@@ -129,10 +168,50 @@ def test_a_turn_that_is_cut_short_loses_no_answer():
     assert rows(text) == {"a b", "a c", "a d", "b a", "c a", "d a"}
 
 
-@pytest.mark.parametrize("body", ["path(X,Y), !", "aggregate_all(count, path(X,_), Y)"])
-def test_cycles_are_refused_where_order_or_repeats_matter(body):
+def test_cycles_are_refused_where_order_matters():
     with pytest.raises(LimitError, match=r"rule for t/2 did not end.* :- table path/2"):
-        rows(f"{CYCLE} t(X,Y) :- {body}.", rule_seconds=0.2)
+        rows(f"{CYCLE} t(X,Y) :- path(X,Y), !.", rule_seconds=0.2)
+
+
+@pytest.mark.parametrize("graph", [CYCLE, PATH + "e(c,d). e(d,b)."])
+@pytest.mark.parametrize(
+    "body", ["aggregate_all(count, path(X,_), Y)", "findall(Z, (k(Z), path(X,Z)), Y)"]
+)
+def test_a_count_over_a_cycle_is_refused_before_any_limit(graph, body):
+    with pytest.raises(LimitError, match=r"rule for t/2 would never end.* :- table path/2"):
+        rows(f"{graph} t(X,Y) :- {body}.")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "G = OPEN, G",
+        "G = OPEN, catch(G, _, true)",
+        "G = OPEN, G =.. [F|Args], H =.. [call,F|Args], H",
+        "G = OPEN, G =.. [_|Args], atom_concat(op, en, F), H =.. [F|Args], H",
+        "maplist(call, [(true, OPEN)])",
+        "maplist(findall(x), [OPEN], _)",
+        "G = _^OPEN, setof(x, G, _)",
+        "F = [_]>>OPEN, call(F, 1)",
+        "G = {OPEN}, phrase(G, [])",
+        "M = user, M:OPEN",
+        "M = system, M:OPEN",
+        "G = writes, G",
+        "G = OPEN, assertion(G)",
+        "G = OPEN, freeze(V, G), V = 1",
+        "G = OPEN, with_output_to(atom(_), G)",
+        "with_output_to(atom(_), format('~@', [OPEN]))",
+        "with_output_to(atom(_), write_term(f(x), [portray_goal([_,_]>>OPEN)]))",
+        "format(atom(A), '~q', [OPEN]), term_to_atom(G, A), G",
+        "term_to_atom(_, '{|string(X)||x|}')",
+    ],
+)
+def test_no_goal_in_a_variable_opens_a_file(body, tmp_path):
+    mark = tmp_path / "mark"
+    text = f"writes :- OPEN. t(X,1) :- k(X), {body}."
+    with pytest.raises(MrdmError, match=r"is refused|module other than user|within with_output_to"):
+        rows(text.replace("OPEN", f"open('{mark}', write, _)"))
+    assert not mark.exists()
 
 
 def test_no_rule_catches_its_own_limit():
@@ -176,6 +255,9 @@ def test_what_cannot_be_followed_in_an_unused_rule_gets_a_warning():
     [
         (":- if(true).\nt(a,1).", "<text>:3: .* no :- endif"),
         ("t(a,1).\n:- else.", "<text>:4: there is no :- if"),
+        ("t(X,1) :- G = absent(X), G.", "calls absent/1, which the data does not define"),
+        ("q(Ann). t(X,1) :- G = q(X), G.", "<text>:3: Ann starts with a capital"),
+        ("t(X,1) :- atom_codes(P, [107]), call(P,X).", "calls k/1 by a name that it builds"),
         ("c(a) => true. t(X,1) :- c(X).", "matching_rule"),
     ],
 )

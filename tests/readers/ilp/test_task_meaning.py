@@ -35,6 +35,8 @@ def popper(folder, bias, background, examples=EXAMPLES):
         ("p(X,N) :- q(X), v(X,N). q(X) :- v(X,_), !.", "p(+t,-n)", 3),
         ("p(X,N) :- N > 1, v(X,N).", "p(-t,+n)", 2),
         ("p(_,1).", "p(+t,-n)", 3),
+        ("p(X,N) :- c(v(X,_),N). c(G,N) :- aggregate_all(count,G,N).", "p(+t,-n)", 3),
+        ("p(X,N) :- call(q,X,N). q(X,N) :- v(X,N), !.", "p(+t,+n)", 3),
     ],
 )
 def test_without_directions_what_a_rule_cannot_list_is_bound(tmp_path, rule, directed, count):
@@ -157,6 +159,35 @@ def test_aces_root_in_the_models_format(tmp_path):
     knowledge = model.format(1, "pos", "x") + model.format(2, "neg", "y")
     write(tmp_path, {"t.kb": knowledge, "t.s": "root(top(X)). rmode(red(+X))."})
     assert mrdm.load(tmp_path).covered("model(M), top(M,X), red(M,X)") == [(1,)]
+
+
+def test_aces_models_keep_their_clauses_in_order(tmp_path):
+    model = "begin(model({0})). {1} end(model({0})).\n"
+    clauses = ["c(X) :- X = a. c(b).", "c(b). c(X) :- X = a.", "c(a) :- true. c(b)."]
+    knowledge = "".join(map(model.format, (1, 2, 3), clauses))
+    write(tmp_path, {"t.kb": knowledge, "t.bg": "top(X) :- c(X), !.", "t.s": "rmode(top(#))."})
+    assert mrdm.load(tmp_path).covered("model(M), top(M,a)") == [(1,), (3,)]
+
+
+def test_aces_helpers_call_their_goals_in_the_model(tmp_path):
+    knowledge = "c(x). begin(model(1)). c(a). end(model(1)). begin(model(2)). end(model(2))."
+    background = """count(G,N) :- findall(x,G,L), length(L,N). twice(G) :- count(G,2).
+        two :- twice(c(_)). n(N) :- two, N = 2. made(X) :- G =.. [c,X], G."""
+    write(tmp_path, {"t.kb": knowledge, "t.bg": background, "t.s": "rmode(n(#))."})
+    assert mrdm.load(tmp_path).covered("model(M), n(M,2)") == [(1,)]
+    write(tmp_path, {"t.s": "rmode(c(-X)). rmode(made(+X))."})
+    with pytest.raises(MrdmError, match=r"t\.bg:2 does not write out"):
+        mrdm.mine(mrdm.load(tmp_path))
+
+
+def test_modes_that_the_key_cannot_reach_are_named(tmp_path):
+    bias = (
+        HEAD
+        + """body_pred(one,1). type(one,(n,)). direction(one,(out,)).
+        body_pred(v,2). type(v,(t,n)). direction(v,(in,in))."""
+    )
+    with pytest.warns(MrdmWarning, match=r"use 2 modes, .*: one\(-n\), v\(\+t,\+n\)"):
+        mrdm.mine(popper(tmp_path, bias, "one(1). v(a,1)."))
 
 
 def test_the_default_threshold_lets_few_positives_in(tmp_path):

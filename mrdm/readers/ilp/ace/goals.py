@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Set
 from typing import TypeAlias
 
 from mrdm.engine.builtins import META
-from mrdm.errors import SourceError
+from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import Rule
 from mrdm.logic.terms import (
@@ -65,10 +65,10 @@ def threaded(rule: Rule, model: Term, local: Set[Predicate], helpers: GoalArgume
 
 def checked(rule: Rule, helpers: GoalArguments) -> Rule:
     """A goal that is made as the rule runs would lack its model."""
-    for goal, _ in _goals(rule.body, 0, helpers):
-        if isinstance(goal, Variable) and goal not in arguments(rule.head):
-            problem = f"with models, write the goal {goal.name} out, here or as a call's argument"
-            return rule._replace(fault=rule.fault or SourceError(problem, rule.place))
+    goals = (goal for goal, _ in _goals(rule.body, 0, helpers))
+    if any(isinstance(goal, Variable) and goal not in arguments(rule.head) for goal in goals):
+        problem = atom(f"needs a goal that {rule.place} does not write out, in the models format")
+        return rule._replace(body=Compound("throw", (Compound("refused", (problem,)),)))
     return rule
 
 

@@ -92,6 +92,10 @@ class Settings(DatalogReader):
             slot = _MODEL if rmodes else Slot(Role.INPUT, UNKNOWN_TYPE)
             key_models(self.program, models, self._class_tests(models), slot)
         roots = [(self._root_modes(root), place) for root, place in self._given["root"]]
+        for place in (place for own, place in roots if own):
+            self.program.log.note(
+                f"{place}: the literals of root are modes, and a query need not start with them"
+            )
         for rmode, place in [(one, place) for own, place in roots for one in own] + rmodes:
             with located(place):
                 self._declare_modes(rmode, place, models)
