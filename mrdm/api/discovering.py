@@ -4,7 +4,7 @@ from numbers import Integral
 from typing import Unpack
 
 from mrdm.api.database import Database
-from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.effort import EffortOptions, effort_of, within_memory
 from mrdm.api.findings import Findings
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape, language_of
@@ -20,6 +20,7 @@ from mrdm.views.ranking import check_choice
 MAX_TOP = 10_000
 
 
+@within_memory
 def discover(
     data: Database,
     target: Classes | None = None,

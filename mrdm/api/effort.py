@@ -1,14 +1,19 @@
 """The keywords that every search takes."""
 
 import math
-from typing import TypedDict, Unpack
+from collections.abc import Callable
+from functools import wraps
+from typing import ParamSpec, TypedDict, TypeVar, Unpack, cast
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.budget import MAX_QUERIES, Budget
+from mrdm.runtime.memory import limited
 from mrdm.runtime.threads import Progress
 from mrdm.search.run import Effort
 
 MAX_JOBS = 1024
+P = ParamSpec("P")
+T = TypeVar("T")
 
 
 class EffortOptions(TypedDict, total=False):
@@ -21,6 +26,17 @@ class EffortOptions(TypedDict, total=False):
     time_limit: float | None
     """In seconds. Past it, `discover` gives what it has, and others raise `LimitError`."""
     progress: Progress | None
+
+
+def within_memory(function: Callable[P, T]) -> Callable[P, T]:
+    """Hold all that a function does to its keyword `max_memory`, and not only its search."""
+
+    @wraps(function)
+    def held(*args: P.args, **keywords: P.kwargs) -> T:
+        with limited(cast(float | None, keywords.get("max_memory"))):
+            return function(*args, **keywords)
+
+    return held
 
 
 def effort_of(**options: Unpack[EffortOptions]) -> Effort:

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TypeAlias, Unpack
 
 from mrdm.api.database import Database
-from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.effort import EffortOptions, effort_of, within_memory
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.errors import MrdmError
@@ -72,6 +72,7 @@ def request(
     return Message(merge_here(_loaders(given), header, effort_of(**effort)).queries, _files(given))
 
 
+@within_memory
 def answer(
     database: Database, request: Message | PathLike, **effort: Unpack[EffortOptions]
 ) -> Message:

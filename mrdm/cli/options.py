@@ -11,6 +11,7 @@ import click
 
 from mrdm.runtime.budget import MAX_QUERIES
 from mrdm.runtime.files import check_output, is_stdout
+from mrdm.runtime.memory import limited
 
 Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
 
@@ -88,11 +89,17 @@ def time_left(limit: float, started: float) -> float:
     return max(limit - (time.monotonic() - started) - min(0.3, limit / 10), 0.001)
 
 
+def _limit_memory(ctx: click.Context, _: click.Parameter, gigabytes: float | None) -> float | None:
+    ctx.with_resource(limited(gigabytes))
+    return gigabytes
+
+
 max_memory_option = click.option(
     "--max-memory",
     type=click.FloatRange(0, min_open=True),
     metavar="GIB",
-    help="Stop a search that needs more memory. [default: 3/4 of what is free]",
+    callback=_limit_memory,
+    help="Stop if loading, rules or the search need more. [default: 3/4 of what is free]",
 )
 
 jobs_option = click.option(

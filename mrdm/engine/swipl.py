@@ -21,6 +21,7 @@ from typing import Any
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom
+from mrdm.runtime.memory import RULES, is_limit_given, watched
 
 OUT_OF_TIME = "out_of_time"
 OUT_OF_MEMORY = "resource_error(memory)"
@@ -71,6 +72,7 @@ class Workspace:
         return _run(f"mrdm_{self._library}:{entry}({self._module})", requests, seconds)
 
 
+@watched(RULES)
 def _run(goal: str, requests: Sequence[Iterable[str]], seconds: float | None) -> list[str]:
     with (
         _lock,
@@ -118,7 +120,7 @@ def _wait(running: list[str], seconds: float | None) -> None:
         spent = time.process_time() - start
         if seconds is not None and spent > seconds:
             raise PrologError(OUT_OF_TIME)
-        if spent > 4 * _POLL_SECONDS:
+        if spent > 4 * _POLL_SECONDS and not is_limit_given():
             # Prolog bounds its stacks and tables, but not the atoms that a rule makes.
             import psutil
 

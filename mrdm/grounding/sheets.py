@@ -8,8 +8,10 @@ from mrdm.grounding.inference.completion import complete
 from mrdm.logic.program import Program
 from mrdm.logic.schema import CARRIED, Schema
 from mrdm.logic.sheets import Sheet
+from mrdm.runtime.memory import LOADING, watched
 
 
+@watched(LOADING)
 def finish(read: Program, rule_seconds: float) -> Program:
     """From what the readers gave to facts with a key and modes."""
     program, options = read, read.options

@@ -14,6 +14,7 @@ from mrdm.logic.threshold import Threshold
 from mrdm.partitions.agreement import Named, combined, request_header, result_header
 from mrdm.partitions.intersect import intersect
 from mrdm.partitions.requests import answer_request, maximal_queries
+from mrdm.runtime.memory import limited
 from mrdm.runtime.workers.interface import Task, Workers
 from mrdm.search.run import Effort, mine_relations
 from mrdm.storage.header import Header
@@ -121,14 +122,16 @@ def _headers(tasks: Sequence[Task[Outcome]], workers: Workers) -> list[Header]:
 
 
 def _mine(site: Site, language: Language | None, plan: Plan) -> Outcome:
-    relations, language = site(language)
+    with limited(plan.mining.budget.gigabytes):
+        relations, language = site(language)
     started = time.perf_counter()
     queries = mine_relations(relations, language, plan.local, plan.mining)
     return Outcome(queries, MergeStats(mining_seconds=time.perf_counter() - started))
 
 
 def _answer(site: Site, request: QuerySet, effort: Effort) -> Outcome:
-    relations, _ = site(request.header.language)
+    with limited(effort.budget.gigabytes):
+        relations, _ = site(request.header.language)
     started = time.perf_counter()
     queries = answer_request(relations, request, effort)
     return Outcome(queries, MergeStats(mining_seconds=time.perf_counter() - started))

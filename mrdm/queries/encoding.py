@@ -21,6 +21,7 @@ from mrdm.logic.language import MAX_VARS, Bias
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.relations import Relations, Table
 from mrdm.queries.bounds import keys_within, least_in_rows
+from mrdm.runtime.memory import INDEXING, watched
 from mrdm.runtime.sorting import ranks, stable_order
 
 # With no more labels than this, the search finds the rare ones sooner than a bound would.
@@ -40,6 +41,7 @@ class Encoding(NamedTuple):
     scope_slots: list[int]
 
 
+@watched(INDEXING)
 def encode(relations: Relations, min_count: int, max_vars: int = MAX_VARS) -> Encoding:
     """Labels that cannot reach `min_count` may be left out."""
     bias = relations.bias

@@ -17,6 +17,7 @@ from cython.cimports.mrdm.queries.indexing import AHEAD
 from cython.cimports.mrdm.runtime.bits import lowest_bit, prefetch
 
 from mrdm.logic.relations import Table
+from mrdm.runtime.memory import expect
 
 if not cython.compiled:
     from mrdm.queries.alphabet import Alphabet
@@ -50,6 +51,7 @@ class Indexer:
             self._read(table, False)
         for index in range(self.objects):
             self.starts.ints[index + 2] += self.starts.ints[index + 1]
+        expect(self.starts.ints[self.objects + 1] * cython.sizeof(Edge))
         self.edges.add(self.starts.ints[self.objects + 1])
         for table in tables:
             self._read(table, True)

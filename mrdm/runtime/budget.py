@@ -5,14 +5,13 @@ import os
 import time
 from dataclasses import astuple, dataclass, field, replace
 from functools import cached_property
-from pathlib import Path
 
 from mrdm.errors import LimitError, MrdmError, TimeLimitError
+from mrdm.runtime.memory import MemoryLimit, Stage
 
 MAX_QUERIES = 10_000_000
 DISCOVERY_SECONDS = 10
 ADVICE = "Raise the threshold, lower --max-vars, or use --connected or fewer modes"
-_CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 @dataclass(frozen=True)
@@ -47,21 +46,12 @@ class Budget:
             )
 
     def check_memory(self) -> None:
-        if _resident() > self._bytes:
-            raise LimitError(
-                f"stopped: the search needs more than {self._bytes / 2**30:.2g} GiB of memory. "
-                f"{self.advice}; or raise --max-memory"
-            )
+        if self._memory.is_passed():
+            raise self._memory.error(Stage("the search", self.advice))
 
     @cached_property
-    def _bytes(self) -> float:
-        import psutil
-
-        if self.gigabytes is not None:
-            return self.gigabytes * 2**30
-        texts = [Path(path).read_text() for path in _CONTAINER_LIMITS if Path(path).exists()]
-        limits = [int(text) for text in texts if text.strip().isdigit()]
-        return 0.75 * min([psutil.virtual_memory().available + _resident(), *limits])
+    def _memory(self) -> MemoryLimit:
+        return MemoryLimit(self.gigabytes)
 
     def __reduce__(self) -> tuple[type["Budget"], tuple[object, ...]]:
         return Budget, astuple(self)  # another machine has other memory
@@ -76,9 +66,3 @@ def job_count(jobs: int | None) -> int:
     if jobs is not None and jobs < 1:
         raise MrdmError(f"--jobs must be at least 1, not {jobs}")
     return jobs or cores()
-
-
-def _resident() -> int:
-    import psutil
-
-    return psutil.Process().memory_info().rss

@@ -14,6 +14,7 @@ from mrdm.queries.batch import Batch
 from mrdm.queries.encoding import Encoding, encode
 from mrdm.queries.graph import FactGraph
 from mrdm.runtime.budget import Budget, cores
+from mrdm.runtime.memory import GATHERING, INDEXING, limited, watched
 from mrdm.runtime.threads import Progress, run_threads
 from mrdm.search.objective import Counting, Objective
 from mrdm.search.pieces.catalog import Catalog
@@ -45,6 +46,7 @@ class Found(NamedTuple):
 class Search:
     """Indexed facts, on which any number of searches can run."""
 
+    @watched(INDEXING)
     def __init__(self, bias: Bias, encoding: Encoding) -> None:
         self.labels = encoding.labels
         self.keys, self._key_arity = encoding.keys.shape
@@ -87,13 +89,15 @@ def mine_relations(
     relations: Relations, language: Language, threshold: Threshold, effort: Effort
 ) -> QuerySet:
     """Every closed frequent query of the language, once."""
-    header = Header.of(relations, language, threshold)
-    min_count = min(header.min_count, header.keys + 1)
-    search = Search(language.bias, encode(relations, min_count, language.max_vars))
-    found = search.run(language, Counting(header, relations.key_classes, min_count), effort)
-    labels = search.labels
-    del search  # its memory serves to gather the result
-    return QuerySet.gather(header, labels, found.batches)
+    with limited(effort.budget.gigabytes):
+        header = Header.of(relations, language, threshold)
+        min_count = min(header.min_count, header.keys + 1)
+        search = Search(language.bias, encode(relations, min_count, language.max_vars))
+        found = search.run(language, Counting(header, relations.key_classes, min_count), effort)
+        labels = search.labels
+        del search  # its memory serves to gather the result
+        with watched(GATHERING):
+            return QuerySet.gather(header, labels, found.batches)
 
 
 def _walk(shared: Shared, catalog: Catalog, kind: type[Combiner], effort: Effort) -> list[Walker]:
