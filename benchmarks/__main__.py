@@ -10,7 +10,17 @@ from tempfile import TemporaryDirectory
 from benchmarks import report
 from benchmarks.measure import Row
 
-SECTIONS = ("queries", "findings", "partitions", "views", "utility", "readers", "tasks", "breadth")
+SECTIONS = (
+    "queries",
+    "baskets",
+    "findings",
+    "partitions",
+    "views",
+    "utility",
+    "readers",
+    "tasks",
+    "breadth",
+)
 
 
 def measure(section: str, shared: Path) -> list[Row]:

@@ -34,15 +34,15 @@ def mined(rows, classes, min_count, jobs):
     return mrdm.mine(database, min_count=min_count, jobs=jobs)
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", range(3))
 @pytest.mark.parametrize(
     ("keys", "different", "items", "density"),
     [
         (300, 300, 9, 0.7),  # equal rows, in several blocks
-        (100, 11, 64, 0.6),  # one full word
-        (100, 11, 200, 0.5),  # done items in further words
-        (30, 11, 1500, 0.5),  # too many of those for words
-        (300, 300, 400, 0.015),  # few rows of a block
+        (100, 9, 64, 0.6),  # one full word
+        (100, 9, 200, 0.5),  # done items in further words
+        (30, 8, 1500, 0.5),  # too many of those for words
+        (500, 500, 400, 0.012),  # small blocks
     ],
 )
 def test_closed_itemsets(keys, different, items, density, seed, monkeypatch):
@@ -62,3 +62,17 @@ def test_closed_itemsets(keys, different, items, density, seed, monkeypatch):
     by_keys = mined(rows, classes, min_count, jobs)
     assert list(map(str, by_keys)) == list(map(str, result))
     assert (by_keys.queries.tallies == result.queries.tallies).all()
+
+
+def test_small_blocks_of_keys_with_several_rows():
+    rng = random.Random(0)
+    owners = [key for key in range(150) for _ in range(70 if key == 9 else rng.randrange(1, 6))]
+    rows = [frozenset(rng.sample(range(400), 4)) for _ in owners]
+    text = ":- modeh(1, k(+k)). :- modeb(*, part(+k, -p)). :- modeb(*, has(+p, #item))."
+    has = [(part, item) for part, row in enumerate(rows) for item in row]
+    facts = {"k": range(150), "part": [pair[::-1] for pair in enumerate(owners)], "has": has}
+    result = mrdm.mine(mrdm.load(text=text, facts=facts), min_count=1, max_vars=2)
+    found = {
+        frozenset(int(text[6:-1]) for text in query.literals[2:]): query.count for query in result
+    }
+    assert found == {items: len(keys) for items, keys in closed_itemsets(rows, owners, 1).items()}

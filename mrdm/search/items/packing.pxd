@@ -8,6 +8,7 @@ from mrdm.search.stems.stem cimport Stem
 cdef enum:
     NO_ITEM = -1
     ITEMS_OF_MEMBERS = -2
+    SPARSE_ROWS = 8
 
 @cython.final
 cdef class Packer:
@@ -16,11 +17,13 @@ cdef class Packer:
     cdef Buffer rows, open_matches, open_items
     cdef Entries entries
     cdef unsigned long long ends
-    cdef int used
+    cdef int start, used, most_rows
 
     cdef int pack(self, Stem stem, Projection projection) except -1 nogil
     cdef int _choose_items(self, Stem stem) except -1 nogil
+    cdef bint _is_sparse(self, Stem stem) noexcept nogil
     cdef int _add_leaves(self, Stem stem, p_StemMatch match, int most) except -1 nogil
     cdef inline int _mark(self, int item, unsigned long long rows) except -1 nogil
     cdef int _pack_key(self, Stem stem, Projection projection, int key) except -1 nogil
+    cdef int _close_word(self, Stem stem, Projection projection) except -1 nogil
     cdef int _close_block(self, Stem stem, Projection projection) except -1 nogil

@@ -8,7 +8,7 @@ The three rows of `parent(A,B)` make one block, in which `male(B)` has 110 and `
 import cython
 from cython import Py_ssize_t, bint, ulonglong
 from cython.cimports.mrdm.runtime.bits import ONE
-from cython.cimports.mrdm.search.items.packing import ITEMS_OF_MEMBERS, NO_ITEM
+from cython.cimports.mrdm.search.items.packing import ITEMS_OF_MEMBERS, NO_ITEM, SPARSE_ROWS
 from cython.cimports.mrdm.search.stems.arrays import LIVE, p_StemMatch
 
 if not cython.compiled:
@@ -23,10 +23,12 @@ class Packer:
     """Rows without any item are left out. Its buffers mean nothing outside `pack`.
 
     `candidate_items` has each candidate's item, and `match_items` each match's first leaf, or
-    ITEMS_OF_MEMBERS. `match_rows` and `item_rows` are sets of rows of the open block.
+    ITEMS_OF_MEMBERS. `match_rows` and `item_rows` are sets of rows of the open block, which has
+    the bits from `start` to `used` of its word. Small blocks share a word, and so its number.
     """
 
     ends: ulonglong
+    start: cython.int
     used: cython.int
 
     def __init__(self, matches: Matches) -> None:
@@ -48,6 +50,7 @@ class Packer:
         items = self._choose_items(stem)
         if not items:
             return 0
+        self.most_rows = SPARSE_ROWS if self._is_sparse(stem) else 64
         self.item_rows.pad(items, 0)
         self.match_rows.pad(stem.matches.size, 0)
         entries, match_items, width = stem.entries.data, self.match_items.ints, 1 + stem.variables
@@ -68,7 +71,7 @@ class Packer:
                     self.rows.push(row)
                 self.entries.extend(entry, 1)
         self._pack_key(stem, projection, key)
-        self._close_block(stem, projection)
+        self._close_word(stem, projection)
         return items
 
     def _choose_items(self, stem: Stem) -> cython.int:
@@ -99,6 +102,17 @@ class Packer:
                 self._add_leaves(stem, match, leaves)
         return stem.item_leaves.size
 
+    def _is_sparse(self, stem: Stem) -> bint:
+        """Whether rows share so few items that a full block would be long to read for each one."""
+        rows: Py_ssize_t = stem.row_ends.size - 1
+        in_full: Py_ssize_t = 0
+        in_small: Py_ssize_t = 0
+        for number in range(stem.candidates.size if stem.item_leaves.size > 128 else 0):
+            if self.candidate_items.ints[number] >= 0:
+                in_full += min(rows, 64 * stem.candidates.data[number].rows)
+                in_small += min(rows, SPARSE_ROWS * stem.candidates.data[number].rows)
+        return in_full > max(128 * rows, 4 * in_small)
+
     def _add_leaves(self, stem: Stem, match: p_StemMatch, most: cython.int) -> cython.int:
         """Forward literals come first, since a generator takes just the first."""
         stride = self.matches.shared.alphabet.stride
@@ -116,12 +130,14 @@ class Packer:
         """Place `rows` and `entries`, of one key. Only a key with over 64 rows spans blocks."""
         entries, match_rows = self.entries.data, self.match_rows.words
         if self.used + self.rows.size > 64:
+            self._close_word(stem, projection)
+        elif self.used - self.start >= self.most_rows:
             self._close_block(stem, projection)
         index: Py_ssize_t = 0
         for place in range(self.rows.size):
             row = self.rows.ints[place]
             if self.used == 64:
-                self._close_block(stem, projection)
+                self._close_word(stem, projection)
             stem.block_rows.push(row)
             stem.block_keys.push(key)
             while index < self.entries.size and entries[index].row == row:
@@ -138,7 +154,7 @@ class Packer:
                 index += 1
             self.used += 1
         if self.rows.size > 64:
-            self._close_block(stem, projection)
+            self._close_word(stem, projection)
         elif self.rows.size:
             self.ends |= ONE << (self.used - 1)
         self.rows.size = self.entries.size = 0
@@ -150,8 +166,14 @@ class Packer:
         self.item_rows.words[item] = self.item_rows.words[item] | rows
         return 0
 
+    def _close_word(self, stem: Stem, projection: Projection) -> cython.int:
+        self._close_block(stem, projection)
+        self.start = self.used = 0
+        stem.block_keys.pad((stem.block_keys.size + 63) // 64 * 64, 0)
+        return stem.block_rows.pad(stem.block_keys.size, 0)
+
     def _close_block(self, stem: Stem, projection: Projection) -> cython.int:
-        if not self.used:
+        if self.used == self.start:
             return 0
         self.matches.shared.check()
         item_rows, match_rows = self.item_rows.words, self.match_rows.words
@@ -165,8 +187,11 @@ class Packer:
             match_rows[number] = 0
         projection.blocks.add(1)
         block = projection.blocks.data + (projection.blocks.size - 1)
-        block.number, block.ends = projection.blocks.size - 1, self.ends | ONE << (self.used - 1)
-        block.key = stem.block_keys.ints[64 * (projection.blocks.size - 1)]
+        block.number, block.ends = (
+            (stem.block_keys.size - 1) // 64,
+            self.ends | ONE << (self.used - 1),
+        )
+        block.key = stem.block_keys.ints[stem.block_keys.size - self.used + self.start]
         block.first = projection.row_sets.size
         projection.row_sets.add(self.open_items.size)
         block.end = projection.row_sets.size
@@ -174,6 +199,6 @@ class Packer:
             own = projection.row_sets.data + block.first + index
             own.owner = self.open_items.ints[index]
             own.rows, item_rows[own.owner] = item_rows[own.owner], 0
-        self.open_matches.size = self.open_items.size = self.ends = self.used = 0
-        stem.block_keys.pad(64 * projection.blocks.size, 0)
-        return stem.block_rows.pad(64 * projection.blocks.size, 0)
+        self.open_matches.size = self.open_items.size = self.ends = 0
+        self.start = self.used
+        return 0

@@ -106,10 +106,7 @@ class Projector:
             end: Py_ssize_t = block.first
             child.row_sets.reserve(end + source.end - source.first)
             targets = child.row_sets.data
-            is_sparse: bint = bit_count(rows) <= 4 and source.end - source.first > 64
             for place in range(source.first, source.end):
-                if is_sparse and not sets[place].rows & rows:
-                    continue
                 if sets[place].owner >= limit:
                     break
                 target = targets + end
