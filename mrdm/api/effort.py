@@ -7,7 +7,7 @@ from typing import ParamSpec, TypedDict, TypeVar, Unpack, cast
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.budget import MAX_QUERIES, Budget
-from mrdm.runtime.memory import limited
+from mrdm.runtime.memory import MemoryLimit, limited
 from mrdm.runtime.threads import Progress
 from mrdm.search.run import Effort
 
@@ -45,9 +45,7 @@ def effort_of(**options: Unpack[EffortOptions]) -> Effort:
     jobs = options.get("jobs")
     if jobs is not None and not 1 <= jobs <= MAX_JOBS:
         raise MrdmError(f"--jobs must be from 1 to {MAX_JOBS}, not {jobs}")
-    memory = options.get("max_memory")
-    if memory is not None and not memory > 0:
-        raise MrdmError(f"--max-memory must be above 0, not {memory}")
+    memory = MemoryLimit(options.get("max_memory")).gigabytes
     seconds = options.get("time_limit")
     if seconds is not None and not seconds > 0:
         raise MrdmError(f"--time-limit must be above 0, not {seconds}")

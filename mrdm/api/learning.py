@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mrdm.api.database import Database
 from mrdm.api.deriving import derive
-from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.effort import EffortOptions, effort_of, within_memory
 from mrdm.api.heads import arrange, head_of
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape, language_of
@@ -38,6 +38,7 @@ from mrdm.views.theories import comment, theory_text
 _MOST_TARGETS = 5  # for which the numbers of tables are cut
 
 
+@within_memory
 def learn(
     data: Database,
     target: Classes | None = None,

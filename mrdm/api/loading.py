@@ -3,6 +3,7 @@
 import codecs
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path, PurePath
@@ -18,6 +19,7 @@ from mrdm.logic.schema import Schema
 from mrdm.readers.formats import read_paths
 from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.runtime.files import PathLike
+from mrdm.runtime.memory import LOADING, limited, watched
 from mrdm.runtime.urls import is_url
 from mrdm.storage.reader import read_header
 
@@ -47,6 +49,7 @@ def load(
     encoding: str | None = None,
     bins: int | None = None,
     rule_seconds: float = RULE_SECONDS,
+    max_memory: float | None = None,
 ) -> Database:
     """Read any mix of files, folders, database URLs, Datalog `text`, Python `facts` and `tables`.
 
@@ -63,16 +66,19 @@ def load(
     whose names do not tell it, such as `"baskets"`.
 
     A rule may run for `rule_seconds`. Rules are evaluated when they are first needed.
+    Loading raises `LimitError` once the process takes more than `max_memory` GiB.
 
     >>> db = load(text=":- modeh(1, p(+t)). :- modeb(1, q(+t)).", facts={"p": [1, 2], "q": [2]})
     >>> db.support("p(X), q(X)")
     0.5
     """
     keywords = {name: value for name, value in locals().items() if name != "paths"}
-    program = finish(read(*paths, **keywords), rule_seconds)
+    with nullcontext() if keywords.pop("max_memory") is None else limited(max_memory):
+        program = finish(read(*paths, **keywords), rule_seconds)
     return Database(program, rule_seconds=rule_seconds)
 
 
+@watched(LOADING)
 def read(
     *paths: PathLike,
     text: str | None = None,

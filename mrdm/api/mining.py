@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from mrdm.api.database import Database
 from mrdm.api.diagnosis import explain_empty
-from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.effort import EffortOptions, effort_of, within_memory
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape, language_of
 from mrdm.api.sites import Sites
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from mrdm.runtime.workers import Cluster
 
 
+@within_memory
 def mine(
     data: Database | Sites,
     *,

@@ -20,6 +20,7 @@ from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Relations, Table
+from mrdm.runtime.memory import GROUNDING, watched
 from mrdm.syntax.parser import parse_constant
 
 
@@ -43,6 +44,7 @@ def declared_bias(head: Mode, program: Program) -> Bias:
     return Bias(key_of(head), modes, cut_points, definitions, tuple(derived), program.schema)
 
 
+@watched(GROUNDING)
 def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relations, bool]:
     """The relations, and whether they serve any number of variables."""
     facts = definitions.program.facts

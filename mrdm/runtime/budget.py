@@ -23,6 +23,7 @@ class Budget:
     advice: str = ADVICE  # how to make this kind of search smaller
     seconds: float = math.inf
     started: float = field(default_factory=time.time, compare=False)
+    stage: Stage | None = None  # if it is not a search
 
     def seconds_left(self) -> float:
         return self.started + self.seconds - time.time()
@@ -47,7 +48,7 @@ class Budget:
 
     def check_memory(self) -> None:
         if self._memory.is_passed():
-            raise self._memory.error(Stage("the search", self.advice))
+            raise self._memory.error(self.stage or Stage("the search", self.advice))
 
     @cached_property
     def _memory(self) -> MemoryLimit:

@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Protocol
 
 from mrdm.runtime.budget import Budget, cores
+from mrdm.runtime.memory import MATCHING
 from mrdm.runtime.threads import run_threads
 
 _LARGEST_CHUNK = 512
@@ -41,7 +42,9 @@ def in_chunks(workers: Sequence[Worker], first: int, end: int) -> list[Any]:
             halt([matcher for worker in workers for matcher in worker.matchers])
 
     tasks = [partial(work, worker) for worker in workers]
-    run_threads(tasks, stop=stop, found=lambda: 0, budget=Budget())
+    run_threads(
+        tasks, stop=stop, found=lambda: 0, budget=Budget(advice=MATCHING.advice, stage=MATCHING)
+    )
     return [results[start] for start in starts]
 
 

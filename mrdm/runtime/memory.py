@@ -15,7 +15,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from mrdm.errors import LimitError
+from mrdm.errors import LimitError, MrdmError
 
 _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 _ALWAYS_FREE = 2**28  # by default a process this small is not measured, which saves an import
@@ -28,6 +28,7 @@ class Stage(NamedTuple):
 
     name: str
     advice: str
+    has_option: bool = True
 
 
 LOADING = Stage("loading the data", "Give fewer files, rows or columns")
@@ -35,14 +36,20 @@ RULES = Stage(
     "evaluating the rules in Prolog",
     "Look for a rule that does not end, give modes more + arguments, or lower --max-vars",
 )
+GROUNDING = Stage(
+    "finding the facts of each mode", "Use fewer modes, or lower --max-vars or --bins"
+)
 INDEXING = Stage("indexing the facts", "Use fewer modes, or mine the parts from `mrdm split`")
 GATHERING = Stage("sorting the queries", "Raise the threshold or lower --max-vars")
+MATCHING = Stage("matching the queries", "Use a result with fewer queries", has_option=False)
 
 
 class MemoryLimit:
     """Of the whole process, in GiB. By default it may take 3/4 of what is free."""
 
     def __init__(self, gigabytes: float | None) -> None:
+        if gigabytes is not None and not gigabytes > 0:
+            raise MrdmError(f"--max-memory must be above 0, not {gigabytes}")
         self.gigabytes = gigabytes
 
     def is_passed(self, more: int = 0) -> bool:
@@ -55,7 +62,8 @@ class MemoryLimit:
     def error(self, stage: Stage) -> LimitError:
         return LimitError(
             f"stopped: {stage.name} needs more than {self._bytes / 2**30:.2g} GiB of memory. "
-            f"{stage.advice}; or raise --max-memory"
+            + stage.advice
+            + "; or raise --max-memory" * stage.has_option
         )
 
     @cached_property

@@ -8,7 +8,7 @@ tall(B)       0   1   1     is left for the child:     0   1
 
 import cython
 from cython import Py_ssize_t, bint, cast, ulonglong
-from cython.cimports.mrdm.runtime.bits import EVERY_BIT, bit_count
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT, bit_count, prefetch
 from cython.cimports.mrdm.search.items.arrays import p_Block, p_Item, p_RowSet
 
 if not cython.compiled:
@@ -73,9 +73,10 @@ class Projector:
         The first `passed` items count as done.
         """
         self.kept.size, self.passed = 0, passed
-        self.kept.add(limit)
+        self.kept.pad(limit, -1)
         kept, items = self.kept.words, parent.items.data
-        for index in range(limit):
+        keeps_all: bint = keeps_done and passed > 0  # that is the root, which has no leaves
+        for index in range(0 if keeps_all else limit):
             is_done: bint = items[index].done or index < passed
             stays: bint = not is_done or (keeps_done and not items[index].leaves)
             kept[index] = EVERY_BIT if stays else 0
@@ -101,6 +102,11 @@ class Projector:
         sets, kept = parent.row_sets.data, self.kept.words
         for index in range(blocks):
             source, block = parent.blocks.data + extent[index].owner, child.blocks.data + index
+            if index + 6 < blocks:
+                prefetch(parent.blocks.data + extent[index + 6].owner)
+                ahead = sets + parent.blocks.data[extent[index + 2].owner].first
+                for line in range(4):
+                    prefetch(ahead + 4 * line)
             block[0] = source[0]
             block.first, rows = child.row_sets.size, extent[index].rows
             end: Py_ssize_t = block.first
