@@ -1,5 +1,6 @@
 from mrdm.discovery.bitsets cimport set_bits
 from mrdm.discovery.measures cimport Measure
+from mrdm.discovery.sums cimport ColumnSums
 from mrdm.runtime.buffers cimport Buffer
 from mrdm.runtime.locks cimport lock, unlock
 from mrdm.search.objective cimport Objective
@@ -14,8 +15,9 @@ cdef class Leaders(Buffer):
     cdef p_Leader data
 
 cdef class Best(Objective):
-    cdef Measure measure
-    cdef Buffer weights, gains, numbers, bars
+    cdef list measures
+    cdef ColumnSums weights, gains
+    cdef Buffer addresses, numbers, bars
     cdef Leaders leaders
     cdef int goals, kept, exact, flag
     cdef bint must_lean

@@ -1,15 +1,15 @@
 """The objective of findings: the sets of keys with the best scores, for several goals at once.
 
-A *goal* is a weight for each key. With ann at 1, bob at 1 and eve at -2, `smokes(A)` on {ann, eve}
-totals -1 and is not kept. Something below it might reach 1, so it is entered, unless the bar, the
-score that it takes to be among the best so far, is above that.
+A *goal* is a weight for each key, or NaN for a key that it does not count. With ann at 1, bob at 1
+and eve at -2, `smokes(A)` on {ann, eve} totals -1 and is not kept. Something below it might reach
+1, so it is entered, unless the *bar*, the score of the best so far, is above that.
 """
 
 from typing import Any
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, bint, double, p_double
+from cython import bint, cast, double, p_void
 from cython.cimports.mrdm.discovery.best import Leader, p_Leader
 from cython.cimports.mrdm.runtime.locks import lock, unlock
 
@@ -19,6 +19,7 @@ from mrdm.search.objective import key_numbers
 if not cython.compiled:
     from mrdm.discovery.bitsets import set_bits
     from mrdm.discovery.measures import Measure
+    from mrdm.discovery.sums import ColumnSums
     from mrdm.runtime.buffers import Buffer
     from mrdm.search.objective import Objective
 
@@ -45,7 +46,7 @@ class Best(Objective):
 
     def __init__(
         self,
-        measure: Measure,
+        measures: Any,
         goals: Any,
         floors: Any,
         penalty: double,
@@ -54,15 +55,16 @@ class Best(Objective):
         exact: cython.int,
         kept: cython.int,
     ) -> None:
-        columns = np.column_stack([*goals] if lean is None else [*goals, lean])
-        gains = np.column_stack(goals).clip(0)
-        self.min_count, self.prunes, self.width = 1, True, BITS + (len(columns) + 63) // 64
-        self.measure, self.penalty, self.must_lean = measure, penalty, lean is not None
-        self.least_lean = LEAST_LEAN**2 / len(columns)
+        keys, weights, counted = len(goals[0]), np.nan_to_num(goals), ~np.isnan(goals)
+        gains = weights.clip(0)
+        self.min_count, self.prunes, self.width = 1, True, BITS + (keys + 63) // 64
+        self.measures, self.penalty, self.must_lean = list(measures), penalty, lean is not None
+        self.addresses = Buffer.of(list(map(id, self.measures)), np.uint64)
+        self.least_lean = LEAST_LEAN**2 / keys
         self.goals, self.exact, self.kept = len(goals), exact, kept
-        self.weights = Buffer.of(columns, np.float64)
-        self.gains = Buffer.of(np.hstack([gains, gains**2]), np.float64)
-        self.numbers = Buffer.of(key_numbers(len(columns)), np.uint64)
+        self.weights = ColumnSums([*weights, *counted] + [lean] * self.must_lean)
+        self.gains = ColumnSums([*gains, *counted, *gains**2])
+        self.numbers = Buffer.of(key_numbers(keys), np.uint64)
         self.bars = Buffer.of(np.repeat(floors, 2), np.float64)  # to be entered, and to be kept
         self.leaders = Leaders()
         self.leaders.pad(self.goals * kept, -1)
@@ -76,24 +78,21 @@ class Best(Objective):
             leader.score, leader.size, leader.name = score, size, name
             self._rank(goal, leader)
 
-    def require(self, counts: Any, totals: Any) -> None:
-        """Set `min_count`. `totals` has, for each goal, the most that each count can reach."""
-        least = len(counts)
-        for goal in range(self.goals):
-            reach = self.measure.scores(counts, totals[goal]) - self.penalty
-            enough = counts[reach >= self.bars.doubles[2 * goal] - 1e-6]
-            least = min(least, enough.min(initial=least))
-        self.min_count = least
+    def require(self, count: cython.int) -> None:
+        self.min_count = count
+
+    def bar(self, goal: cython.int) -> float:
+        return float(self.bars.doubles[2 * goal])
 
     def enters(
         self, keys: Buffer, length: cython.int, variables: cython.int, scratch: Buffer
     ) -> cython.int:
-        scratch.reserve(2 * self.goals)
-        sums = scratch.doubles
-        _add_rows(self.gains.doubles, 2 * self.goals, keys, sums)
-        for goal in range(self.goals):
+        sums, goals = self.gains.over(keys, scratch), self.goals
+        for goal in range(goals):
             if sums[goal] > 0:
-                bound = self.measure.bound(keys.size, sums[goal], sums[self.goals + goal])
+                measure = cast(p_void, self.addresses.words[goal])
+                count = cast(cython.int, sums[goals + goal])
+                bound = cast(Measure, measure).bound(count, sums[goal], sums[2 * goals + goal])
                 if bound * (1 + 1e-9) - self.penalty * length >= self.bars.doubles[2 * goal]:
                     return True
         return False
@@ -101,19 +100,19 @@ class Best(Objective):
     def keeps(
         self, keys: Buffer, length: cython.int, variables: cython.int, tally: Buffer
     ) -> cython.int:
-        tally.reserve(self.goals + 1)
-        sums, least = tally.doubles, keys.size * 1e-9
-        _add_rows(self.weights.doubles, self.goals + self.must_lean, keys, sums)
-        if self.must_lean and not self._leans(keys.size, sums[self.goals]):
+        sums = self.weights.over(keys, tally)
+        if self.must_lean and not self._leans(keys.size, sums[2 * self.goals]):
             return False
         leader = cython.declare(Leader)
         leader.size, leader.name = length << 8 | variables, 0
         is_kept: bint = False
         for goal in range(self.goals):
-            if sums[goal] <= least:
+            count = cast(cython.int, sums[self.goals + goal])
+            if sums[goal] <= count * 1e-9:
                 continue
             bar, cost = self.bars.doubles[2 * goal + 1], self.penalty * length
-            leader.score = self.measure.score(keys.size, sums[goal], bar + cost - 1e-6) - cost
+            measure = cast(p_void, self.addresses.words[goal])
+            leader.score = cast(Measure, measure).score(count, sums[goal], bar + cost - 1e-6) - cost
             if leader.score >= bar:
                 for index in range(0 if leader.name else keys.size):
                     leader.name += self.numbers.words[keys.ints[index]]
@@ -128,9 +127,8 @@ class Best(Objective):
         return is_kept
 
     def _leans(self, count: double, total: double) -> bint:
-        leans: bint = total > 1e-6 and total**2 >= self.least_lean * count * (
-            self.numbers.size - count
-        )
+        spread: double = count * (self.numbers.size - count)
+        leans: bint = total > 1e-6 and total**2 >= self.least_lean * spread
         return leans
 
     def _rank(self, goal: cython.int, new: Leader) -> bint:
@@ -159,22 +157,3 @@ def _leads(one: Leader, two: Leader) -> bint:
     if one.score != two.score:
         leads = one.score > two.score
     return leads
-
-
-@cython.cfunc
-@cython.inline
-@cython.nogil
-@cython.exceptval(check=False)
-def _add_rows(table: p_double, width: Py_ssize_t, keys: Buffer, sums: p_double) -> cython.void:
-    """Four rows at a time, since each sum would otherwise wait for its last store."""
-    for column in range(width):
-        sums[column] = 0
-    rows, whole = keys.ints, keys.size & ~3
-    for index in range(0, whole, 4):
-        one, two = table + rows[index] * width, table + rows[index + 1] * width
-        three, four = table + rows[index + 2] * width, table + rows[index + 3] * width
-        for column in range(width):
-            sums[column] += (one[column] + two[column]) + (three[column] + four[column])
-    for index in range(whole, keys.size):
-        for column in range(width):
-            sums[column] += table[rows[index] * width + column]

@@ -1,15 +1,15 @@
 """The two kinds of list: the best sets of keys, and sets that each explain something new."""
 
-import math
-from typing import Literal, TypeAlias
+from dataclasses import replace
+from typing import Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mrdm.discovery.deepening import Level
 from mrdm.discovery.keysets import KeySets
 from mrdm.discovery.measures import ChiSquare, Measure
 from mrdm.discovery.ranking import Ranking, Weights
-from mrdm.discovery.residuals import Fit
 from mrdm.discovery.target import Target, standardised
 
 Sort: TypeAlias = Literal["wracc", "chi2", "p"]
@@ -32,20 +32,19 @@ def plain_list(
 def diverse_list(level: Level, known: KeySets, target: Target, top: int) -> tuple[KeySets, KeySets]:
     """Each set is the language's best for what those before it leave unexplained.
 
-    The known sets give a guess at the list, and one search tests all its goals. The first set that
-    is beaten is then right, and so only the goals after it are tested again.
+    The known sets give a guess at the list, and one search tests the goals of all its places. The
+    first set that is beaten is then right, and so only the places after it are tested again.
     """
-    ranking = Ranking.cautious(target.weights, level.labels, target.weights)
+    ranking = replace(Ranking.cautious(target.weights, level.labels, target.weights), measure=None)
     floors = [-ranking.penalty * level.longest] + [_LEAST_GAIN - ranking.penalty] * (top - 1)
-    chosen, goals = _guess(ranking, known, target, floors)
+    chosen, places = _guess(ranking, known, target, floors)
     settled = 0
-    while settled < len(goals):
-        waiting = slice(settled, len(goals))
-        known = ranking.search(
-            level, known, goals[waiting], floors[waiting], exact=1, kept=_RUNNERS_UP
-        )
-        before, tested = chosen.names.tolist(), len(goals)
-        chosen, goals = _guess(ranking, known, target, floors)
+    while settled < len(places):
+        goals = [goal for place in places[settled:] for goal in place.goals]
+        own = [place.floor for place in places[settled:] for _ in place.goals]
+        known = ranking.search(level, known, goals, own, exact=1, kept=_RUNNERS_UP)
+        before, tested = chosen.names.tolist(), len(places)
+        chosen, places = _guess(ranking, known, target, floors)
         now = chosen.names.tolist()
         changed = (at for at in range(settled, tested) if before[at : at + 1] != now[at : at + 1])
         settled = 1 + next(changed, tested - 1)
@@ -54,19 +53,42 @@ def diverse_list(level: Level, known: KeySets, target: Target, top: int) -> tupl
 
 def _guess(
     ranking: Ranking, known: KeySets, target: Target, floors: list[float]
-) -> tuple[KeySets, list[Weights]]:
-    """The list among the known sets, and the goal of each place, also of the one left empty."""
-    fit = Fit(target.weights[:, None], min(len(floors), len(known.rows)))
+) -> tuple[KeySets, list["_Place"]]:
+    """The list among the known sets, and its places, the one that was left empty too."""
+    groups = np.zeros(known.keys, np.intp)  # of keys that the same findings cover; 0 for none
     chosen: list[int] = []
-    goals = []
+    places = []
     for floor in floors:
-        if (goal := fit.goal()) is None:
+        if not (goals := _goals(target.weights, groups)):
             break
-        goals.append(goal)
-        scores = ranking.scores(known, goal)
-        scores[np.array(chosen, np.intp)] = -math.inf
-        if not len(best := ranking.best(known, scores, 1, floor)):
+        scores = np.max([ranking.scores(known, goal) for goal in goals], axis=0)
+        best = ranking.best(known, scores, 1, floor)
+        places.append(_Place(goals, floor))
+        if not len(best):
             break
         chosen.append(best[0])
-        fit.add(known.mask(best[0]))
-    return known.take(chosen), goals
+        groups = np.unique(np.append(2 * groups + known.mask(best[0]), 0), return_inverse=True)[1]
+        groups = groups[:-1]
+    return known.take(chosen), places
+
+
+class _Place(NamedTuple):
+    goals: list[Weights]
+    floor: float
+
+
+def _goals(weights: Weights, groups: NDArray[np.intp]) -> list[Weights]:
+    """How each key differs from its group: one goal for the uncovered keys, and one for the rest.
+
+    In a single goal, a finding would gain from a literal that only shuts out the earlier ones.
+    """
+    sizes = np.bincount(groups).clip(1)
+    residuals = weights - (np.bincount(groups, weights) / sizes)[groups]
+    deviations = np.sqrt(np.bincount(groups, residuals**2) / sizes)[groups]
+    goals = []
+    for side in groups == 0, groups > 0:
+        if (counted := side & (deviations > 1e-6)).any():
+            goal = np.full(len(weights), np.nan)
+            goal[counted] = standardised(residuals[counted] / deviations[counted])
+            goals.append(goal)
+    return goals

@@ -10,8 +10,7 @@ from scipy.stats import hypergeom
 
 import mrdm
 from mrdm.discovery.permutations import Shuffles
-from mrdm.discovery.ranking import Ranking
-from mrdm.discovery.target import choose_target, standardised
+from mrdm.discovery.target import choose_target
 from tests.definition import covered, rich_case, short_queries
 
 pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
@@ -103,25 +102,36 @@ def test_each_diverse_finding_is_the_best_for_what_is_left(seed, monkeypatch):
     problem = Problem(seed, numeric=seed % 4 == 0)
     _, rows = problem.discover(top=4)
     y, keys = problem.y, len(problem.y)
-    ranking = Ranking.cautious(standardised(y), labels=13)
-    skew = np.mean(standardised(y) ** 3)
-    few, many = (round(0.6 * max(side, 0) ** 2, 3) for side in (skew, -skew))
-    lengths = np.array([length for length, _ in problem.sizes.values()])
-    spread = (problem.counts + few) * (keys - problem.counts + many).clip(1e-9) / keys
-    z = np.sqrt(score("chi2", problem.sets, y) * keys / y.var()) * np.sign(
-        score("wracc", problem.sets, y)
-    )
+    penalty = round(min(2 * math.log(13 + 1), keys / 20), 3)
+    costs = penalty * np.array([length for length, _ in problem.sizes.values()])
+    chi2 = score("chi2", problem.sets, y) * keys / y.var()
+    leans = (score("wracc", problem.sets, y) > 0) & (chi2 >= 1.645**2)
     assert len(rows)
     for place in range(min(len(rows) + 1, 4)):
-        columns = np.column_stack([np.ones(keys), *rows[:place]])
-        residuals = y - columns @ np.linalg.lstsq(columns, y)[0]
-        gains = problem.sets @ residuals / residuals.std()
-        scores = gains**2 / spread - ranking.penalty * lengths
-        scores[(gains < 1e-6) | (z < 1.645)] = -np.inf
+        scores = np.where(leans, unexplained(problem.sets, y, rows[:place]) - costs, -np.inf)
         if place == len(rows):
-            assert scores.max() < 0.5 - ranking.penalty
+            assert scores.max() < 0.5 - penalty
         else:
             assert scores[(problem.sets == rows[place]).all(1)] == pytest.approx(scores.max())
+
+
+def unexplained(sets, y, earlier):
+    """The better χ² of each set: among the keys that no earlier finding covers, or the others."""
+    groups = [(own == earlier.T).all(1) for own in earlier.T]
+    varies = np.array([y[group].std() > 0 for group in groups])
+    z = np.array(
+        [(own - y[g].mean()) / (y[g].std() or 1) for own, g in zip(y, groups, strict=True)]
+    )
+    best = np.full(len(sets), -np.inf)
+    for side in (varies & ~earlier.any(0), varies & earlier.any(0)):
+        if keys := side.sum():
+            few, many = (
+                round(0.6 * max(sign * np.mean(z[side] ** 3), 0) ** 2, 3) for sign in (1, -1)
+            )
+            counts, gains = sets[:, side].sum(1), sets[:, side] @ z[side]
+            spread = ((counts + few) * (keys - counts + many) / keys).clip(1e-9)
+            best = np.maximum(best, np.where(gains > 1e-6, gains**2 / spread, -np.inf))
+    return best
 
 
 @pytest.mark.parametrize("seed", range(40, 52))
