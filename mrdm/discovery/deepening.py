@@ -103,25 +103,26 @@ def deepen(
         for size in _larger(level, largest, step)
         if not any(size[0] >= literals and size[1] >= variables for literals, variables in failed)
     ]:
-        if seconds > budget.seconds_left():
+        left = budget.seconds_left()
+        if seconds > left:
             return Deepest(best, level, "time")
-        allowed = budget.seconds_left() * (1 if len(sizes) == 1 else 0.6)
-        whole = largest.max_literals or MAX_LITERALS, largest.max_vars
-        is_slow = seconds > 2 * _TIMEABLE and growth < 2 and not failed
+        least = level.longest + level.language.max_vars + 1
+        sizes = [
+            size
+            for size in sizes
+            if sum(size) == least or seconds * growth ** _stride(level, size) < left / 2
+        ] or sizes[-1:]
+        size, allowed = sizes[0], left * (1 if len(sizes) == 1 else 0.7)
         ends = largest.max_literals or (largest.distinct and largest.connected)
-        if is_slow and ends and sizes[0] != whole and _LEAP * seconds < budget.seconds_left() / 2:
-            sizes, allowed = [whole], allowed * 0.8
-        stride = max(sizes[0][0] - level.longest, sizes[0][1] - level.language.max_vars)
-        if len(sizes) > 1 and seconds * growth**stride > budget.seconds_left() / 2:
-            failed.append(sizes[0])
-            stop = "time"
-            continue
-        started = time.monotonic()
+        if ends and not failed and growth < 2 and 2 * _TIMEABLE < seconds < left / 2 / _LEAP:
+            whole = largest.max_literals or MAX_LITERALS, largest.max_vars
+            size, allowed = whole, allowed if size == whole else left / 2
+        started, stride = time.monotonic(), _stride(level, size)
         try:
-            deeper = level_of(*sizes[0], allowed)
+            deeper = level_of(*size, allowed)
             best, level = answer(deeper, best), deeper
         except LimitError as error:
-            failed.append(sizes[0])
+            failed.append(size)
             stop, step = "time" if isinstance(error, TimeLimitError) else "memory", 1
             continue
         before, seconds = seconds, time.monotonic() - started
@@ -129,6 +130,10 @@ def deepen(
         wanted = round(math.log(_GROWTH, growth)) if before > _TIMEABLE else 1
         step = max(1, min(wanted, 2 * stride))
     return Deepest(best, level, stop if any(_larger(level, largest, 1)) else None)
+
+
+def _stride(level: Level, size: tuple[int, int]) -> int:
+    return max(size[0] - level.longest, size[1] - level.language.max_vars)
 
 
 def _larger(level: Level, largest: Language, step: int) -> Iterator[tuple[int, int]]:
