@@ -2,24 +2,24 @@
 :- module(mrdm_rules, []).
 :- use_module(goals, []).
 :- use_module(guards, []).
+:- use_module(loops).
 :- use_module(recursion, []).
 :- thread_local failed/2.
 
 %!  solve(+Module, +In, +Out) is det.
-%   In holds solve(Goal, Inputs, Needed, Call) and then values for Inputs, term by term.
-%   Out gets a line for each call that an arithmetic error fails, an empty line, and then the
+%   In holds solve(Goal, Plain, Inputs, Needed, Call) and then values for Inputs, term by term.
+%   Goal may use tables, and Plain is the same call without them.
+%   Out gets a line for each call that an arithmetic error ends, an empty line, and then the
 %   arguments of Call in each different solution, one a line. Needed must be ground.
 solve(Module, In, Out) :-
-    read_term(In, solve(Goal, Inputs, Needed, Call), [module(system)]),
+    read_term(In, solve(Goal, Plain, Inputs, Needed, Call), [module(system)]),
     Call =.. [_|Arguments],
     nb_setval(mrdm_turn_ends, never),
     nb_setval(mrdm_captures, false),
-    findall(Row,
+    findall(Arguments,
             ( next_term(In, Inputs),
-              catch(findall(Arguments, ( Module:Goal, must_be_ground(Needed, Arguments) ), Own),
-                    error(Formal, _),
-                    fail_call(Formal, Call)),
-              lists:member(Row, Own)
+              answer(Module, Goal, Plain, Call),
+              must_be_ground(Needed, Arguments)
             ),
             Found),
     forall(failed(Error, Failed), report_failure(Out, Error, Failed)),
@@ -29,8 +29,27 @@ solve(Module, In, Out) :-
     line_format(Arity, '', Format),
     write_rows(Rows, Format, Out).
 
+% The answers before an arithmetic error stand, as under catch/3. Only plain Prolog knows which
+% those are.
+answer(Module, Goal, Plain, Call) :-
+    (   Goal == Plain
+    ->  catch(Module:Plain, error(Formal, _), fail_call(Formal, Call))
+    ;   catch(findall(Call, Module:Goal, Calls), error(Formal, _), must_be_arithmetic(Formal)),
+        (   var(Formal) -> lists:member(Call, Calls)
+        ;   is_endless(Module:Plain) -> fail_call(Formal, Call)
+        ;   answer(Module, Plain, Plain, Call)
+        )
+    ).
+
+is_endless(Goal) :-
+    catch(( refuse_loop(Goal), fail ), error(Formal, _), true),
+    Formal = resource_error(_).
+
 fail_call(Formal, Call) :-
-    (   is_arithmetic(Formal) -> assertz(failed(Formal, Call)), fail ; throw(error(Formal, _)) ).
+    must_be_arithmetic(Formal), assertz(failed(Formal, Call)), fail.
+
+must_be_arithmetic(Formal) :-
+    (   is_arithmetic(Formal) -> true ; throw(error(Formal, _)) ).
 
 is_arithmetic(evaluation_error(_)).
 is_arithmetic(domain_error(clpfd_expression, _)).

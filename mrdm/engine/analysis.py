@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Set
 from functools import cache, cached_property
+from itertools import takewhile
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -22,7 +23,17 @@ from mrdm.engine.translation import Call, Translator, has_cut
 from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import TRUE, Rule, capitalised_constant
-from mrdm.logic.terms import Term, arguments, is_flat, members, predicate_of, spell, variables
+from mrdm.logic.terms import (
+    AND,
+    Term,
+    arguments,
+    chain,
+    is_flat,
+    members,
+    predicate_of,
+    spell,
+    variables,
+)
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -103,8 +114,23 @@ class RuleSet:
         is_finite = not inputs or self.is_datalog(predicate)
         return is_finite and self._binds(predicate, inputs, self._plain(predicate))
 
-    def first_goals(self, predicate: Predicate, rule: Rule) -> list[Term]:
-        return _first_goals(rule.body, self._plain(predicate))
+    def bound_first(self, predicate: Predicate) -> list[int]:
+        """The arguments that the first goals of each clause bind, joined or not."""
+        plain = self._plain(predicate)
+        positions = range(predicate.arity) if self.is_datalog(predicate) else ()
+        return [at for at in positions if self._binds(predicate, [at], plain, joined=False)]
+
+    def relaxed(self, predicate: Predicate) -> "RuleSet":
+        """Its rules with only their first goals, which give more answers, and no error."""
+        plain = self._plain(predicate)
+        rules = {
+            one: [
+                rule._replace(body=chain(AND, [TRUE, TRUE, *_plain_goals(rule.body, plain)]))
+                for rule in self.rules[one]
+            ]
+            for one in {predicate, *plain} & self.rules.keys()
+        }
+        return RuleSet(rules, self._facts, self.defined)
 
     def _surveys(self, predicate: Predicate) -> list[Translator]:
         translators = [Translator(rule, self.defined) for rule in self.own(predicate)]
@@ -185,10 +211,18 @@ class RuleSet:
             plain -= failing
         return plain
 
-    def _binds(self, predicate: Predicate, positions: Iterable[int], plain: Set[Predicate]) -> bool:
+    def _binds(
+        self,
+        predicate: Predicate,
+        positions: Iterable[int],
+        plain: Set[Predicate],
+        *,
+        joined: bool = True,
+    ) -> bool:
         for rule in self.own(predicate):
             wanted = {name for at in positions for name in variables(arguments(rule.head)[at])}
-            bound = {name for goal in _first_goals(rule.body, plain) for name in variables(goal)}
+            goals = _plain_goals(rule.body, plain)
+            bound = _joined(goals) if joined else {name for one in goals for name in variables(one)}
             if has_cut(rule.body) or not wanted <= bound - {"_"}:
                 return False
         return True
@@ -209,13 +243,16 @@ def _data_in(call: Call) -> list[Term]:
     return [arg for at, arg in enumerate(call.args) if at not in goals]
 
 
-def _first_goals(body: Term, plain: Set[Predicate]) -> list[Term]:
-    """Up to one that is not plain, or starts a cross product."""
-    goals, bound = [], set[str]()
-    for goal in members(body):
+def _plain_goals(body: Term, plain: Set[Predicate]) -> list[Term]:
+    return list(takewhile(lambda goal: predicate_of(goal) in plain, members(body)))
+
+
+def _joined(goals: list[Term]) -> set[str]:
+    """Their variables, up to a goal that starts a cross product."""
+    bound = set[str]()
+    for goal in goals:
         own = set(variables(goal)) - {"_"}
-        if predicate_of(goal) not in plain or (bound and own and not bound & own):
+        if bound and own and not bound & own:
             break
-        goals.append(goal)
         bound |= own
-    return goals
+    return bound

@@ -15,17 +15,21 @@ from itertools import combinations
 
 from mrdm.engine.analysis import RuleSet
 from mrdm.engine.builtins import COMPARING, META, OUTPUT, TESTS
-from mrdm.engine.dispatch import DISPATCHER
+from mrdm.engine.dispatch import DISPATCHER, names_in
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import CUT, Rule
 from mrdm.logic.terms import (
+    AND,
+    OR,
     Chain,
     Compound,
     Term,
     Variable,
     applied,
     arguments,
+    chain,
     predicate_of,
+    spell,
     variables,
 )
 
@@ -123,6 +127,14 @@ class Bindings:
         others = [arg for at, arg in enumerate(args) if at not in given]
         return self._runs(body, state) and all(map(state.knows, others))
 
+    def _maps(self, closure: Term, extra: int, state: _State) -> bool:
+        """Whether it lists the last of the arguments that are added, given the others."""
+        added, inner = [Variable(f"added {at}") for at in range(extra)], state.copy()
+        inner.bind(added[:-1])
+        inner.open.add(added[-1].name)
+        inner.is_touched = False
+        return self._runs(Compound("call", (closure, *added)), inner)
+
     def _runs(self, goal: Term, state: _State) -> bool:
         match goal:
             case Chain("','", parts):
@@ -135,10 +147,27 @@ class Bindings:
                 return runs
             case Compound("'->'" | "'*->'" | "once", (test, *then)):
                 return not state.is_open(test) and all(self._runs(g, state) for g in (test, *then))
-            case Compound("':'", (_, inner)) | Compound("catch", (inner, _, _)):
+            case Compound("catch", (inner, ball, recovery)):
+                if state.is_open(inner) and "throw" in names_in([spell(inner)]):  # as a cut would
+                    return False
+                caught = chain(AND, [Compound("=", (ball, "caught")), recovery])
+                fails = recovery in ("fail", "false")
+                return self._runs(inner if fails else Chain(OR, (inner, caught)), state)
+            case Compound("':'", (_, inner)):
                 return self._runs(inner, state)
+            case Compound("call", (Compound("'>>'", (parameters, body)), *added)):
+                listed = (
+                    arguments(parameters)[-1] if isinstance(parameters, Compound) else parameters
+                )
+                pairs = list(zip(arguments(listed)[:-1], added, strict=False))
+                rest = Compound("call", (body, *added[len(pairs) :]))
+                return self._runs(chain(AND, [*(Compound("=", one) for one in pairs), rest]), state)
+            case Compound("maplist" | "foldl" | "convlist" | "scanl", (closure, _, *_, result)) if (
+                state.is_open(result) and not self._maps(closure, len(arguments(goal)) - 1, state)
+            ):
+                return False
             case Compound("call", (closure, *added)):
-                if (own := predicate_of(closure)) and own.name != "'>>'" and added:
+                if (own := predicate_of(closure)) and added:
                     return self._runs(applied(own.name, [*arguments(closure), *added]), state)
                 return not any(map(state.is_open, added)) and self._runs(closure, state)
             case Variable():

@@ -84,8 +84,8 @@ class RuleEngine:
         ]
         given = f"row({','.join(args[position] for position in bound)})" if bound else "row"
         listed = ",".join(args)
-        goal = self._goal(predicate, listed)
-        request = f"solve({goal},{given},[{','.join(needed)}],{mode.name}({listed})).\n"
+        goals = ",".join(self._goals(predicate, listed))
+        request = f"solve({goals},{given},[{','.join(needed)}],{mode.name}({listed})).\n"
         found = [np.empty((0, predicate.arity), np.int32)]
         self._ended[predicate] += len(inputs) if bound else 0
         for lines in table_lines("row", inputs, self._program):
@@ -116,16 +116,18 @@ class RuleEngine:
                 f"the arithmetic of {predicate}",
             )
 
-    def _goal(self, predicate: Predicate, args: str) -> str:
+    def _goals(self, predicate: Predicate, args: str) -> tuple[str, str]:
+        """The call that ends soonest, and the one without tables."""
         if predicate not in self._rules.defined:
             goal = f"{GUARDED.get(predicate, predicate.name)}({args})"
-            return f"constrain({goal})" if predicate in CLPFD else goal
+            goal = f"constrain({goal})" if predicate in CLPFD else goal
+            return goal, goal
         plain, tabled = (f"{private_name(predicate.name, one)}({args})" for one in ("data", "set"))
         if predicate not in self._with_sets:
-            return plain
+            return plain, plain
         if self._rules.is_datalog(predicate) and not self._plain_first:
-            return tabled
-        return f"all_answers(top,[{args}],{plain},{tabled})"
+            return tabled, plain
+        return f"all_answers(top,[{args}],{plain},{tabled})", plain
 
     @cached_property
     def _workspace(self) -> Workspace:

@@ -15,15 +15,14 @@ from mrdm.grounding.derived.clauses import clauses_of
 from mrdm.grounding.derived.values import DerivedFacts
 from mrdm.grounding.slots import open_mode
 from mrdm.grounding.thresholds import ThresholdRule, read_definition, read_rule
-from mrdm.logic.constants import atom
 from mrdm.logic.facts import unique_rows
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
-from mrdm.logic.rules import TRUE, Rule
-from mrdm.logic.terms import AND, Compound, arguments, chain, predicate_of
+from mrdm.logic.rules import Rule
+from mrdm.logic.terms import predicate_of
 
 
 class Definitions:
@@ -46,7 +45,6 @@ class Definitions:
         self.is_check = is_check
         self._seconds = seconds
         self._cut_points = bias.cut_points
-        self._helpers: set[Predicate] = set()
         self._listed: dict[Mode, Table] = {}
         rules = {
             predicate: own
@@ -67,14 +65,13 @@ class Definitions:
             rules, derivations = rules | own, ()
             may_be_empty |= program.schema.origins().keys()
         self._derived = DerivedFacts(derivations, program)
-        self._clauses = rules
         self._rules = RuleSet(rules, program.facts, may_be_empty)
         self.bindings = Bindings(self._rules)
 
     @property
     def known(self) -> set[Predicate]:
         """The predicates that have facts or rules."""
-        return {*self._rules.stated, *self._rules.rules} - self._helpers
+        return {*self._rules.stated, *self._rules.rules}
 
     def needs(self, predicate: Predicate) -> set[Predicate]:
         """The predicates that this one calls, directly or not."""
@@ -91,6 +88,8 @@ class Definitions:
         """Whether a call with more than its inputs bound just picks among the same answers."""
         given = _given(mode, is_cut=is_cut)
         others = {*mode.positions(Role.OUTPUT, Role.CONSTANT)} - {*given}
+        if given and mode.predicate in self.engine.failures:  # an error ends it after some answers
+            return not others
         return not others or self.bindings.lists(mode.predicate, {*given}, others)
 
     def can_list(self, predicate: Predicate) -> bool:
@@ -149,24 +148,15 @@ class Definitions:
     def _call_by_call(self, call: Mode, inputs: list[int]) -> Table | None:
         """The tuples, from one call for each input that the first goals of its rules bind."""
         predicate, rules = call.predicate, self._rules
-        choices = [inputs] if inputs else [[at] for at in range(predicate.arity)]
-        bound = next((one for one in choices if rules.can_list(predicate, one)), None)
-        if bound is None:
+        bound = inputs or rules.bound_first(predicate)
+        if not bound:
             return None
-        helper = Predicate(atom(f"the inputs {bound} of {predicate}"), len(bound))
-        self._helpers.add(helper)
-        rules.defined.add(helper)
-        self._clauses[helper] = [
-            Rule(
-                Compound(helper.name, tuple(arguments(rule.head)[at] for at in bound)),
-                chain(AND, [TRUE, *rules.first_goals(predicate, rule)]),
-                rule.place,
-            )
-            for rule in self._clauses[predicate]
-        ]
-        stated = self.program.facts.table(predicate)[:, bound]
-        rows = unique_rows(np.concatenate([stated, self.engine.solve(open_mode(helper))]))
-        return self.engine.solve(call, bound, rows)
+        slots = [Slot(Role.IGNORED)] * predicate.arity
+        for at in bound:
+            slots[at] = Slot(Role.OUTPUT)
+        relaxed = RuleEngine(self.program, rules.relaxed(predicate), self._seconds)
+        rows = relaxed.solve(Mode(call.name, tuple(slots)))[:, bound]
+        return self.engine.solve(call, bound, unique_rows(rows))
 
     def _threshold(self, mode: Mode) -> ThresholdRule | None:
         threshold = self._thresholds.get(mode.predicate)

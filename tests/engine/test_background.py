@@ -273,3 +273,17 @@ def test_an_arithmetic_error_fails_its_call_with_one_warning(rule):
     with pytest.warns(MrdmWarning, match=r"fails in 2 calls: t\(b,_\), t\(c,_\)") as caught:
         assert rows(f"k(c). v(a,2). v(b,0). v(c,unknown). {rule}") == {"a 3"}
     assert len(caught) == 1
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        ("t(X,N) :- v(X,N), 6//N > 0.", {"a 2", "b 3"}),
+        ("q(X,N) :- v(X,N), 6//N > 0. t(X,N) :- q(X,N).", {"a 2", "b 3"}),
+        ("t(X,N) :- v(X,N), 6//N > 0. t(a,N) :- t(b,N).", {"a 2", "b 3"}),
+        ("t(X,N) :- t(X,N). t(X,N) :- v(X,N), 6//N > 0.", {"b 3"}),
+    ],
+)
+def test_the_answers_before_an_arithmetic_error_stand(rules, expected):
+    with pytest.warns(MrdmWarning, match=r"fails in 1 call: t\(a,_\)"):
+        assert rows(f"v(a,2). v(a,0). v(a,1). v(b,3). {rules}") == expected

@@ -35,6 +35,9 @@ def popper(folder, bias, background, examples=EXAMPLES):
         ("p(X,N) :- q(X), v(X,N). q(X) :- v(X,_), !.", "p(+t,-n)", 3),
         ("p(X,N) :- N > 1, v(X,N).", "p(-t,+n)", 2),
         ("p(_,1).", "p(+t,-n)", 3),
+        ("p(X,N) :- maplist(v,[X],[N]).", "p(+t,-n)", 3),
+        ("p(X,N) :- maplist([A,B]>>once(v(A,B)),[X],[N]).", "p(+t,+n)", 3),
+        ("p(X,N) :- catch((v(X,N), N > 1, throw(x)), x, N = 2).", "p(+t,+n)", 1),
         ("p(X,N) :- c(v(X,_),N). c(G,N) :- aggregate_all(count,G,N).", "p(+t,-n)", 3),
         ("p(X,N) :- call(q,X,N). q(X,N) :- v(X,N), !.", "p(+t,+n)", 3),
     ],
@@ -45,6 +48,14 @@ def test_without_directions_what_a_rule_cannot_list_is_bound(tmp_path, rule, dir
     assert modes(database)[1:] == [directed]
     assert database.count(f"f(A), v(A,B), p(A,{'B' if '+n' in directed else 'C'})") == count
     assert mrdm.verify(database, mrdm.mine(database, max_vars=3))
+
+
+def test_without_directions_an_arithmetic_error_fails_only_its_own_inputs(tmp_path):
+    bias = "head_pred(f,2). body_pred(r,3). type(f,(t,t)). type(r,(t,t,n))."
+    background = "v(a,0). v(b,2). r(A,B,R) :- v(A,X), v(B,Y), R is X/Y."
+    database = popper(tmp_path, bias, background, "pos(f(a,b)). pos(f(b,b)). neg(f(b,a)).")
+    with pytest.warns(MrdmWarning, match=r"in 2 calls: r\(a,a,_\), r\(b,a,_\)"):
+        assert database.covered("f(A,B), r(A,B,C)") == [("a", "b"), ("b", "b")]
 
 
 def test_untyped_list_rules_take_the_types_that_reach_them(tmp_path):
@@ -217,6 +228,9 @@ def test_a_float_is_the_nearest_simple_fraction(tmp_path, share):
         "p(X,Y) :- v(X,Y), !.",
         "p(X,Y) :- var(Y), v(X,Y).",
         "p(X,Y) :- v(X,N), Y is 2//N.",
+        "p(X,Y) :- v(X,N), Y is 2//(N-2).",
+        "p(X,Y) :- v(X,Y), 2//(Y-1) > 0.",
+        "p(X,Y) :- q(X,Y). q(X,Y) :- v(X,Y), 2//(Y-2) < 0. q(X,Y) :- e(X,Z), q(Z,Y). e(c,a).",
     ],
 )
 @pytest.mark.parametrize("slot", ["#n", "-n"])
@@ -232,6 +246,16 @@ def test_an_exported_clause_covers_what_was_mined(tmp_path, cli, rules, slot):
     command = ["swipl", "-g", goal, "-t", "halt", tmp_path / "all.pl"]
     counts = subprocess.run(command, capture_output=True, text=True).stdout.split()
     assert counts == [str(query.count) for query in result]
+    assert mrdm.verify(mrdm.load(text=declared + background), result)
+
+
+@pytest.mark.filterwarnings("ignore:.*arithmetic error")
+def test_an_exported_comparison_fails_on_what_is_not_a_number(tmp_path, cli):
+    text = (
+        ":- modeh(1,k(+t)). :- modeb(*,v(+t,-n)). :- modeb(*,+n > 1). k(a). k(b). v(a,2). v(b,x)."
+    )
+    mrdm.mine(mrdm.load(text=text), max_vars=2).save(tmp_path / "r.jsonl")
+    assert "catch(>(B,1)" in cli("show", tmp_path / "r.jsonl", "--format", "prolog").stdout
 
 
 def test_verify_uses_no_relation_of_the_search():
