@@ -18,6 +18,7 @@ PLAIN = re.compile(r"[a-z][a-zA-Z0-9_]*|0|-?[1-9][0-9]*")
 
 _WORD = re.compile(r"[a-z][a-zA-Z0-9_]*")
 _NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+(?:e-?[0-9]+|Inf|NaN)?)?")
+_QUOTED = re.compile(r"'(?:[^'\\]|\\x[\da-f]+\\|\\.)*+'")
 _ESCAPE = re.compile(r"\\(?:x([\da-fA-F]+)\\?|u([\da-fA-F]{4})|U([\da-fA-F]{8})|([0-7]+)\\?)")
 _LETTER_ESCAPES = dict(zip("abfnrtves\\'\"`", "\a\b\f\n\r\t\v\x1b \\'\"`", strict=True))
 _WRITTEN_ESCAPES = {"\n": r"\n", "\r": r"\r", "\t": r"\t"}
@@ -71,6 +72,8 @@ def from_python(value: object) -> str:
 
 def to_python(constant: str) -> str | int | float:
     """A number's value or an atom's name. Any other constant stays as it is spelt."""
+    if constant[0] == constant[-1] == "'" and constant.count("'") == 2 and "\\" not in constant:
+        return constant[1:-1]
     value = numeric_value(constant)
     if value is not None:
         return value
@@ -88,7 +91,7 @@ def numeric_value(constant: str) -> int | float | None:
 
 def is_atom(constant: str) -> bool:
     if constant[0] == "'":
-        return re.fullmatch(r"'(?:[^'\\]|\\x[\da-f]+\\|\\.)*+'", constant) is not None
+        return _QUOTED.fullmatch(constant) is not None
     return constant.isidentifier() or constant in COMPARISONS
 
 

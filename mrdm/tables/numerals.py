@@ -1,6 +1,7 @@
 """Numbers as people and programs write them in tables, with either decimal mark."""
 
 import math
+import re
 import unicodedata
 from decimal import Decimal, InvalidOperation
 
@@ -10,6 +11,8 @@ MARKS = (".", ",")
 
 _EXACT = 2**53
 _LONGEST = 101
+# Only a sieve, which spares most text the work below.
+_NUMERAL = re.compile(r"([A-Z]{1,2}\$)?[\W\d]+([eE\uff25\uff45][\W\d]+)?|\W*(?i:inf(inity)?)")
 _SIGNS = str.maketrans("\u2212\u2019\u202f\xa0'", "-    ")
 _NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 
@@ -25,9 +28,7 @@ def read_number(text: str, mark: str) -> tuple[Decimal, str] | None:
     >>> read_number("($1,050.25)", "."), read_number("1,2E7", ","), read_number("007", ".")
     ((Decimal('-1050.25'), '$'), (Decimal('1.2E+7'), ''), None)
     """
-    if len(text) > _LONGEST or not text or "_" in text:
-        return None
-    if text[0].isalpha() and not text.lower().startswith("inf") and "$" not in text[:3]:
+    if len(text) > _LONGEST or not _NUMERAL.fullmatch(text):
         return None
     text, unit = _without_unit(narrow(text).translate(_SIGNS))
     if text.startswith("(") and text.endswith(")"):
