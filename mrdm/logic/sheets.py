@@ -22,6 +22,10 @@ class Column(NamedTuple):
     codes: NDArray[np.int32]
     values: Sequence[Any]
 
+    def only(self, rows: NDArray[Any]) -> "Column":
+        kept, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Column(self.name, codes.astype(np.int32), [self.values[at] for at in kept.tolist()])
+
 
 @dataclass
 class Sheet:
@@ -44,10 +48,7 @@ class Sheet:
         return next((len(column.codes) for column in self.columns.values()), 0)
 
     def only(self, rows: NDArray[np.bool_]) -> "Sheet":
-        columns = {}
-        for title, (_, codes, values) in self.columns.items():
-            kept, new = np.unique(codes[rows], return_inverse=True)
-            columns[title] = Column(title, new.astype(np.int32), [values[at] for at in kept])
+        columns = {title: column.only(rows) for title, column in self.columns.items()}
         return replace(self, columns=columns)
 
 

@@ -39,11 +39,7 @@ class Table:
     def filled(self, column: Column) -> "Table":
         """Only the rows that have a value in `column`."""
         rows = np.flatnonzero(np.array(list(map(bool, _texts(column))), bool)[column.codes])
-        columns = []
-        for each in self.columns:
-            used, codes = np.unique(each.codes[rows], return_inverse=True)
-            values = [each.values[code] for code in used.tolist()]
-            columns.append(each._replace(codes=codes.astype(np.int32), values=values))
+        columns = [one.only(rows) for one in self.columns]
         return replace(self, columns=columns, error=lambda text, row: self.error(text, rows[row]))
 
     def numbers(self, column: Column, decimal: str | None) -> tuple[Int64s, int]:
