@@ -10,7 +10,7 @@ cdef struct PackNode:
 cdef struct Demand:
     unsigned long long signature  # these bits
     int length                    # at least this many literals
-    int keys                      # at most this count
+    int least_keys, most_keys     # the range of their own counts
 
 # What one run of a matcher knows of a node.
 cdef struct Visit:

@@ -15,6 +15,7 @@ cdef class QueryIndex:
     cdef bint distinct, connected
 
     cdef unsigned long long sign(self, int* literals, int count, int* seen) noexcept nogil
+    cdef int find_inside(self, int query, int longest, Matcher matcher) except -1 nogil
 
 @cython.final
 cdef class Probe:

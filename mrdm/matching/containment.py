@@ -52,6 +52,13 @@ class QueryIndex:
             seen[literals[index * self.alphabet.stride]] = 0
         return signature
 
+    def find_inside(self, query: cython.int, longest: cython.int, matcher: Matcher) -> cython.int:
+        """Run a matcher on a frozen query, and return how many of its pack's queries it found."""
+        count = self.flat.count(query)
+        matcher.instance.freeze(self.flat.at(query), count, self.flat.variables.ints[query])
+        matcher.signature, matcher.longest = self.signatures.words[query], longest
+        return matcher.run()
+
 
 class Probe:
     """Holds one query, and tells which queries of an index contain it under some renaming."""

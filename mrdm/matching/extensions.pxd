@@ -1,9 +1,11 @@
 cimport cython
-from mrdm.runtime.buffers cimport Buffer
-from mrdm.runtime.sequences cimport Sequences
-from mrdm.queries.flat cimport FlatQueries
+from mrdm.matching.containment cimport Probe, QueryIndex
+from mrdm.matching.instance cimport Instance
+from mrdm.matching.matcher cimport Matcher
+from mrdm.matching.pack cimport Pack
 from mrdm.matching.subqueries cimport Subqueries
-from mrdm.matching.containment cimport QueryIndex, Probe
+from mrdm.queries.flat cimport FlatQueries
+from mrdm.runtime.buffers cimport Buffer
 
 @cython.final
 cdef class Extender:
@@ -11,8 +13,21 @@ cdef class Extender:
     cdef FlatQueries flat
     cdef Probe probe
     cdef Subqueries parts
-    cdef Sequences conclusions
-    cdef Buffer starts, lower, pairs, closures, is_added
+    cdef Buffer pairs, conclusions, is_added
 
     cdef int _conclude(self, int general, int specific) except -1 nogil
-    cdef int _closure(self, int query) except -1 nogil
+
+@cython.final
+cdef class Conclusions:
+    cdef readonly int size
+    cdef readonly dict packs
+    cdef readonly Buffer numbers
+    cdef QueryIndex indexed
+    cdef Buffer seen
+
+@cython.final
+cdef class ConclusionCounter:
+    cdef readonly tuple matchers
+    cdef QueryIndex indexed
+    cdef Matcher matcher
+    cdef Buffer queries, counts

@@ -16,7 +16,7 @@ cdef class Matcher:
     cdef int binding[64]
     cdef int first_fact, end_fact, longest
     cdef unsigned long long signature
-    cdef long long runs, keys
+    cdef long long runs, least_keys, most_keys
 
     cdef int run(self) except -1 nogil
     cdef int want(self, int node) except -1 nogil

@@ -29,7 +29,8 @@ class Matcher:
     """`binding` starts with the key's objects: those of a frozen query, unless they are changed.
 
     Of the facts with scoped labels, it sees those from `first_fact` to `end_fact`. It may pass over
-    queries with more than `longest` literals, fewer than `keys`, or bits that `signature` lacks.
+    queries with more than `longest` literals, with bits that `signature` lacks, or with a count
+    that is not from `least_keys` to `most_keys`.
     """
 
     binding: p_int
@@ -38,7 +39,8 @@ class Matcher:
     longest: cython.int
     signature: ulonglong
     runs: longlong
-    keys: longlong
+    least_keys: longlong
+    most_keys: longlong
     stopped: bint
     is_choosy: bint
 
@@ -52,7 +54,7 @@ class Matcher:
         self.found = Buffer()
         self.chosen = Buffer()
         self.live = Buffer(8)
-        self.end_fact = self.longest = (1 << 31) - 1
+        self.end_fact = self.longest = self.most_keys = (1 << 31) - 1
         self.signature = EVERY_BIT
         for variable in range(64):
             self.binding[variable] = variable
@@ -103,7 +105,10 @@ class Matcher:
             for index in range(visit.size):
                 demand = self.pack.child_demands.data + nodes[number].first + index
                 visit.children[size] = children[index]
-                fits: bint = (demand.length <= self.longest) & (demand.keys >= self.keys)
+                fits: bint = demand.length <= self.longest
+                fits &= (demand.most_keys >= self.least_keys) & (
+                    demand.least_keys <= self.most_keys
+                )
                 size += fits & (demand.signature & ~self.signature == 0)
             for index in range(size):
                 child = cast(cython.int, visit.children[index])

@@ -14,7 +14,7 @@ cdef class Diagram:
     cdef Pack peers
     cdef Subqueries parts
     cdef Sequences codes
-    cdef Buffer owners
+    cdef Buffer owners, most_keys
     cdef readonly Buffer starts, lower
     cdef readonly bint uses_restrictions, lacks_restriction
 

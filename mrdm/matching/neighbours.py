@@ -26,12 +26,14 @@ class Diagram:
     """The lattice so far: query i is just above `lower[starts[i]:starts[i + 1]]`.
 
     The index is sorted by variables and then by size, and queries are settled in that order.
-    Without `uses_restrictions`, every smaller query must be among the peers.
+    Without `uses_restrictions`, every smaller query must be among the peers. Below query i, only
+    those with a count of at most `most_keys[i]` are sure to be right.
     """
 
     lacks_restriction: cython.bint
 
-    def __init__(self, indexed: QueryIndex, uses_restrictions: cython.bint) -> None:
+    def __init__(self, indexed: QueryIndex, uses_restrictions: cython.bint, most_keys: Any) -> None:
+        self.most_keys = Buffer.of(most_keys, "i8")
         self.indexed, self.uses_restrictions = indexed, uses_restrictions
         self.peers = Pack(indexed.alphabet, indexed.frequencies)
         self.parts = Subqueries(indexed.alphabet)
@@ -93,10 +95,9 @@ class CoverFinder:
     def _add_peers(self, query: cython.int) -> cython.int:
         """Of the peers inside the query, those that are not just below another."""
         count = self.flat.count(query)
-        self.matcher.instance.freeze(self.flat.at(query), count, self.flat.variables.ints[query])
-        self.matcher.signature = self.diagram.indexed.signatures.words[query]
-        self.matcher.longest, self.matcher.keys = count - 1, self.flat.tally(query)[0]
-        self.matcher.run()
+        self.matcher.least_keys = self.flat.tally(query)[0]
+        self.matcher.most_keys = self.diagram.most_keys.longs[query]
+        self.diagram.indexed.find_inside(query, count - 1, self.matcher)
         nodes, found = self.diagram.peers.nodes.data, self.matcher.found.ints
         starts, lower = self.diagram.starts.ints, self.diagram.lower.ints
         peers: cython.int = 0

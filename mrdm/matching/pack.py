@@ -114,7 +114,9 @@ class Pack:
         while node >= 0:
             demand = self.demands.data + node
             demand.signature &= signature
-            demand.length, demand.keys = min(demand.length, count), max(demand.keys, keys)
+            demand.length = min(demand.length, count)
+            demand.least_keys = min(demand.least_keys, keys)
+            demand.most_keys = max(demand.most_keys, keys)
             node = self.steps.at(node)[PARENT]
         if nodes[self.tip].query < 0:
             nodes[self.tip].query = query
@@ -195,5 +197,6 @@ class Pack:
             node.query = -1
             self.demands.add(1)
             demand = self.demands.data + self.tip
-            demand.signature, demand.length, demand.keys = EVERY_BIT, 1 << 30, 0
+            demand.signature, demand.most_keys = EVERY_BIT, 0
+            demand.length = demand.least_keys = (1 << 31) - 1
         return 0

@@ -198,7 +198,8 @@ class Solver:
         if call.may_repeat and self.costly.ints[call.subgoal]:
             number = self.remembered.find(name, length)
             if number >= 0:
-                return self.counts.doubles[number]
+                known: double = self.counts.doubles[number]
+                return known
         before = self.work
         count = self.answers(call.subgoal, name + 1)
         if call.may_repeat and self.work - before > WORTH_REMEMBERING:

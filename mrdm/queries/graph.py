@@ -76,7 +76,8 @@ class FactGraph:
                 if is_reverse and starts[back.other] <= edge - edges < starts[back.other + 1]:
                     return True
             return False
-        return _find_in_run(edge, other).other == other
+        found: bint = _find_in_run(edge, other).other == other
+        return found
 
     def holds(self, fact: p_int) -> bint:
         """Looks from the object that has the fewest edges."""

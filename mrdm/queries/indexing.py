@@ -156,7 +156,8 @@ class Indexer:
 
     def _are_parallel(self, edge: p_Edge, distance: cython.int) -> bint:
         """Whether the edge that far on leads to the same objects, in the same scope."""
-        return edge.scope == edge[distance].scope and not self._compare(edge, edge + distance)
+        same_scope: bint = edge.scope == edge[distance].scope
+        return same_scope and not self._compare(edge, edge + distance)
 
     def _type_of(self, edges: p_Edge, count: cython.int) -> cython.int:
         single = self.singles.ints + 8 * cython.cast(Py_ssize_t, edges.edge_type)

@@ -15,7 +15,7 @@ def stable_order(values: NDArray[np.integer[Any]]) -> NDArray[np.int64]:
     shift = len(values).bit_length()
     if max(int(values.max(initial=0)), -int(values.min(initial=0))).bit_length() + shift > 63:
         return np.argsort(values, kind="stable")
-    words = np.left_shift(values, shift, dtype=np.int64)
+    words: NDArray[np.int64] = np.left_shift(values, shift, dtype=np.int64)
     words |= np.arange(len(values), dtype=np.uint32)
     words.sort()
     words &= (1 << shift) - 1

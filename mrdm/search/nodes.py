@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cython
 from cython import bint, cast, p_int, p_void
 from cython.cimports.libc.string import memcmp
@@ -86,7 +88,7 @@ class Stack:
 
     def __init__(self, kind: type[Node]) -> None:
         self.kind = kind
-        self.nodes: list[Node] = []
+        self.nodes: list[Any] = []
         self.addresses = Buffer(8)
 
     def fresh(self, depth: cython.int) -> p_void:

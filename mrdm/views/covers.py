@@ -1,6 +1,7 @@
 """The iceberg lattice: closed frequent queries, ordered by inclusion up to renaming."""
 
 from collections.abc import Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import pairwise
 
@@ -13,22 +14,34 @@ from mrdm.runtime.chunks import hire, in_chunks, parts
 from mrdm.storage.queries import QuerySet
 
 
-def cover_edges(queries: QuerySet) -> NDArray[np.intp]:
+def cover_edges(queries: QuerySet, confidence: Fraction = Fraction(0)) -> NDArray[np.intp]:
     """Rows (more general, more specific) of indexes, for the pairs with no query between them.
 
     They are sorted by the second column. Any subset of a result will do, but a whole one is faster.
+    Only those are sought in which the specific query keeps a share `confidence` of the keys.
     """
     order = np.lexsort((_likeness(queries), queries.sizes, queries.variables))
     ordered = queries.take(order)
     indexed = QueryIndex(ordered)
-    diagram = Diagram(indexed, True)
+    most_keys = _most_keys(ordered.counts, confidence)
+    diagram = Diagram(indexed, True, most_keys)
     _fill(diagram, ordered)
     if diagram.lacks_restriction:
-        diagram = Diagram(indexed, False)
+        diagram = Diagram(indexed, False, most_keys)
         _fill(diagram, ordered)
-    general = order[diagram.lower.to_array()]
-    specific = np.repeat(order, np.diff(diagram.starts.to_array()))
+    lower, sizes = diagram.lower.to_array(), np.diff(diagram.starts.to_array())
+    is_near = ordered.counts[lower] <= np.repeat(most_keys, sizes)
+    general, specific = order[lower[is_near]], np.repeat(order, sizes)[is_near]
     return np.column_stack([general, specific])[np.argsort(specific * len(queries) + general)]
+
+
+def _most_keys(counts: NDArray[np.int64], confidence: Fraction) -> NDArray[np.int64]:
+    """Exactly: 7 keys are 70% of 10."""
+    different, places = np.unique(counts, return_inverse=True)
+    most = [
+        min(count // confidence, 2**62) if confidence else 2**62 for count in different.tolist()
+    ]
+    return np.array(most, np.int64)[places]
 
 
 def _fill(diagram: Diagram, queries: QuerySet) -> None:

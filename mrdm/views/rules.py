@@ -14,7 +14,7 @@ from mrdm.errors import MrdmError
 from mrdm.logic.targets import Classes
 from mrdm.logic.threshold import Share, parse_share
 from mrdm.matching.containment import QueryIndex
-from mrdm.matching.extensions import Extender
+from mrdm.matching.extensions import ConclusionCounter, Conclusions, Extender
 from mrdm.runtime.buffers import Buffer
 from mrdm.runtime.chunks import hire, in_chunks
 from mrdm.storage.queries import QuerySet
@@ -121,10 +121,9 @@ def find_rules(
     if kind == "class" and not has_contrast(queries):
         raise MrdmError("class rules need keys of two or more classes")
     is_reduced = reduced(queries)
-    edges = np.empty((0, 2), np.intp) if kind == "class" else cover_edges(queries)
+    edges = np.empty((0, 2), np.intp) if kind == "class" else cover_edges(queries, least)
     pairs = edges[is_reduced[edges[:, 1]]]
-    pairs = pairs[_reach(queries.counts[pairs[:, 1]], queries.counts[pairs[:, 0]], least)]
-    closures, is_added = _conclusions(queries, edges, pairs)
+    priors, is_added = _conclusions(queries, pairs)
     general, specific = pairs.T
     parts = [
         _Found(
@@ -132,7 +131,7 @@ def find_rules(
             specific,
             np.full(len(pairs), -1),
             queries.counts[specific],
-            queries.counts[closures],
+            priors,
         )
     ]
     if kind != "extension" and has_contrast(queries):
@@ -183,14 +182,25 @@ def _reach(
     return hits >= np.array(needed, np.int64)[places]
 
 
-def _conclusions(
-    queries: QuerySet, edges: Indexes, pairs: Indexes
-) -> tuple[NDArray[np.int32], NDArray[np.bool_]]:
-    starts = np.searchsorted(edges[:, 1], np.arange(len(queries) + 1))
-    buffers = map(Buffer.of, (starts, edges[:, 0], pairs))
-    extenders = hire(partial(Extender, QueryIndex(queries), *buffers))
-    closures, is_added = zip(*in_chunks(extenders, 0, len(pairs)), strict=True)
-    return np.concatenate(closures), np.concatenate(is_added)
+def _conclusions(queries: QuerySet, pairs: Indexes) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """The count of each conclusion, and for each specific literal whether it is in that."""
+    indexed = QueryIndex(queries)
+    conclusions, extenders = (
+        Conclusions(indexed),
+        hire(partial(Extender, indexed, Buffer.of(pairs))),
+    )
+    found, is_added = zip(*in_chunks(extenders, 0, len(pairs)), strict=True)
+    for chunk in found:
+        conclusions.add(chunk)
+    conclusions.seal()
+    counts = np.zeros(conclusions.size + 1, np.int64)
+    for variables in conclusions.packs:
+        alike = Buffer.of(np.flatnonzero(queries.variables == variables))
+        counters = hire(partial(ConclusionCounter, conclusions, variables, alike))
+        for own in set(in_chunks(counters, 0, alike.size)):
+            counts[:-1] = np.maximum(counts[:-1], own.to_array())
+    priors = np.maximum(counts[conclusions.numbers.to_array()], queries.counts[pairs[:, 1]])
+    return priors, np.concatenate(is_added)
 
 
 def _class_rules(
