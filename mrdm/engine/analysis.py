@@ -176,7 +176,9 @@ class RuleSet:
     def _graph(self) -> "nx.DiGraph[Predicate]":
         import networkx as nx
 
-        graph = nx.DiGraph({one: list(self._callees(one)) for one in self.rules})
+        graph: nx.DiGraph[Predicate] = nx.DiGraph(
+            {one: list(self._callees(one)) for one in self.rules}
+        )
         if DISPATCHER in graph:
             graph.add_edges_from((DISPATCHER, one) for one in self._callees(DISPATCHER))
         return graph

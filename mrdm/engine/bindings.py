@@ -16,6 +16,7 @@ from itertools import combinations
 from mrdm.engine.analysis import RuleSet
 from mrdm.engine.builtins import COMPARING, META, OUTPUT, TESTS
 from mrdm.engine.dispatch import DISPATCHER, names_in
+from mrdm.engine.translation import parameters_of
 from mrdm.logic.literals import Predicate
 from mrdm.logic.rules import CUT, Rule
 from mrdm.logic.terms import (
@@ -156,10 +157,7 @@ class Bindings:
             case Compound("':'", (_, inner)):
                 return self._runs(inner, state)
             case Compound("call", (Compound("'>>'", (parameters, body)), *added)):
-                listed = (
-                    arguments(parameters)[-1] if isinstance(parameters, Compound) else parameters
-                )
-                pairs = list(zip(arguments(listed)[:-1], added, strict=False))
+                pairs = list(zip(parameters_of(parameters) or (), added, strict=False))
                 rest = Compound("call", (body, *added[len(pairs) :]))
                 return self._runs(chain(AND, [*(Compound("=", one) for one in pairs), rest]), state)
             case Compound("maplist" | "foldl" | "convlist" | "scanl", (closure, _, *_, result)) if (

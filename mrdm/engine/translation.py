@@ -130,9 +130,10 @@ class Translator:
                 return chain(OR, [self._goal(part, as_set) for part in parts])
             case Compound("':'", (str(module), inner)):
                 return self._goal(_qualified(module, inner), as_set, extra, module)
-            case Compound("'>>'", (parameters, body)) if (taken := _count(parameters)) is not None:
-                inner = self._goal(body, as_set, max(0, extra - taken))
-                return Compound("'>>'", (parameters, inner))
+            case Compound("'>>'", (head, body)) if (taken := parameters_of(head)) is not None:
+                return Compound(
+                    "'>>'", (head, self._goal(body, as_set, max(0, extra - len(taken))))
+                )
         called, args = predicate_of(term), arguments(term)
         if called is None or called in (("':'", 2), ("'>>'", 2)):
             return self._dispatched(term, as_set, extra)
@@ -293,11 +294,11 @@ def has_cut(goal: Term) -> bool:
     return goal == CUT
 
 
-def _count(parameters: Term) -> int | None:
-    """How many parameters a lambda has, if they are written out."""
-    listed = arguments(parameters)[1] if predicate_of(parameters) == ("'/'", 2) else parameters
+def parameters_of(head: Term) -> list[Term] | None:
+    """Those of the lambda `head >> ...`, if their list is written out."""
+    listed = arguments(head)[1] if predicate_of(head) == ("'/'", 2) else head
     *items, tail = arguments(listed) if predicate_of(listed) == (CONS, 2) else (listed,)
-    return len(items) if tail == NIL else None
+    return items if tail == NIL else None
 
 
 def _closure(shared: Sequence[Term], added: Sequence[Term], goal: Term) -> Term:

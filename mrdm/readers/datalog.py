@@ -32,6 +32,7 @@ from mrdm.logic.terms import (
 from mrdm.readers.conditions import compiled_text
 from mrdm.readers.declarations import MODE_NAMES, declare
 from mrdm.readers.ilp.settings import did_you_mean
+from mrdm.readers.modules import Modules
 from mrdm.readers.unread import excuse
 from mrdm.syntax.expansion import MATCHES, expand
 from mrdm.syntax.operators import Operators
@@ -52,6 +53,7 @@ class DatalogReader:
         self.program = program
         self.operators = Operators()
         self._open: list[Path] = []
+        self._modules = Modules(program)
 
     def read_file(self, path: Path) -> None:
         """A file is read once, however often it is named."""
@@ -64,11 +66,12 @@ class DatalogReader:
         source, skipped = self.divert(self.parse(text, file)), []
         # What a file includes stands at the place of the directive.
         ends = [one.order + 1 for one in source.clauses if _files_named(one.term)]
-        for end in [*ends, None]:
-            part, source = source.cut(0, end) if end else (source, source)
-            for one in self._add_clauses(part):
-                goals = (one._replace(term=goal) for goal in members(one.term))
-                skipped += [goal for goal in goals if not self.obey_at(goal.term, goal.place)]
+        with self._modules.reading(source):
+            for end in [*ends, None]:
+                part, source = source.cut(0, end) if end else (source, source)
+                for one in self._add_clauses(part):
+                    goals = (one._replace(term=goal) for goal in members(one.term))
+                    skipped += [goal for goal in goals if not self.obey_at(goal.term, goal.place)]
         self.skip(skipped)
 
     def parse(self, text: str, file: str, *, unwraps: bool = False) -> Source:
@@ -166,6 +169,7 @@ class DatalogReader:
                     self.program.log.warn_once(f"{place}: {predicate} is not applied to the files")
                 rule = Rule(head, body, place, before, must_match)
                 self.program.rules.clauses.setdefault(predicate, []).append(rule)
+                self._modules.define(predicate)
         tables = {predicate: block.table for predicate, block in source.blocks.items()}
         for predicate, rows in odd_facts.items():
             table, orders = np.array([row for row, _ in rows]), [order for _, order in rows]
@@ -174,6 +178,7 @@ class DatalogReader:
             tables[predicate] = table
         for predicate, table in tables.items():
             facts.add_table(predicate.name, table)
+            self._modules.define(predicate)
         return directives
 
     def _look_ahead(self, clause: Term) -> None:

@@ -27,7 +27,7 @@ def declare(program: Program, goal: Term, place: Place) -> bool:
         case Compound("modeh" | "modeb" as name, _):
             raise MrdmError(f"{name} takes a recall and a mode, as in {name}(1, p(+type))")
         case Compound("dynamic" | "discontiguous", (predicates, *_)):
-            program.rules.dynamic.update(filter(None, map(_indicator, _listed(predicates))))
+            program.rules.dynamic.update(indicators(predicates))
         case Compound("table", (specifications,)):
             for specification in _listed(specifications):
                 _add_table(program, specification, place)
@@ -91,6 +91,11 @@ def _listed(term: Term) -> list[Term]:
         return _listed(term.args[0])
     parts = [item for part in members(term) for item in members(part, CONS)]
     return parts if parts == [term] else [item for part in parts for item in _listed(part)]
+
+
+def indicators(term: Term) -> set[Predicate]:
+    """Those of a list or a conjunction, which may hold other things too."""
+    return {*filter(None, map(_indicator, _listed(term)))}
 
 
 def indicator(term: Term) -> Predicate:

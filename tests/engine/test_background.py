@@ -287,3 +287,16 @@ def test_an_arithmetic_error_fails_its_call_with_one_warning(rule):
 def test_the_answers_before_an_arithmetic_error_stand(rules, expected):
     with pytest.warns(MrdmWarning, match=r"fails in 1 call: t\(a,_\)"):
         assert rows(f"v(a,2). v(a,0). v(a,1). v(b,3). {rules}") == expected
+
+
+def test_the_private_predicates_of_two_modules_are_not_merged(tmp_path):
+    (tmp_path / "x.pl").write_text(":- module(x, [p/1]). p(X) :- h(X). h(a). :- include(more).")
+    (tmp_path / "more.pl").write_text("h(b).")
+    (tmp_path / "y.pl").write_text(":- module(y, [q/1]). q(b). h(b).")
+    text = f"{MODES}{KEYS} t(X,1) :- p(X)."
+    assert derived(mrdm.load(tmp_path / "x.pl", text=text).relations(1)) == {"a 1", "b 1"}
+    both = [tmp_path / "x.pl", tmp_path / "y.pl"]
+    with pytest.warns(MrdmWarning), pytest.raises(MrdmError, match="module x keeps its h/1"):
+        mrdm.load(*both, text=text).relations(1)
+    with pytest.warns(MrdmWarning, match="module x keeps its h/1"):
+        assert derived(mrdm.load(*both, text=text.replace("p(X)", "q(X)")).relations(1)) == {"b 1"}

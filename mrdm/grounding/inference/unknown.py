@@ -44,6 +44,10 @@ def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
         one: slot.name for one, slot in slots if slot.is_variable and slot.name != UNKNOWN_TYPE
     }
     columns = {one: np.unique(tables[one.predicate][:, one.at]) for one in dict.fromkeys(used)}
+    ids = {one for one, name in known.items() if name == MODEL_TYPE}
+    while tied := {one for tie in ties if ids & {*tie} for one in tie} - ids:
+        ids |= tied
+    columns |= {one: columns[one][:0] for one in ids}  # model 1 is not the number 1 in a model
     types = share_types(columns, known, program.facts, share=0, ties=ties)
 
     filled = {types[one] for one, cells in columns.items() if len(cells)} | {*known.values()}

@@ -29,8 +29,9 @@ _SWITCHES = ("enable_recursion", "enable_pi")
 _POPPERS_MAX_VARS = 6
 # Popper's tasks keep a clause to one example with either of these, written without layout.
 _ONE_OF_A_TYPE = re.compile(
-    r":-(?:clause\(\w+\),)?#count\{(\w+):var_type\(\w+,\1,([a-z]\w*)\)\}(?:!=1|>1|>=2)"
-    r"(?:,clause\(\w+\))?\."
+    r":-(?:clause\(\w+\),)?(?:(not)|(1!=|1<))?"
+    r"#count\{(?P<v>\w+):(?:clause_var\(\w+,(?P=v)\),)?var_type\(\w+,(?P=v),(?P<type>[a-z]\w*)\)\}"
+    r"(?(1)==?1|(?(2)|(?:!=1|>1|>=2)))(?:,clause\(\w+\))?\."
 )
 _ONLY_THE_HEADS = re.compile(
     r"bad_body\(([a-z]\w*),(\w+)\):-vars\(\w+,\2\),\2=\(([\w,]+)\),(\w+)!=(\d+)\."
@@ -98,7 +99,7 @@ def _constrain(statement: Statement, modes: dict[Mode, Place], program: Program)
     key = [slot.name for slot in program.key.head.slots] if program.key.head else []
     inputs: dict[Mode, list[int]] = {}
     if found := _ONE_OF_A_TYPE.fullmatch(text):
-        kind = found[2]
+        kind = found["type"]
         inputs = {one: [at for at, s in enumerate(one.slots) if s.name == kind] for one in modes}
     elif (found := _ONLY_THE_HEADS.fullmatch(text)) and found[4] in (args := found[3].split(",")):
         kind = "".join(key[int(found[5]) :][:1])

@@ -110,10 +110,19 @@ def test_poppers_bounds(tmp_path):
     assert mrdm.mine(database, max_vars=2).language.max_vars == 2
 
 
-def test_one_variable_of_a_type(tmp_path):
+@pytest.mark.parametrize(
+    "count",
+    [
+        "#count{V : var_type(C,V,t)} != 1",
+        "#count{V : clause_var(C,V), var_type(C,V,t)} > 1",
+        "not #count{V : var_type(C,V,t)} = 1",
+        "1 != #count{V : var_type(C,V,t)}",
+    ],
+)
+def test_one_variable_of_a_type(tmp_path, count):
     bias, facts = HEAD + "body_pred(v,2). type(v,(t,n)).", "v(a,1). v(b,1). v(c,2). v(c,1)."
     free = mrdm.mine(popper(tmp_path, bias, facts), min_count=1)
-    one = ":-\n clause(C),\n #count{V : var_type(C,V,t)} != 1."
+    one = f":-\n clause(C),\n {count}."
     kept = mrdm.mine(popper(tmp_path, bias + one, facts), min_count=1)
     expected = {(str(query), query.count) for query in free if query.types.count("t") == 1}
     assert {(str(query), query.count) for query in kept} == expected
@@ -189,6 +198,22 @@ def test_aces_helpers_call_their_goals_in_the_model(tmp_path):
     write(tmp_path, {"t.s": "rmode(c(-X)). rmode(made(+X))."})
     with pytest.raises(MrdmError, match=r"t\.bg:2 does not write out"):
         mrdm.mine(mrdm.load(tmp_path))
+
+
+@pytest.mark.parametrize(
+    "body", ["phrase(x,[a])", "phrase((x ; {fail}), [a])", "user:s(a)", "( s(a) | fail )"]
+)
+def test_aces_goals_of_any_form_are_called_in_the_model(tmp_path, body):
+    knowledge = "begin(model(1)). s(a). end(model(1)). begin(model(2)). s(b). end(model(2))."
+    background = f"x --> [T], {{s(T)}}. ok(y) :- {body}."
+    write(tmp_path, {"t.kb": knowledge, "t.bg": background, "t.s": "rmode(ok(#))."})
+    assert mrdm.load(tmp_path).covered("model(M), ok(M,y)") == [(1,)]
+
+
+def test_a_number_in_a_model_is_not_a_models_id(tmp_path):
+    knowledge = "begin(model(1)). v(5). end(model(1)). begin(model(2)). v(1). end(model(2))."
+    files = {"t.kb": knowledge, "t.bg": "w(X) :- v(X).", "t.s": "rmode((w(X), X > 2))."}
+    assert mrdm.load(write(tmp_path, files)).covered("model(M), w(M,X), X > 2") == [(1,)]
 
 
 def test_modes_that_the_key_cannot_reach_are_named(tmp_path):

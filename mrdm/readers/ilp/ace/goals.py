@@ -25,6 +25,10 @@ from mrdm.logic.terms import (
 GoalArguments: TypeAlias = Mapping[Predicate, Mapping[int, int]]
 """The arguments that are goals, each with the number of arguments that its call adds."""
 
+_CONTROL = (AND, OR, *map(atom, ["|", "->", "*->", "\\+"]))
+_ENCLOSING = {Predicate("'>>'", 2): {1: 0}, Predicate("'{}'", 1): {0: 0}}
+_PHRASES = {Predicate("phrase", 2): {0: 2}, Predicate("phrase", 3): {0: 2}}
+
 
 def in_model(term: Term, model: Term) -> Compound:
     name = term.name if isinstance(term, Compound) else spell(term)
@@ -33,7 +37,7 @@ def in_model(term: Term, model: Term) -> Compound:
 
 def goal_arguments(clauses: Mapping[Predicate, list[Rule]]) -> GoalArguments:
     """Those of the built-ins, and of the rules that call their own arguments."""
-    found = {one: dict(goals) for one, goals in META.items()} | {Predicate("'>>'", 2): {1: 0}}
+    found = {one: dict(goals) for one, goals in (META | _ENCLOSING | _PHRASES).items()}
     is_growing = True
     while is_growing:
         is_growing = False
@@ -73,9 +77,13 @@ def checked(rule: Rule, helpers: GoalArguments) -> Rule:
 
 
 def _positions(goal: Term, extra: int, helpers: GoalArguments) -> Mapping[int, int]:
-    if isinstance(goal, Chain):
-        return dict.fromkeys(range(len(goal.args)), 0) if goal.name in (AND, OR) else {}
-    called = predicate_of(goal) if predicate_of(goal) == ("'>>'", 2) else _called(goal, extra)
+    called = predicate_of(goal)
+    if called and called.name in _CONTROL:  # in the body of a grammar rule, each takes two more
+        return dict.fromkeys(range(len(arguments(goal))), extra)
+    if called == ("':'", 2):
+        return {1: extra}
+    if called not in _ENCLOSING:
+        called = _called(goal, extra)
     own = helpers.get(called, {}) if called else {}
     return {at: added for at, added in own.items() if at < len(arguments(goal))}
 
