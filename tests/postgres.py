@@ -3,9 +3,11 @@
 import itertools
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import tempfile
+import time
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -50,22 +52,18 @@ def started():
         if user:
             shutil.chown(folder, user)
 
-        def call(program, *args):
-            command = [programs / program, "-D", "data", *args]
-            subprocess.run(command, cwd=folder, user=user, check=True, stdout=subprocess.DEVNULL)
-
-        call(
-            "initdb",
-            "-Uowner",
-            "--pwfile=password",
-            "-Ascram-sha-256",
-            "-EUTF8",
-            "--no-locale",
-            "-N",
-        )
-        options = f"-h 127.0.0.1 -p {port} -k '' -F -c jit=off -c timezone=Asia/Tokyo"
-        call("pg_ctl", "start", "-w", "-l", "log", "-o", options)
-        try:
-            yield Server(port)
-        finally:
-            call("pg_ctl", "stop", "-m", "immediate")
+        quietly = {"cwd": folder, "user": user, "stdout": subprocess.DEVNULL}
+        create = "-D data -U owner --pwfile password -A scram-sha-256 -E UTF8 --no-locale -N"
+        subprocess.run([programs / "initdb", *create.split()], check=True, **quietly)
+        options = f"-D data -h 127.0.0.1 -p {port} -F -c jit=off -c timezone=Asia/Tokyo"
+        # As a child, and not a daemon, it ends with an interrupted test run.
+        command = [programs / "postgres", *options.split(), "-k", ""]
+        with subprocess.Popen(command, stderr=subprocess.DEVNULL, **quietly) as process:
+            try:
+                ask = [programs / "pg_isready", "-h", "127.0.0.1", "-p", str(port)]
+                while subprocess.run(ask, **quietly).returncode:
+                    assert process.poll() is None, "PostgreSQL did not start"
+                    time.sleep(0.05)
+                yield Server(port)
+            finally:
+                process.send_signal(signal.SIGQUIT)

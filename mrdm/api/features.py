@@ -40,7 +40,8 @@ def features(
     relations, _ = Shape(language=result.language).prepare(data)
     if data.program.key.has_unclassed:
         relations = _with_unclassed_keys(data, result.language, relations)
-    return Features.of(result.queries, indexes, relations, counts, jobs)
+    found = Features.of(result.queries, indexes, relations, counts, jobs)
+    return replace(found, schema=data.schema)
 
 
 def _with_unclassed_keys(data: Database, language: Language, classed: Relations) -> Relations:

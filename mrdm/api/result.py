@@ -288,6 +288,15 @@ class Selection(Sequence[Query]):
 
         stream.writelines(clause_lines(self.result.queries, self.indexes))
 
+    def to_sql(self, dialect: str | None = None) -> list[str]:
+        """For each query, a SELECT of the keys that it covers, on the tables that were read.
+
+        `dialect` is by default that of their database or, for files and frames, `"duckdb"`.
+        """
+        from mrdm.views.sql.statements import query_statements
+
+        return query_statements(self.result.queries, self.indexes, dialect)
+
     def write_lg(self, stream: TextIO) -> None:
         """Write the subgraphs of a result on graphs, in gSpan's format."""
         stream.writelines(lg_lines(self.result.queries, self.indexes))

@@ -22,6 +22,11 @@ top_option = click.option(
     metavar="N",
     help=f"How many to list; 0 for all.  [default: {TOP} in a table, else all]",
 )
+dialect_option = click.option(
+    "--dialect",
+    metavar="NAME",
+    help="Of SQL: sqlite, duckdb or postgres.  [default: that of the tables, else duckdb]",
+)
 
 
 def utf8_stdout() -> TextIO:

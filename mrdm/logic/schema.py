@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode
+from mrdm.logic.traits import Trait
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -65,6 +66,7 @@ class ColumnSchema:
     predicate: str = ""
     """The name of its facts. It has none if it is ignored, or is the id that names the rows."""
     reason: str = field(default="", compare=False)
+    traits: frozenset[Trait] = field(default=frozenset(), compare=False)
 
 
 @dataclass(frozen=True)
@@ -98,6 +100,8 @@ class Schema:
     """Whether it comes with a result, whose queries use no other columns."""
     old_modes: tuple[Mode, ...] | None = None
     """A result of release 0.1.0 has no schema, but its modes tell how the tables were read."""
+    dialect: str = field(default="", compare=False)
+    """That of the SQL of the database that the tables came from, if they did."""
 
     @property
     def as_of(self) -> str | None:

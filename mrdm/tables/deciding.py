@@ -13,6 +13,7 @@ from mrdm.logic.schema import (
     Spelling,
     TableSchema,
 )
+from mrdm.logic.traits import Trait
 from mrdm.tables.links import choose
 from mrdm.tables.names import snake_case
 from mrdm.tables.roles import TableProfile, decide_column, label_spelling
@@ -49,11 +50,27 @@ def decide(summary: Summary, given: Schema) -> Schema:
             if (name, title) == label:
                 column = replace(column, reason=column.reason if is_open(column) else "the class")
             columns[title] = column
-        tables[name] = replace(
-            before or TableSchema({}, named_by), columns=columns, header=table.header
-        )
+        decided = replace(before or TableSchema({}, named_by), columns=columns, header=table.header)
+        tables[name] = _with_traits(decided, table, summary)
     found = Schema(tables, {link: given.links.get(link, "") for link in links}, *label)
-    return _named(found, given)
+    return replace(_named(found, given), dialect=max(summary.dialects, default=""))
+
+
+def _with_traits(decided: TableSchema, table: TableProfile, summary: Summary) -> TableSchema:
+    """They are always those of the data at hand."""
+    columns, key = dict(decided.columns), table.primary_key
+    if decided.named_by in table.columns and table.columns[decided.named_by].identifies:
+        is_id = columns[decided.named_by].role in (ColumnRole.ID, ColumnRole.LINK)
+        key = (decided.named_by,) if is_id else key
+    if any(Trait.NULLS in table.columns[title].traits for title in key):
+        key = ()
+    declared = {
+        one for link in summary.declared if link.table == table.name for one in link.columns
+    }
+    for title, own in table.columns.items():
+        more = [Trait.IDENTIFYING] * (title in key) + [Trait.DECLARED] * (title in declared)
+        columns[title] = replace(columns[title], traits=own.traits.union(more))
+    return replace(decided, columns=columns)
 
 
 def is_open(column: ColumnSchema) -> bool:

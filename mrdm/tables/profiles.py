@@ -2,17 +2,21 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from typing import Any
 from zlib import crc32
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.sheets import Column
+from mrdm.logic.traits import Trait
 from mrdm.tables import coder
 from mrdm.tables.cells import GAPS, PADDED, Texts
 from mrdm.tables.dates import DAY_FIRST, MONTH_FIRST, read_date
 from mrdm.tables.numerals import MARKS, read_number
+from mrdm.tables.traits import cell_traits, date_traits, number_traits
 
 _DIGIT = re.compile(r"\d")
 _FEW = 64
@@ -60,6 +64,7 @@ class Profile:
     many: int = 0
     digests: frozenset[int] = frozenset()
     """Of each value, at sites that do not have `many`."""
+    traits: frozenset[Trait] = frozenset()
 
     def __add__(self, other: "Profile") -> "Profile":
         pairs = ((getattr(self, one.name), getattr(other, one.name)) for one in fields(self))
@@ -122,10 +127,24 @@ def profile(column: Column) -> Profile:
         others = [code for code in others if len(texts[code]) <= 4 or texts[code][0] == "0"]
     doubtful += _count_numbers(found, others, texts, counts)
     _count_doubts(found, doubtful, texts, counts, has_wholes=bool(rows[coder.WHOLE]))
+    found.traits = frozenset(_traits(found, column.values, own, others))
     found.sparse = found.unordered = 1
     if found.identifies and found.rows == rows[coder.WHOLE] > 0:
         _measure_run(found, texts, column.codes)
     return found
+
+
+def _traits(
+    found: Profile, values: Sequence[Any], own: Texts, others: list[int]
+) -> Iterator[Trait]:
+    yield from cell_traits(values, own)
+    yield from [Trait.GAPS] * bool(found.gaps)
+    if found.dates:
+        yield from date_traits(own.texts, others)
+    if found.is_numeric:
+        yield from number_traits(values, own)
+        if len(found.units) > 1 or len(found.marks) > 1:
+            yield Trait.ODD_NUMBERS
 
 
 def _may_be_date(text: str) -> bool:

@@ -20,6 +20,7 @@ from mrdm.logic.schema import (
     Spelling,
     TableSchema,
 )
+from mrdm.logic.traits import Trait
 from mrdm.tables.dates import ORDERS, YEAR_FIRST
 from mrdm.tables.deciding import plain_name
 from mrdm.tables.numerals import MARKS
@@ -49,6 +50,7 @@ def to_data(schema: Schema) -> dict[str, Any]:
         plain = plain_name(name, title)
         own = {"role": str(column.role), **asdict(column.spelling)}
         own["predicate"] = column.predicate or plain
+        own |= {"traits": " ".join(sorted(column.traits))} if column.traits else {}
         tables[name]["columns"][title] = _without(own, _DEFAULTS | {"predicate": plain})
     links = []
     for link, predicate in schema.links.items():
@@ -58,12 +60,14 @@ def to_data(schema: Schema) -> dict[str, Any]:
         else:
             links.append(own | {"predicate": predicate})
     fields = {"key": schema.key, "class": schema.class_column, "links": links, "tables": tables}
-    return _without(fields, {"key": None, "class": None, "links": []})
+    fields["dialect"] = schema.dialect
+    return _without(fields, {"key": None, "class": None, "links": [], "dialect": ""})
 
 
 def from_data(data: object, *, is_stored: bool = False) -> Schema:
     """Raises ValueError, which names the entry."""
-    top = _entries(data, "the schema", {"key": str, "class": str, "links": list, "tables": dict})
+    kinds = {"key": str, "class": str, "links": list, "tables": dict, "dialect": str}
+    top = _entries(data, "the schema", kinds)
     tables, links = {}, {}
     for name, entry in top.get("tables", {}).items():
         kinds = {"named_by": str, "predicate": str, "header": bool, "columns": dict}
@@ -85,7 +89,9 @@ def from_data(data: object, *, is_stored: bool = False) -> Schema:
     for entry in top.get("links", []):
         own = _entries(entry, "a link", {"from": list, "to": list, "predicate": str})
         links[_link(own.get("from", []), own.get("to", []))] = own.get("predicate", "")
-    return Schema(tables, links, top.get("key"), top.get("class"), is_stored)
+    return Schema(
+        tables, links, top.get("key"), top.get("class"), is_stored, dialect=top.get("dialect", "")
+    )
 
 
 def read_schema(path: Path) -> Schema:
@@ -110,7 +116,8 @@ def carried_schema(facts: Facts) -> Schema:
 
 
 def schema_lines(schema: Schema) -> Iterator[str]:
-    data = to_data(schema)
+    """Without the dialect and the traits, which are facts and no choices."""
+    data = to_data(replace(schema, dialect=""))
     tables = data.pop("tables")
     ways = _ways(schema, schema.key) if schema.key else {}
     yield _HELP
@@ -120,6 +127,7 @@ def schema_lines(schema: Schema) -> Iterator[str]:
         yield f"\n[tables.{_key(name)}]{ways.get(name, '')}"
         yield from map(_pair, table.items())
         for title, fields in columns.items():
+            fields.pop("traits", None)
             reason = " ".join(schema.tables[name].columns[title].reason.split())
             yield f"columns.{_pair((title, fields))}" + f"  # {reason}" * bool(reason)
 
@@ -139,7 +147,8 @@ def _column(table: str, title: str, data: object) -> tuple[ColumnSchema, list[st
     """The role decides, so that to change it is enough."""
     where = f"{table}.{title}"
     kinds = {name: type(value) for name, value in _DEFAULTS.items()}
-    own = _entries(data, where, kinds | {"role": str, "predicate": str, "to": list})
+    own = _entries(data, where, kinds | {"role": str, "predicate": str, "to": list, "traits": str})
+    traits = frozenset(map(Trait, own.pop("traits", "").split()))
     if "role" not in own or (own["role"] == "link" and "to" not in own):
         raise ValueError(f'{where} needs a role and, as a link, to = ["TABLE", "COLUMN"]')
     role, target = ColumnRole(own.pop("role")), own.pop("to", None)
@@ -149,7 +158,7 @@ def _column(table: str, title: str, data: object) -> tuple[ColumnSchema, list[st
         own |= {"decimal": own.get("decimal") or ".", "zeros": False}
     elif own.get("decimal") == UNSETTLED:
         del own["decimal"]
-    column = ColumnSchema(role, Spelling(**own), predicate, "given")
+    column = ColumnSchema(role, Spelling(**own), predicate, "given", traits)
     return column, target if role is ColumnRole.LINK else None
 
 

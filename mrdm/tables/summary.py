@@ -21,6 +21,7 @@ class Summary:
     matches: Mapping[Link, tuple[int, int]]
     """For each link that names suggest, the rows that find their target, and those that do not."""
     ignored: frozenset[tuple[str, str]]
+    dialects: frozenset[str]
 
     def __add__(self, other: "Summary") -> "Summary":
         tables = dict(self.tables)
@@ -36,6 +37,7 @@ class Summary:
             self.declared + other.declared,
             matches,
             self.ignored | other.ignored,
+            self.dialects | other.dialects,
         )
 
 
@@ -70,4 +72,5 @@ def summarise(
             rows, dangling, _ = join(link, sheets)
             matches[link] = int((rows >= 0).sum()), len(dangling)
     ignored = frozenset(find_column(text, sheets, "--ignore") for text in ignore)
-    return Summary(tables, tuple(stated), tuple(declared), matches, ignored)
+    dialects = frozenset(sheet.dialect for sheet in sheets.values())
+    return Summary(tables, tuple(stated), tuple(declared), matches, ignored, dialects)

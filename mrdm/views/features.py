@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from mrdm.errors import MrdmError, warn
 from mrdm.logic.constants import to_python
 from mrdm.logic.relations import Relations
+from mrdm.logic.schema import Schema
 from mrdm.matching.coverage import Sparse, coverage
 from mrdm.runtime.extras import needs_extra
 from mrdm.runtime.files import PathLike, check_not_input, replacing
@@ -57,8 +58,8 @@ def column_names(queries: QuerySet, indexes: NDArray[np.intp]) -> list[str]:
 
 
 def check_suffix(path: PathLike) -> None:
-    if Path(path).suffix.lower() not in _WRITERS:
-        raise MrdmError(f"cannot write {path}: name it .csv, or .arff for Weka")
+    if Path(path).suffix.lower() not in (*_WRITERS, ".sql"):
+        raise MrdmError(f"cannot write {path}: name it .csv, .arff for Weka, or .sql")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,6 +74,8 @@ class Features:
     relations: Relations
     counts: bool
     cells: Sparse
+    schema: Schema | None = None
+    """That of the data, which says how its cells are stored."""
 
     @classmethod
     def of(
@@ -127,12 +130,21 @@ class Features:
         table = self.cells.dense(0, self.shape[0], self.shape[1])
         return DataFrame(table, Index(keys), self.names, copy=False)
 
-    def save(self, path: PathLike) -> None:
-        """Write `.csv`, or sparse `.arff` for Weka."""
+    def to_sql(self, dialect: str | None = None) -> str:
+        """One SELECT that computes this table from the tables of the data."""
+        from mrdm.views.sql.statements import feature_statement
+
+        return feature_statement(self.queries, self.indexes, self.counts, dialect, self.schema)
+
+    def save(self, path: PathLike, dialect: str | None = None) -> None:
+        """Write `.csv`, sparse `.arff` for Weka, or the statement as `.sql`."""
         check_suffix(path)
         check_not_input(path, self.relations.files)
+        writer = _WRITERS.get(Path(path).suffix.lower())
+        if writer and dialect:
+            raise MrdmError("--dialect is for an output that is named .sql")
         with replacing(path) as draft, draft.open("wb") as file:
-            file.writelines(_WRITERS[Path(path).suffix.lower()](self))
+            file.writelines(writer(self) if writer else [self.to_sql(dialect).encode()])
 
     def __repr__(self) -> str:
         return "<Features: {:,} keys, {:,} queries>".format(*self.shape)

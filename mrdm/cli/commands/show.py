@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from mrdm.cli.options import target_option
-from mrdm.cli.tables import TOP, print_queries, top_option, utf8_stdout
+from mrdm.cli.tables import TOP, dialect_option, print_queries, top_option, utf8_stdout
+from mrdm.errors import MrdmError
 
 if TYPE_CHECKING:
     from mrdm.views.ranking import Keep, Measure
@@ -31,10 +32,11 @@ if TYPE_CHECKING:
 @click.option(
     "--format",
     "style",
-    type=click.Choice(["table", "prolog", "csv", "lg"]),
+    type=click.Choice(["table", "prolog", "csv", "sql", "lg"]),
     default="table",
     show_default=True,
 )
+@dialect_option
 def command(
     result: str,
     keep: "Keep",
@@ -43,6 +45,7 @@ def command(
     containing: str | None,
     style: str,
     target: str | None,
+    dialect: str | None,
 ) -> None:
     """List the best queries of a RESULT of `mrdm mine`, or the findings of `mrdm discover`.
 
@@ -53,6 +56,8 @@ def command(
     from mrdm.api.result import read_result
     from mrdm.cli.findings import print_findings
 
+    if dialect and style != "sql":
+        raise MrdmError("--dialect is for --format sql")
     found = read_result(result)
     if top is None:
         top = TOP if style == "table" and not isinstance(found, Findings) else 0
@@ -63,6 +68,8 @@ def command(
         print_queries(selection, sort)
     elif style == "csv":
         selection.write_csv(utf8_stdout())
+    elif style == "sql":
+        utf8_stdout().write("\n".join(selection.to_sql(dialect)))
     elif style == "lg":
         selection.write_lg(utf8_stdout())
     else:
