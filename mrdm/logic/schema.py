@@ -16,6 +16,9 @@ if TYPE_CHECKING:
 CARRIED = Predicate("table_schema", 1)
 """The fact by which a part of split tables keeps their schema."""
 
+FIRST_YEAR = 1969
+"""POSIX reads 69 as 1969, and 68 as 2068."""
+
 UNSETTLED = "?"
 """A spelling that the cells leave open, so that the user must choose."""
 
@@ -54,9 +57,11 @@ class Spelling:
     zeros: bool = False
     """Whether 3.10 is a code of its own, and not the number 3.1."""
     dates: str = ""
-    """`year-first`, `day-first` or `month-first`, in a column of dates."""
+    """One of `mrdm.tables.dates.ORDERS`, in a column of dates."""
     na: bool = True
     """Whether NA is a missing value, as it always is among numbers and dates."""
+    years_from: int = FIRST_YEAR
+    """The first of the hundred years that two digits may stand for."""
 
 
 @dataclass(frozen=True)

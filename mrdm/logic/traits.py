@@ -24,6 +24,7 @@ class Trait(StrEnum):
     UNUSUAL = auto()  # in full width, or with accents that are not composed
 
     POINTS = auto()  # 12.0
+    POWERS = auto()  # 1e+05
     FORMATTED = auto()  # $1,200
     STRAYS = auto()  # words among numbers
     ODD_NUMBERS = auto()  # 1,2,3

@@ -19,6 +19,7 @@ from mrdm.tables.numerals import narrow, read_number, spell_float, spell_number
 GAPS = frozenset(("?", "-", ".", "na", "n/a", "#n/a", "nan", "null", "nat"))
 """In lower case, what stands for a missing value among numbers and dates."""
 PADDED = re.compile(r"\d+\.\d*[1-9]0+")
+POWER = re.compile(r"\d(\.\d+)?e\+\d\d")
 TRUTHS = {text: text.lower() for text in ("True", "TRUE", "False", "FALSE")}
 
 _NULLS = frozenset(("", "NULL", "\\N"))
@@ -75,7 +76,7 @@ def spell(values: Sequence[Any], spelling: Spelling) -> Spelt:
 
 def _spell_dates(spelt: Spelt, spelling: Spelling) -> None:
     for code, text in enumerate(spelt.constants):
-        day = text and read_date(text, spelling.dates)
+        day = text and read_date(text, spelling.dates, spelling.years_from)
         if day is None:
             (spelt.gaps if text.lower() in GAPS else spelt.strays).append(code)
         spelt.constants[code] = f"'{day}'" if day else ""

@@ -1,6 +1,5 @@
 """Which row of its target each row of a link refers to."""
 
-import re
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from itertools import count, repeat
@@ -13,10 +12,7 @@ from mrdm.logic.facts import row_codes
 from mrdm.logic.schema import Link
 from mrdm.logic.sheets import MISSING, Column, Sheet
 from mrdm.tables import coder
-from mrdm.tables.cells import GAPS, Texts
-from mrdm.tables.dates import YEAR_FIRST, read_date
-
-_RESPELT = re.compile(r"(\d(?:\.\d+)?e\+\d\d)|\d{4}-\d\d-\d\d[T ].+")
+from mrdm.tables.cells import GAPS, POWER, Texts
 
 
 class Join(NamedTuple):
@@ -29,7 +25,7 @@ class Join(NamedTuple):
 
 
 def join(link: Link, sheets: Mapping[str, Sheet]) -> Join:
-    """Cells match if they are written alike or are one moment, or as their database says."""
+    """Cells match if they are written alike, or as the database that declares the link says."""
     here, there = sheets[link.table], sheets[link.target]
     own = [here.columns[title] for title in link.columns]
     matched = here.joins.get(link)
@@ -70,11 +66,8 @@ def _keys(column: Column) -> list[str]:
         if (short := own.texts[code].rstrip("0"))[-1] in ".,":
             own.texts[code] = short[:-1]
     for code in own.codes(coder.OTHER):
-        text = own.texts[code]
-        if text[0].isdigit() and (match := _RESPELT.fullmatch(text)):
-            own.texts[code] = (
-                f"{Decimal(text):f}" if match[1] else read_date(text, YEAR_FIRST) or text
-            )
+        if POWER.fullmatch(text := own.texts[code]):
+            own.texts[code] = f"{Decimal(text):f}"
     return own.texts
 
 

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from math import log
 from typing import Any
 from zlib import crc32
 
@@ -14,12 +15,14 @@ from mrdm.logic.sheets import Column
 from mrdm.logic.traits import Trait
 from mrdm.tables import coder
 from mrdm.tables.cells import GAPS, PADDED, Texts
-from mrdm.tables.dates import DAY_FIRST, MONTH_FIRST, read_date
+from mrdm.tables.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, read_date, short_year
 from mrdm.tables.numerals import MARKS, read_number
 from mrdm.tables.traits import cell_traits, date_traits, number_traits
 
 _DIGIT = re.compile(r"\d")
+_SEASON = re.compile(r"\d\d(\d\d)-(\d\d)")
 _FEW = 64
+_DIGESTS = 1024
 _SAMPLE = 100
 
 
@@ -32,7 +35,8 @@ class Profile:
     distinct: int = 0
     """Of values, as is the next."""
     distinct_numbers: int = 0
-    commonest: int = 0
+    commonest: frozenset[int] = frozenset()
+    """The rows of the commonest value at each site."""
     gaps: int = 0
     """Words such as NA and ?."""
     na: int = 0
@@ -55,6 +59,9 @@ class Profile:
     orders: Counter[str] = field(default_factory=Counter)
     """Dates that can have only this order."""
     open_orders: int = 0
+    short_years: frozenset[tuple[str, int]] = frozenset()
+    """The years that are written in two digits, if they stand last and if they stand first."""
+    not_year_first: int = 0
     doubts: frozenset[str] = frozenset()
     """For a message: one cell a site that can be read in two ways."""
     sparse: int = 0
@@ -63,7 +70,8 @@ class Profile:
     """Those where the numbers do not just count the rows."""
     many: int = 0
     digests: frozenset[int] = frozenset()
-    """Of each value, at sites that do not have `many`."""
+    """Of each value, at sites that do not have `many`. They are too short to tell it by."""
+    sites: int = 0
     traits: frozenset[Trait] = frozenset()
 
     def __add__(self, other: "Profile") -> "Profile":
@@ -81,8 +89,11 @@ class Profile:
     @property
     def is_nearly_unique(self) -> bool:
         """As names and phone numbers are, of which a few may coincide."""
-        distinct = self.distinct if self.many else len(self.digests)
-        return distinct > 0.8 * self.filled and self.commonest <= max(2, self.filled // 100)
+        distinct: float = self.distinct
+        if self.sites > 1 and not self.many:  # linear counting, since sites may share values
+            distinct = min(distinct, -_DIGESTS * log(1 - len(self.digests) / (_DIGESTS + 1)))
+        commonest = max(self.commonest, default=0)
+        return distinct > 0.8 * self.filled and commonest <= max(2, self.filled // 100)
 
     @property
     def is_numeric(self) -> bool:
@@ -106,15 +117,18 @@ def profile(column: Column) -> Profile:
         filled=len(column.codes) - rows[coder.EMPTY],
         distinct=len(distinct),
         distinct_numbers=int(np.count_nonzero(own.forms >= coder.WHOLE)),
-        commonest=int(counts[own.forms != coder.EMPTY].max(initial=0)),
+        commonest=frozenset([int(counts[own.forms != coder.EMPTY].max(initial=0))]),
+        sites=1,
         numbers=sum(rows[coder.WHOLE :]),
         fractions=rows[coder.FLOAT],
         marks=+Counter({".": rows[coder.POINT], ",": rows[coder.COMMA]}),
         many=len(distinct) > _FEW,
     )
     if not found.many:
-        found.digests = frozenset(crc32(text.encode(errors="replace")) for text in distinct)
-        found.versions = _count_versions(distinct)
+        found.digests = frozenset(
+            crc32(text.encode(errors="replace")) % _DIGESTS for text in distinct
+        )
+        found.versions = _count_versions(distinct) if sum(rows[coder.POINT :]) else 0
     decimals = own.codes(*range(coder.POINT, coder.COMMA_OR_GROUP + 1))
     found.fractions += any(texts[code].rstrip("0")[-1] not in MARKS for code in decimals)
     doubtful = own.codes(coder.POINT_OR_GROUP, coder.COMMA_OR_GROUP)
@@ -161,7 +175,7 @@ def _count_dates(
     found: Profile, codes: list[int], texts: list[str], counts: NDArray[np.intp]
 ) -> list[int]:
     """Return the codes of the values that are no dates."""
-    others = []
+    others, years = [], set()
     for code, rows in zip(codes, counts[codes].tolist(), strict=True):
         text = texts[code]
         day_first = read_date(text, DAY_FIRST)
@@ -169,7 +183,13 @@ def _count_dates(
         if text.isdigit() or not (day_first or month_first):
             others.append(code)
             continue
-        found.dates += rows
+        season = _SEASON.fullmatch(text)  # 2008-09, unless other months stand beside it
+        found.dates += 0 if season and int(season[1]) + 1 == int(season[2]) else rows
+        if (day := day_first or month_first or "")[:4] not in text:
+            years.add((DAY_FIRST, int(day[2:4])))
+            other = short_year(text, YEAR_FIRST)
+            found.not_year_first += other is None
+            years |= set() if other is None else {(YEAR_FIRST, other)}
         if day_first == month_first:
             continue
         # Nobody writes the month first with points.
@@ -178,6 +198,7 @@ def _count_dates(
             found.doubts = found.doubts or frozenset([text])
         else:
             found.orders[DAY_FIRST if day_first else MONTH_FIRST] += rows
+    found.short_years = frozenset(years)
     return others
 
 

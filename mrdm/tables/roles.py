@@ -7,16 +7,21 @@ from functools import cached_property
 
 from mrdm.logic.schema import UNSETTLED, ColumnRole, ColumnSchema, Spelling
 from mrdm.logic.sheets import Column
-from mrdm.tables.dates import YEAR_FIRST
+from mrdm.tables.dates import DAY_FIRST, PLAIN, YEAR_FIRST, first_year
 from mrdm.tables.names import (
     folded,
     is_code_name,
+    is_date_name,
     is_id_name,
     is_own_id_name,
     is_version_name,
     stems,
 )
 from mrdm.tables.profiles import Profile, profile
+
+NUMBERED_DATES = (
+    'numbers; to read 20240315 as a date, say role = "date", and for 45366 add dates = "excel"'
+)
 
 
 @dataclass(frozen=True)
@@ -87,21 +92,31 @@ def lone_decimal_mark(column: Column, delimiter: str) -> tuple[str, str]:
 def _dates(own: Profile) -> ColumnSchema:
     order, reason = _most(own.orders), "dates"
     if order is None:
-        order = UNSETTLED if own.open_orders else YEAR_FIRST
+        order = UNSETTLED if own.open_orders else PLAIN
     # A day above 12 in the wrong place is a stray only if it is rare.
     if order == UNSETTLED or own.orders[order] < 0.9 * own.orders.total():
         order = UNSETTLED
         reason = "some dates have the day first, and some the month"
         if not own.orders:
             reason = f"{min(own.doubts)} may have the day or the month first"
-    return ColumnSchema(ColumnRole.DATE, Spelling(dates=order), reason=reason)
+    last, first = (
+        {year for how, year in own.short_years if how == one} for one in (DAY_FIRST, YEAR_FIRST)
+    )
+    if order != UNSETTLED and not own.not_year_first and 2 * len(first) < len(last):
+        order, reason = UNSETTLED, "the dates may have the year first or last"
+    elif order == PLAIN and first != last:  # 01/01/24
+        order, reason = UNSETTLED, "the dates may have the day, the month or the year first"
+    spelling = Spelling(dates=order, years_from=first_year(last))
+    return ColumnSchema(ColumnRole.DATE, spelling, reason=reason)
 
 
 def _numbers(title: str, table: TableProfile) -> ColumnSchema:
     own = table.columns[title]
     mark, reason = _decimal_mark(own, table)
     unit = min(own.units, key=lambda one: (-own.units[one], one), default="")
-    zeros = is_version_name(title) or title in table.primary_key or bool(own.versions)
+    zeros = (
+        is_version_name(title) or title in table.primary_key or bool(own.versions and not own.many)
+    )
     spelling, role = Spelling(mark, unit, zeros and bool(own.fractions)), ColumnRole.NUMBER
     is_first = title == next(iter(table.columns))
     if mark == UNSETTLED:
@@ -113,6 +128,8 @@ def _numbers(title: str, table: TableProfile) -> ColumnSchema:
         reason = "codes, by the name" if is_code_name(title) else "codes, by their leading zeros"
     elif is_first and own.rows > 2 and not own.unordered:
         role, reason = ColumnRole.ID, "counts the rows"
+    elif is_date_name(title):
+        reason = NUMBERED_DATES
     return ColumnSchema(role, spelling, reason=reason)
 
 

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
@@ -12,6 +13,7 @@ from mrdm.logic.constants import atom, to_python
 from mrdm.logic.facts import Facts
 from mrdm.logic.schema import (
     CARRIED,
+    FIRST_YEAR,
     UNSETTLED,
     ColumnRole,
     ColumnSchema,
@@ -34,7 +36,8 @@ _CHOICES = {
 _HELP = """\
 # Edit this schema, and give it to mrdm with --schema. What you delete is inferred again.
 # role: id, link (with to = ["TABLE", "COLUMN"]), number, date, category, text or ignored
-# decimal: "." or ","    dates: "year-first", "day-first" or "month-first"
+# decimal: "." or ","    dates: "day-first", "month-first", "year-first", "plain" or "excel"
+# years_from = 1930: the year 29 is 2029, and 30 is 1930
 # na = false: NA is a label    zeros = true: 3.10 is not 3.1"""
 
 
@@ -89,6 +92,9 @@ def from_data(data: object, *, is_stored: bool = False) -> Schema:
     for entry in top.get("links", []):
         own = _entries(entry, "a link", {"from": list, "to": list, "predicate": str})
         links[_link(own.get("from", []), own.get("to", []))] = own.get("predicate", "")
+    names = Counter(one.predicate for table in tables.values() for one in table.columns.values())
+    for name in (name for name, count in names.items() if name and count > 1):
+        raise ValueError(f'two columns have the predicate {name}; give one predicate = "OTHER"')
     return Schema(
         tables, links, top.get("key"), top.get("class"), is_stored, dialect=top.get("dialect", "")
     )
@@ -154,6 +160,8 @@ def _column(table: str, title: str, data: object) -> tuple[ColumnSchema, list[st
     role, target = ColumnRole(own.pop("role")), own.pop("to", None)
     predicate = own.pop("predicate", "") or plain_name(table, title)
     own["dates"] = (own.get("dates") or YEAR_FIRST) if role is ColumnRole.DATE else ""
+    if not 1000 <= own.get("years_from", FIRST_YEAR) <= 9000:
+        raise ValueError(f"{where}: years_from is a year, such as 1930")
     if role is ColumnRole.NUMBER:
         own |= {"decimal": own.get("decimal") or ".", "zeros": False}
     elif own.get("decimal") == UNSETTLED:

@@ -5,11 +5,13 @@ from dataclasses import dataclass
 
 from mrdm.errors import MrdmError
 from mrdm.logic.schema import Link, Schema
-from mrdm.logic.sheets import Sheet
+from mrdm.logic.sheets import Sheet, count_cells
 from mrdm.tables.joins import join
 from mrdm.tables.links import find_column, resolved, suggest
 from mrdm.tables.profiles import profile
 from mrdm.tables.roles import TableProfile
+
+_NOBODY = ("0", "-1")  # what stands for no row where NULL is not allowed
 
 
 @dataclass(frozen=True)
@@ -70,7 +72,10 @@ def summarise(
     for link in suggest(tables):
         if any((link.table, title) not in settled for title in link.columns):
             rows, dangling, _ = join(link, sheets)
-            matches[link] = int((rows >= 0).sum()), len(dangling)
+            _, codes, values = sheets[link.table].columns[link.columns[0]]
+            lost, counts = count_cells(codes[dangling])
+            is_lost = [str(values[code]) not in _NOBODY for code in lost.tolist()]
+            matches[link] = int((rows >= 0).sum()), int(counts[is_lost].sum())
     ignored = frozenset(find_column(text, sheets, "--ignore") for text in ignore)
     dialects = frozenset(sheet.dialect for sheet in sheets.values())
     return Summary(tables, tuple(stated), tuple(declared), matches, ignored, dialects)

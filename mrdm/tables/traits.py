@@ -10,7 +10,7 @@ import numpy as np
 
 from mrdm.logic.traits import Trait
 from mrdm.tables import coder
-from mrdm.tables.cells import Texts
+from mrdm.tables.cells import POWER, Texts
 from mrdm.tables.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST, read_date
 from mrdm.tables.numerals import MARKS, read_number
 
@@ -82,8 +82,12 @@ def number_traits(values: Sequence[Any], own: Texts) -> Iterator[Trait]:
         found = read_number(text, MARKS[0]) or read_number(text, MARKS[1])
         if found is None or found[0].is_infinite():
             yield Trait.ODD_NUMBERS if _NUMBER_LIKE.fullmatch(text) else Trait.STRAYS
+        elif not any(map(str.isdigit, text)):  # $ -
+            yield Trait.ODD_NUMBERS
         elif text.strip("0123456789+-.eE"):
             yield Trait.FORMATTED
+        elif POWER.fullmatch(text):
+            yield Trait.POWERS
 
 
 def date_traits(texts: list[str], others: list[int]) -> Iterator[Trait]:

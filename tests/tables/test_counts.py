@@ -131,15 +131,9 @@ def test_decimals_are_exact_or_reported():
     assert found == [2**53, 2**53 + 1, 0.1, 0.12345678901234568]
 
 
-@pytest.mark.parametrize(
-    ("here", "there"),
-    [
-        (["1e+05", "1.2e+07"], [100_000, 12_000_000]),
-        (["2024-03-01T00:00:00", "2024-03-01T10:00+01:00"], ["2024-03-01", "2024-03-01 09:00:00"]),
-    ],
-)
-def test_a_link_joins_one_value_in_two_spellings(here, there):
-    tables = {"c": pd.DataFrame({"x": here * 2}), "p": pd.DataFrame({"y": there})}
+def test_a_link_joins_ids_as_r_writes_them():
+    ids = {"c": {"x": ["1e+05", "1.2e+07"] * 2}, "p": {"y": [100_000, 12_000_000]}}
+    tables = {name: pd.DataFrame(own) for name, own in ids.items()}
     assert mrdm.load(tables=tables, key="c", links=["c.x=p.y"]).count("c(A), c_x(A,B)") == 4
 
 

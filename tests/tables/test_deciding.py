@@ -29,6 +29,8 @@ def schema_of(**tables):
         ("cases_covid", [10, 20, 35], "number"),
         ("userid", [10, 20, 35], "id"),
         ("preco", ["R$ 5,50", "R$ 1.200,00", "R$ -"], "number"),
+        ("season", ["2008-09", "2009-10", "2019-20"] * 2, "category"),
+        ("month", ["2008-08", "2008-09", "2008-10"], "date"),
         ("name", ["Ann", "Bo", "May"], "text"),
     ],
 )
@@ -63,6 +65,7 @@ def test_roles(title, cells, role):
         ({"tbl_user": {"id": [1, 2]}, "g": {"user_id": [1, 1]}}, "g.user_id=tbl_user.id"),
         ({"people": {"id": [1, 2]}, "g": {"person_id": [1, 1]}}, "g.person_id=people.id"),
         ({"menu": {"price": [10, 20]}, "sale": {"price": [10, 10]}}, ""),
+        ({"shop": {"id": [1, 2]}, "sale": {"shop_id": [0, 0, 0, 2]}}, "sale.shop_id=shop.id"),
         ({"sea": {"name": ["a", "b"]}, "town": {"name": ["a", "a"]}}, ""),
         ({"shop": {"id": [1, 2]}, "sale": {"shop_id": [1, 7, 8]}}, ""),
         ({"rooms": {"id": [1, 2]}, "flat": {"rooms": [1, 1], "n_room": [2, 2]}}, ""),

@@ -221,3 +221,33 @@ def test_new_rows_may_be_below_all_cut_points():
 def test_the_schema_shows_the_way_to_each_table(cli, examples):
     text = cli("schema", examples / "tables", "--key", "loan").stdout
     assert "[tables.branch]  # 3 variables: loan - account - branch" in text
+
+
+@pytest.mark.parametrize("size", [20, 300])
+def test_names_at_many_sites_are_text_and_their_order_does_not_matter(size, tmp_path):
+    from concurrent.futures import ThreadPoolExecutor
+
+    rng = random.Random(size)
+    rows = [(f"n{at}", rng.random(), f"c{at % 20}") for at in range(3 * size)]
+    frame = pd.DataFrame(rows, columns=["who", "x", "clerk"])[["x", "who", "clerk"]]
+    folders = [tmp_path / name for name in "abc"]
+    for at, folder in enumerate(folders):
+        folder.mkdir()
+        frame[at * size :][:size].to_csv(folder / "t.csv", index=False)
+    with ThreadPoolExecutor(1) as threads:
+        first, second = (
+            mrdm.mine(mrdm.Sites(order, key="t"), executor=threads, jobs=1)
+            for order in (folders, folders[::-1])
+        )
+    bias, pooled = first.language.bias, mrdm.load(tables={"t": frame}, key="t")
+    assert (bias, bias.schema) == (second.language.bias, pooled.schema)
+    assert found(first) == found(second) == found(mrdm.mine(pooled, language=first))
+    ((*points,),) = bias.cut_points.values()
+    shares = [(frame["x"] < float(point)).mean() for point in points]
+    assert shares == pytest.approx([0.25, 0.5, 0.75], abs=1 / 256 + 1 / len(frame))
+
+
+def test_two_columns_cannot_share_a_predicate():
+    columns = {"a": {"role": "number"}, "b": {"role": "number", "predicate": "t_a"}}
+    with pytest.raises(ValueError, match="two columns have the predicate t_a"):
+        from_data({"tables": {"t": {"columns": columns}}})

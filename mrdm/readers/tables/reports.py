@@ -9,13 +9,14 @@ from numpy.typing import NDArray
 from mrdm.logic.constants import to_python
 from mrdm.logic.literals import Predicate
 from mrdm.logic.program import Log
-from mrdm.logic.schema import ColumnRole, Link, Schema
+from mrdm.logic.schema import FIRST_YEAR, ColumnRole, Link, Schema
 from mrdm.logic.sheets import Column, Sheet
 from mrdm.runtime.wording import counted
 from mrdm.tables.cells import Spelt
 from mrdm.tables.deciding import is_open
 from mrdm.tables.joins import Join
 from mrdm.tables.numerals import narrow
+from mrdm.tables.roles import NUMBERED_DATES
 
 _MOST_SHOWN = 5
 _MOST_LABELS = 200
@@ -45,6 +46,15 @@ def describe(schema: Schema, sheets: Mapping[str, Sheet], log: Log) -> None:
     for name, title, column in schema.columns():
         if is_open(column):
             log.note(f"{name}.{title} is read as text, since {column.reason}")
+        elif (first := column.spelling.years_from) != FIRST_YEAR:
+            log.note(f"{name}.{title}: years in two digits are read as {first} to {first + 99}")
+        elif column.spelling.zeros and column.role is ColumnRole.CATEGORY:
+            log.note(f"{name}.{title} is read as versions or codes, in which 3.10 is not 3.1")
+    numbered = [
+        f"{name}.{title}" for name, title, one in schema.columns() if one.reason == NUMBERED_DATES
+    ]
+    if numbered:
+        log.note(f"Read as numbers, not as dates: {', '.join(numbered)}. See `mrdm schema`")
 
 
 def unused_columns(schema: Schema, used: set[Predicate]) -> str | None:
@@ -117,7 +127,9 @@ class Reports:
         """Among a few labels, `Paid` beside `paid` is likely a slip. Single letters are codes."""
         first: dict[str, str] = {}
         for text in (str(to_python(one)) for one in constants if one):
-            other = first.setdefault(narrow(text).casefold().rstrip("."), text)
+            other = first.setdefault(
+                (text if text.isascii() else narrow(text)).casefold().rstrip("."), text
+            )
             if other != text and len(text) > 2:
                 self._found["labels that look alike are kept apart"].append(
                     f"{where} ({other[:40]!r} and {text[:40]!r})"

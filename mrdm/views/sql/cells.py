@@ -134,6 +134,8 @@ class Cell:
         if natively:
             return f"{target.raw} = {self.raw}"
         types, both = self._types | target._types, self.column.traits | target.column.traits
+        if Trait.POWERS in both:
+            raise (self if self.has(Trait.POWERS) else target).refusal("ids such as 1e+05")
         if len(types) == 1 and both.isdisjoint(_UNTIDY):
             binary = self.dialect.pick(" COLLATE BINARY", "") * (Trait.TEXT in types)
             test = f"{target.raw} = {self.raw}{binary}"

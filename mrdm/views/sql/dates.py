@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from mrdm.logic.derivations import DatePart
 from mrdm.logic.traits import Trait
-from mrdm.tables.dates import DAY_FIRST, MONTH_FIRST, YEAR_FIRST
+from mrdm.tables.dates import DAY_FIRST, EXCEL, MONTH_FIRST, PLAIN, YEAR_FIRST
 from mrdm.views.sql.dialects import SQLITE, Dialect, Unwritable
 
 if TYPE_CHECKING:
@@ -51,16 +51,20 @@ def moment(cell: "Cell") -> str:
     dialect = cell.dialect
     if cell.is_only(Trait.MOMENTS) and dialect.base != SQLITE:
         return cell.raw
-    layouts = _LAYOUTS | {Trait.IN_ORDER: _ORDERS.get(cell.column.spelling.dates, "")}
+    spelling = cell.column.spelling
+    layouts = _LAYOUTS | {Trait.IN_ORDER: _ORDERS.get(spelling.dates, "")}
     used = [layouts.get(one, "") for one in (*layouts, Trait.COMPACT) if cell.has(one)]
     is_loose = cell.has(Trait.LOOSELY_ZONED) and dialect.base == SQLITE
-    if len({*used}) > 1 or is_loose or cell.has(Trait.ODD_DATES):
+    is_odd = spelling.dates == EXCEL or (spelling.dates == PLAIN and cell.has(Trait.IN_ORDER))
+    if len({*used}) > 1 or is_loose or is_odd or cell.has(Trait.ODD_DATES):
         raise cell.refusal("dates in several or unusual forms, or that do not exist")
     if not used:
         return _iso(cell)
     fields = _fields(cell, used[0]) if used[0] else _compact(cell)
-    year = fields["y"]
-    fields["y"] = f"{year} + CASE WHEN {year} < 69 THEN 2000 WHEN {year} < 100 THEN 1900 ELSE 0 END"
+    year, first = fields["y"], spelling.years_from % 100
+    century = spelling.years_from - first
+    cases = f"WHEN {year} < {first} THEN {century + 100} WHEN {year} < 100 THEN {century}"
+    fields["y"] = f"{year} + CASE {cases} ELSE 0 END"
     listed = ", ".join(fields.get(name, "1" if name == "d" else "0") for name in "ymdHMS")
     built = dialect.pick(
         f"DATETIME(PRINTF('%04d-%02d-%02d %02d:%02d:%02d', {listed}))", f"MAKE_TIMESTAMP({listed})"

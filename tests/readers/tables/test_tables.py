@@ -119,7 +119,7 @@ def test_links_need_the_name_of_an_id(load_csv):
         "day": "date,weather\n5,wet\n6,dry\n",
         "store": "a1,town\n7,ely\n",
     }
-    _, links, unreached, _ = load_csv({"key": "sale"}, **tables).notes
+    _, links, *_, unreached, _ = load_csv({"key": "sale"}, **tables).notes
     assert links == "Links: sale.customer_id=customers.id"
     assert unreached.startswith("Not reached from the key: day, store;")
     for link in ("sale.shop=store.a1", "Store.A1=sale.shop"):

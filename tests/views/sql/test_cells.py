@@ -103,6 +103,16 @@ def test_zones_and_compact_dates(engine, tmp_path):
     engine.check(db, findings(db))
 
 
+def test_years_in_two_digits_and_ids_with_exponents(engine):
+    rows = [(at, f"15/03/{year:02}") for at, year in enumerate([45, 55, 68, 70, 99, 1], 1)]
+    engine.add("t", {"id": "INT", "born": "TEXT"}, rows)
+    engine.add("c", {"t_id": "TEXT"}, [("1e+00",), ("2",), ("2",)])
+    db = mrdm.load(engine.address, key="t")
+    engine.check(db, mrdm.mine(db, min_count=1, max_vars=1))
+    with pytest.raises(mrdm.MrdmError, match=r"c\.t_id holds ids such as"):
+        mrdm.mine(db, min_count=1, max_vars=2).select().to_sql()
+
+
 @pytest.mark.parametrize(
     ("kind", "cells"),
     [("TEXT", ["1.0", " 2", "3", "NULL", "03"]), ("REAL", [1.0, 2.0, 2.5]), ("INT", [1, 3, None])],
@@ -118,6 +128,7 @@ def test_links_between_types(engine, kind, cells):
     "cells",
     [
         ["1.5", "2.5", "3.5", "1,2,3"],
+        ["$1.5", "$2.5", "$3.5", "$ -"],
         ["2024-01-15", "2024-02-15", "2024-03-15", "2024-02-30"],
         ["15/01/2024", "16/01/2024", "Mar 15, 2024", "Mar 16, 2024"],
         ["café", "cafe\u0301", "tea", "tea"],
