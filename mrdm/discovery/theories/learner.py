@@ -120,7 +120,7 @@ class Learner:
         """A finished rung, and the clauses of the theory that stay."""
         credit = math.inf if self.ladder.is_complete else credit
         rungs = [rung for rung, seconds in self.ladder.reached.items() if seconds <= credit]
-        for dropped in range(min(2, len(self.best)) + 1):
+        for dropped in range(min(1 + self.ladder.is_complete, len(self.best)) + 1):
             for given in combinations(self.best, len(self.best) - dropped):
                 yield from ((rung, given) for rung in rungs if (rung, given) not in self.tried)
 
