@@ -14,6 +14,7 @@ SECTIONS = (
     "queries",
     "baskets",
     "findings",
+    "theories",
     "partitions",
     "views",
     "utility",

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.api.database import Database
-from mrdm.api.deriving import derive
+from mrdm.api.deriving import derive, warn_of_the_future
 from mrdm.api.effort import EffortOptions, effort_of, within_memory
 from mrdm.api.heads import arrange, head_of
 from mrdm.api.result import Result
@@ -83,8 +83,7 @@ class Lesson:
 
     def keys(self) -> Relations:
         """With their classes, and no facts."""
-        bias = self.shape.language.bias if self.shape.language else self.data.bias
-        return self.data.relations(len(bias.key.slots), replace(bias, modes=(), cut_points={}))
+        return self.data.keys(self.shape.language.bias if self.shape.language else None)
 
     def learn(
         self,
@@ -102,7 +101,9 @@ class Lesson:
         head, names, labels, order = arrange(mode, names, given, target)
         if not head.has_class and NEG not in np.take(names, labels):
             warn("there are no negative examples, so a theory that holds for anything is the best")
-        largest = self._largest(head, keys, rows, [labels == label for label in order[:-1]])
+        masks = {names[label]: labels == label for label in order[:-1]}
+        targets = [Target(1.0 * own, (name,)) for name, own in masks.items() if own.std()]
+        largest = self._largest(head, keys, rows, targets)
         found = learn_list(
             self._relations(largest.bias, rows),
             largest,
@@ -112,6 +113,8 @@ class Lesson:
             exact=self.exact,
             max_clauses=self.data.program.declared.theory.max_clauses,
         )
+        for step in found.steps:
+            warn_of_the_future(self.data, step.body)
         wrong = np.flatnonzero(found.predicted != labels)
         key = [keys.constants[cell] for cell in keys.keys[wrong[:1]].ravel().tolist()]
         outcome = Outcome(
@@ -132,7 +135,7 @@ class Lesson:
         head: Head,
         keys: Relations,
         rows: NDArray[np.intp] | None,
-        targets: list[NDArray[np.bool_]],
+        targets: list[Target],
     ) -> Language:
         """Its cut points come from these keys alone, and no mode calls the head."""
         program, shape, bounds = self.data.program, self.shape, self.data.program.declared.theory
@@ -151,8 +154,7 @@ class Lesson:
             few = max(min(largest.max_vars, DEFAULT_MAX_VARS), len(bias.key.slots))
             bias = training_bias(self.data, rows, few)
         if has_full_language(program) and not shape.language:
-            own_targets = [Target(one.astype(float), ("",)) for one in targets[-_MOST_TARGETS:]]
-            bias = derive(self.data, bias, keys.keys, own_targets).bias
+            bias = derive(self.data, bias, keys.keys, targets[-_MOST_TARGETS:]).bias
         needs, own_head = Definitions(program, bias, 1).needs, head.mode.predicate
         modes = [m for m in bias.modes if own_head not in {m.predicate, *needs(m.predicate)}]
         is_recursive = bounds.wants_recursion or len(modes) < len(bias.modes)

@@ -3,14 +3,16 @@
 import random
 
 import numpy as np
+from numpy.typing import NDArray
 
 from mrdm.discovery.theories.pool import Bits, Chosen, Pool, Task, counts
 from mrdm.runtime.budget import Budget
 
 _CAUTIONS = 1, 1, 1.5, 2, 4, 16  # what a false positive weighs while clauses are added
+_OVERTIME = 0.1  # seconds, in which to use what a search has found at the last moment
 
 
-def choose(pool: Pool, task: Task, start: Chosen, tries: int, budget: Budget) -> Chosen:
+def choose(pool: Pool, task: Task, start: Chosen, tries: float, budget: Budget) -> Chosen:
     """A theory that costs no more than `start`. It ends after `tries` that bring nothing."""
     is_useful = pool.useful(task)
     is_useful[list(start)] = True
@@ -18,20 +20,23 @@ def choose(pool: Pool, task: Task, start: Chosen, tries: int, budget: Budget) ->
     if not len(places):
         return ()
     cover = _Cover(pool.sets.bits[places], pool.sizes[places], task)
-    best = current = cover.trimmed(np.searchsorted(places, start).tolist())
+    first = np.searchsorted(places, start).tolist()
+    best = current = cover.trimmed(cover.grown(first, 1, False, []))
     least = cost = cover.cost(best)
     chance, failures = random.Random(len(pool)), 0
-    afresh = [(1, False), (1, True), (_CAUTIONS[-1], False)]
-    while afresh or (failures < tries and budget.seconds_left() > 0):
-        if afresh:
-            trial = cover.grown([], *afresh.pop(), [])
+    # Always: each clause's best replacement, and three covers from nothing.
+    moves = [([one for one in first if one != old], 1.0, False) for old in first]
+    moves += [([], 1, False), ([], 1, True), ([], _CAUTIONS[-1], False)]
+    while (moves or failures < tries) and budget.seconds_left() > -_OVERTIME * bool(moves):
+        if moves:
+            trial = cover.grown(*moves.pop(), [])
         else:
             dropped = chance.sample(current, min(len(current), chance.randint(1, 3)))
             kept = [clause for clause in current if clause not in dropped]
             barred = dropped[: chance.randint(0, 1)]
             trial = cover.grown(kept, chance.choice(_CAUTIONS), chance.random() < 0.5, barred)
+            failures += 1
         trial = cover.trimmed(trial)
-        failures += 1
         if (own := cover.cost(trial)) <= max(cost, least + 1):
             current, cost = trial, own
         if own < least:
@@ -40,7 +45,7 @@ def choose(pool: Pool, task: Task, start: Chosen, tries: int, budget: Budget) ->
 
 
 class _Cover:
-    def __init__(self, bits: Bits, sizes: np.typing.NDArray[np.int64], task: Task) -> None:
+    def __init__(self, bits: Bits, sizes: NDArray[np.int64], task: Task) -> None:
         self.sizes, self.weight = sizes, task.weight
         self.most = task.max_clauses or len(sizes)
         self.wanted = int(task.positives.sum())

@@ -22,13 +22,14 @@ from mrdm.discovery.theories.candidates import Candidates, Cheapest, Undominated
 from mrdm.discovery.theories.choice import choose
 from mrdm.discovery.theories.ladder import Ladder, Rung
 from mrdm.discovery.theories.pool import Chosen, Mask, Pool, Task, key_rows
-from mrdm.discovery.theories.proof import MOST_CLAUSES, Proof
+from mrdm.discovery.theories.proof import MOST_CLAUSES, MOST_KEYS, Proof
 from mrdm.discovery.theories.sample import Sample
 from mrdm.errors import LimitError, TimeLimitError
 from mrdm.logic.language import MAX_LITERALS, Language
 from mrdm.logic.relations import Relations
 from mrdm.matching.coverage import coverage
 from mrdm.queries.encoding import Encoding, encode
+from mrdm.runtime.threads import run_threads
 from mrdm.search.run import Effort, Found, Search
 from mrdm.storage.header import Header
 from mrdm.storage.queries import QuerySet
@@ -136,35 +137,54 @@ class Learner:
             return None, seconds if isinstance(error, TimeLimitError) else math.inf
         seconds = time.monotonic() - started
         if len(self.pool) > before:
-            self._adopt(choose(self.pool, self.own, self.best, _QUICK_TRIES, self.budget))
+            self._choose(_QUICK_TRIES)
         return None if objective.is_late else found, seconds
 
     def _prove(self) -> bool:
         """Whether no theory costs less. False means that the theory or the sample has changed."""
-        if self._adopt(choose(self.pool, self.own, self.best, _THOROUGH_TRIES, self.budget)):
+        if self._choose(_THOROUGH_TRIES):
             return False
         if self.sample.take_in(self.task.errors(self.known.covered(self.best))):
             self._resample()
             return False
         cost, left = self.pool.cost(self.best, self.own), self.budget.seconds_left()
         is_incomplete = self.task.exact and self.own.errors(self.pool.covered(self.best)).any()
-        if is_incomplete and not self.task.max_clauses:  # then the size does not matter
-            before = self.best, len(self.known)
-            if not self._seek(self.ladder.top, self.best, left)[0]:
-                raise TimeLimitError("stopped: no time for a proof")
-            return before == (self.best, len(self.known))
-        objective = Undominated(self.own, self.pool, cost)
-        self._search(self.ladder.top, objective, self.budget.seconds_left() / 2)
-        if len(self.pool) >= MOST_CLAUSES:
-            raise LimitError("stopped: too many clauses")
-        proof = Proof(self.pool, self.own, cost)
+        if is_incomplete and not self.task.max_clauses:  # the question is then whether any is exact
+            cheapest = Cheapest(self.own.beyond(self.pool.covered(self.best)), self.pool)
+            self._search(self.ladder.top, cheapest, left)
+            if self._choose(0):
+                return False
+            is_late = cheapest.is_late
+        else:
+            undominated = Undominated(self.own, self.pool, cost)
+            self._search(self.ladder.top, undominated, left / 2)
+            if is_late := undominated.is_late:
+                self._choose(math.inf)
+            else:
+                is_sample = self.pool is not self.known
+                better, is_late = self._branch_and_bound(cost)
+                if better is not None and self._adopt(better) and is_sample:
+                    return False
+        if is_late:
+            raise TimeLimitError("stopped: there is no time for a proof")
+        return True
+
+    def _branch_and_bound(self, cost: int) -> tuple[Chosen | None, bool]:
+        """The best theory of the pool if it costs less, and whether the time ran out first."""
+        if len(self.pool) >= MOST_CLAUSES or len(self.keys) >= MOST_KEYS:
+            raise LimitError("stopped: there are too many clauses or keys for a proof")
+        proof, found = Proof(self.pool, self.own, cost), list[Chosen | None]()
         with _late_after(self.budget.seconds_left(), proof):
-            better = proof.run()
-        if better is not None:
-            self._adopt(better)
-        if objective.is_late or proof.is_late:
-            raise TimeLimitError("stopped: no time for a proof")
-        return better is None or self.pool is self.known
+            run_threads(
+                [lambda: found.append(proof.run())],
+                stop=lambda: None if found else setattr(proof, "is_late", True),
+                found=int,
+                budget=self.budget.within(math.inf),
+            )
+        return found[0], proof.is_late
+
+    def _choose(self, tries: float) -> bool:
+        return self._adopt(choose(self.pool, self.own, self.best, tries, self.budget))
 
     def _search(self, rung: Rung, objective: Candidates, seconds: float) -> Found:
         """Add to the pool what the objective keeps in this time."""
@@ -204,7 +224,7 @@ class Learner:
         useful = self.known.useful(self.task)
         starts = self.best, tuple(clause for clause in checked if useful[clause])
         start = min(starts, key=lambda chosen: self.known.cost(chosen, self.task))
-        self.best = choose(self.known, self.task, start, _QUICK_TRIES, self.budget)
+        self.best = choose(self.known, self.task, start, 0, self.budget)
         self.sample.take_in(self.task.errors(self.known.covered(checked)))
         self._resample()
         return True
@@ -216,7 +236,11 @@ class Learner:
         sources, indexes = self.pool.places[new].T
         for source in np.unique(sources).tolist():
             queries = self.pool.sources[source].take(indexes[sources == source])
-            cells = coverage(queries, self.relations, jobs=self.effort.jobs)
+            used = {
+                queries.labels[label].predicate for label in queries.literals[queries.members, 0]
+            }
+            tables = {m: table for m, table in self.relations.tables.items() if m.predicate in used}
+            cells = coverage(queries, replace(self.relations, tables=tables), jobs=self.effort.jobs)
             masks = cells.dense(0, len(self.task.positives), len(queries)).T.astype(bool)
             rows = key_rows(masks, self.pool.sets.sizes[new[sources == source]])
             places += self.known.add(queries, rows).tolist()

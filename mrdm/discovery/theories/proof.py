@@ -13,13 +13,10 @@ from cython import Py_ssize_t, bint, cast, double, longlong, p_ulonglong, ulongl
 from cython.cimports.mrdm.runtime.bits import bit_count, lowest_bit
 from cython.cimports.mrdm.runtime.buffers import sort_words
 
-from mrdm.discovery.theories.pool import packed, unpacked
-
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
 
-_CELLS_AT_ONCE = 1 << 24
-MOST_CLAUSES = 1 << 22
+MOST_CLAUSES, MOST_KEYS = 1 << 22, 1 << 20  # that the bits of a rank can hold
 
 
 class Proof:
@@ -36,12 +33,10 @@ class Proof:
         self.bound, self.weight = bound, task.weight
         self.most = task.max_clauses or len(pool)
         self.places = np.flatnonzero(pool.useful(task) & (pool.scores(task)[1] < bound))
-        parts = 1 + len(self.places) * pool.sets.keys // _CELLS_AT_ONCE
-        chunks = np.array_split(pool.sets.bits[self.places], parts)
-        rows = [_sorted_out(unpacked(chunk, pool.sets.keys), task) for chunk in chunks]
-        self.rows = Buffer.of(np.concatenate(rows), np.uint64)
-        self.open = Buffer.of(_sorted_out(np.ones((1, pool.sets.keys), bool), task), np.uint64)
-        self.width, self.hit_words = self.open.size, (task.positives.sum() + 63) // 64
+        bits = pool.sets.bits[self.places]
+        self.rows = Buffer.of(np.hstack([bits & own for own in task.bits]), np.uint64)
+        self.open = Buffer.of(np.hstack(task.bits), np.uint64)
+        self.width, self.hit_words = self.open.size, self.open.size // 2
         self.sizes = Buffer.of(pool.sizes[self.places])
         self.ranked = Buffer.of(np.arange(len(self.places)), np.uint64)
         self.floors = Buffer.of(np.zeros(len(self.places)), np.float64)
@@ -154,10 +149,6 @@ class Proof:
             self.floors.push_double(spent + size + (entry >> 43) + total - before)
             total += after - before
         return 0
-
-
-def _sorted_out(masks: Any, task: Any) -> Any:
-    return np.hstack([packed(masks[:, task.positives]), packed(masks[:, task.negatives])])
 
 
 @cython.cfunc
