@@ -65,7 +65,7 @@ def planted(seed):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_best_theory_has_the_least_cost(seed, way, monkeypatch):
     if way == "on a sample":
-        for name, value in ("_ALL_UP_TO", 0), ("_OF_EACH_KIND", 3), ("_ERRORS_AT_ONCE", 1):
+        for name, value in ("_LARGEST_SHARE", 1), ("_OF_EACH_KIND", 3), ("_ERRORS_AT_ONCE", 1):
             monkeypatch.setattr(sample, name, value)
     case, longest, sizes, positives = planted(seed)
     database = mrdm.load(text=case.text)

@@ -118,9 +118,15 @@ class Learner:
             self.ladder.fail(rung, seconds)
 
     def _untried(self, credit: float) -> Iterator[tuple[Rung, Chosen]]:
-        """A finished rung, and the clauses of the theory that stay."""
-        credit = math.inf if self.ladder.is_complete else credit
-        rungs = [rung for rung, seconds in self.ladder.reached.items() if seconds <= credit]
+        """A finished rung that holds the theory, and the clauses that stay."""
+        own = self.known.sets.take(self.best)
+        variables, literals = own.variables.max(initial=0), own.lengths.max(initial=0)
+        rungs = [
+            rung
+            for rung, seconds in self.ladder.reached.items()
+            if self.ladder.is_complete
+            or (seconds <= credit and rung.variables >= variables and rung.literals >= literals)
+        ]
         for dropped in range(min(1 + self.ladder.is_complete, len(self.best)) + 1):
             for given in combinations(self.best, len(self.best) - dropped):
                 yield from ((rung, given) for rung in rungs if (rung, given) not in self.tried)

@@ -6,9 +6,9 @@ from numpy.typing import NDArray
 from mrdm.discovery.theories.pool import Mask, Task
 from mrdm.search.objective import key_numbers
 
-_ALL_UP_TO = 2000
-_OF_EACH_KIND = 400
-_ERRORS_AT_ONCE = 100
+_OF_EACH_KIND = 150
+_ERRORS_AT_ONCE = 50
+_LARGEST_SHARE = 0.4  # beyond this it takes all keys, which saves checking clauses on the others
 
 
 class Sample:
@@ -17,7 +17,7 @@ class Sample:
     def __init__(self, task: Task) -> None:
         self._task = task
         self._order = np.argsort(key_numbers(len(task.positives)))
-        self.has = np.full(len(self._order), len(self._order) <= _ALL_UP_TO)
+        self.has = np.zeros(len(self._order), bool)
         self._take_both(_OF_EACH_KIND)
 
     @property
@@ -41,3 +41,4 @@ class Sample:
 
     def _take(self, among: Mask, count: int) -> None:
         self.has[self._order[(among & ~self.has)[self._order]][:count]] = True
+        self.has |= self.has.mean() > _LARGEST_SHARE
