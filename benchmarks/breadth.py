@@ -32,19 +32,19 @@ def rows(_: Path, scratch: Path) -> Iterator[Row]:
         def mine(size: int, folder: Path, shape=shape, title=title) -> Steps:
             yield f"`mine`: {title}", _mine(shapes.write(shape, size, folder), folder)
 
-        (row,) = _scaled("Shapes", mine, size, scratch)
+        (row,) = scaled("Shapes", mine, size, scratch)
         yield row
         if row.ours.seconds > 5:
             data = shapes.write(shape, size, scratch)
-            alone = _mrdm("mine", data, "--jobs", 1, "-o", scratch / "alone.jsonl")
+            alone = command("mine", data, "--jobs", 1, "-o", scratch / "alone.jsonl")
             _same_queries(scratch / "alone.jsonl", scratch / "mine-10" / "result.jsonl")
             yield two_threads("the same", row.ours, alone)._replace(section=row.section)
-    yield from _scaled("Features, on a star schema of a million facts", _features, 10**6, scratch)
-    yield from _scaled("Readers, on a million sales or cars", _readers, 10**6, scratch)
-    yield from _scaled("Itemsets, on a million sold items", _itemsets, 10**6, scratch)
+    yield from scaled("Features, on a star schema of a million facts", _features, 10**6, scratch)
+    yield from scaled("Readers, on a million sales or cars", _readers, 10**6, scratch)
+    yield from scaled("Itemsets, on a million sold items", _itemsets, 10**6, scratch)
 
 
-def _scaled(
+def scaled(
     section: str, steps: Callable[[int, Path], Steps], size: int, scratch: Path
 ) -> Iterator[Row]:
     folders = [scratch / f"{steps.__name__}-{scale}" for scale in (1, 10)]
@@ -56,17 +56,17 @@ def _scaled(
         yield Row(section, title, large, f"at most {MOST_GROWTH}×", "a tenth of it", small, met)
 
 
-def _mrdm(*arguments: object) -> Timing:
+def command(*arguments: object) -> Timing:
     return run([MRDM, *arguments])
 
 
-def _python(code: str) -> Timing:
+def python(code: str) -> Timing:
     return run([sys.executable, "-c", f"import mrdm\n{code}"])
 
 
 def _mine(data: Path, folder: Path, *options: object) -> Timing:
-    timing = _mrdm("mine", data, *options, "-o", folder / "result.jsonl")
-    _mrdm("verify", data, *options, "--result", folder / "result.jsonl", "--sample", 3)
+    timing = command("mine", data, *options, "-o", folder / "result.jsonl")
+    command("verify", data, *options, "--result", folder / "result.jsonl", "--sample", 3)
     return timing
 
 
@@ -83,44 +83,44 @@ def _features(size: int, folder: Path) -> Steps:
         ":- modeb(*, buys(+customer, #category)).\n"
         "buys(C, K) :- sale(C, S), product(S, P), category(P, K), \\+ channel(S, 0).\n"
     )
-    yield "`mine`, with a rule", _mrdm("mine", data, rules, "--max-vars", 2)
-    yield "`query`", _mrdm("query", data, "-q", "customer(C), sale(C,S), store(S,T), region(T,1)")
-    yield "`verify --sample 20`", _mrdm("verify", data, "--result", result, "--sample", 20)
-    yield "`split`", _mrdm("split", data, "--parts", 2, "-o", folder / "parts")
+    yield "`mine`, with a rule", command("mine", data, rules, "--max-vars", 2)
+    yield "`query`", command("query", data, "-q", "customer(C), sale(C,S), store(S,T), region(T,1)")
+    yield "`verify --sample 20`", command("verify", data, "--result", result, "--sample", 20)
+    yield "`split`", command("split", data, "--parts", 2, "-o", folder / "parts")
     parts = sorted((folder / "parts").iterdir())
     mined, answers = ([folder / f"{name}{n}" for n in (1, 2)] for name in ("mined", "answer"))
     for part, output in zip(parts, mined, strict=True):
-        _mrdm("mine", part, "-o", output)
+        command("mine", part, "-o", output)
     request = folder / "request"
-    yield "`request`, API", _python(f"mrdm.request({list(map(str, mined))}).save('{request}')")
-    _mrdm("answer", parts[0], "--request", request, "-o", answers[0])
-    yield "`answer`", _mrdm("answer", parts[1], "--request", request, "-o", answers[1])
-    timing = _mrdm("merge", *answers, "-o", folder / "merged")
+    yield "`request`, API", python(f"mrdm.request({list(map(str, mined))}).save('{request}')")
+    command("answer", parts[0], "--request", request, "-o", answers[0])
+    yield "`answer`", command("answer", parts[1], "--request", request, "-o", answers[1])
+    timing = command("merge", *answers, "-o", folder / "merged")
     _same_queries(folder / "merged", result)
     yield "`merge`", timing
-    timing = _mrdm("mine", data, "--partitions", 8, "-o", folder / "merged")
+    timing = command("mine", data, "--partitions", 8, "-o", folder / "merged")
     _same_queries(folder / "merged", result)
     yield "`mine --partitions 8`", timing
-    yield "`show`", _mrdm("show", result)
-    yield "`rules`", _mrdm("rules", result)
-    yield "`lattice`", _mrdm("lattice", result, "-o", folder / "lattice.html")
-    yield "`features`", _mrdm("features", data, "--result", result, "-o", folder / "table.arff")
+    yield "`show`", command("show", result)
+    yield "`rules`", command("rules", result)
+    yield "`lattice`", command("lattice", result, "-o", folder / "lattice.html")
+    yield "`features`", command("features", data, "--result", result, "-o", folder / "table.arff")
     code = f"r = mrdm.read_result('{result}'); list(r); r.to_frame(); r.save('{folder}/copy')"
-    timing = _python(code)
+    timing = python(code)
     _same_queries(folder / "copy", result)
     yield "read, list and save, API", timing
     code = f"import mrdm.sklearn as s; db = mrdm.load('{data}')\n"
-    yield "the transformer", _python(code + "s.QueryFeatures(db).fit_transform(s.examples(db)[0])")
+    yield "the transformer", python(code + "s.QueryFeatures(db).fit_transform(s.examples(db)[0])")
 
 
 def _readers(size: int, folder: Path) -> Steps:
     tables = _write_tables(size, folder)
     options = ["--key", "customer", "--max-vars", 3]
-    yield "CSV", _mrdm("mine", tables, *options, "-o", folder / "csv")
-    timing = _mrdm("mine", folder / "shop.sqlite", *options, "-o", folder / "sqlite")
+    yield "CSV", command("mine", tables, *options, "-o", folder / "csv")
+    timing = command("mine", folder / "shop.sqlite", *options, "-o", folder / "sqlite")
     _same_queries(folder / "sqlite", folder / "csv")
     yield "SQLite", timing
-    timing = _python(
+    timing = python(
         "import pandas, pathlib\n"
         f"files = sorted(pathlib.Path('{tables}').iterdir())\n"
         "frames = {file.stem: pandas.read_csv(file) for file in files}\n"
@@ -133,7 +133,7 @@ def _readers(size: int, folder: Path) -> Steps:
         for file, lines in files.items():
             with (folder / name / file).open("w") as stream:
                 stream.writelines(f"{line}\n" for line in lines())
-        yield name, _mrdm("mine", folder / name, "-o", folder / f"{name}.jsonl")
+        yield name, command("mine", folder / name, "-o", folder / f"{name}.jsonl")
         _same_queries(folder / f"{name}.jsonl", folder / "Aleph.jsonl")
 
 
@@ -215,10 +215,10 @@ def _itemsets(size: int, folder: Path) -> Steps:
             for row in range(size // 4):
                 file.write(f"{row // 8},item {shapes.skewed(2000, rng)},{rng.randint(1, 30)}\n")
     threshold, patterns = ["--min-utility", size // 200], [p.with_suffix(".txt") for p in sources]
-    yield "`utility mine`, four sources", _mrdm("utility", "mine", *sources, *threshold)
-    yield "`utility mine --top-k 1000`", _mrdm("utility", "mine", sources[0], "--top-k", 1000)
+    yield "`utility mine`, four sources", command("utility", "mine", *sources, *threshold)
+    yield "`utility mine --top-k 1000`", command("utility", "mine", sources[0], "--top-k", 1000)
     for source, output in zip(sources, patterns, strict=True):
-        _mrdm("utility", "mine", source, *threshold, "-o", output)
+        command("utility", "mine", source, *threshold, "-o", output)
     vote = [*threshold, "--min-vote", 0.5]
-    yield "`utility synthesize`", _mrdm("utility", "synthesize", *patterns, *vote)
-    yield "`utility compare`", _mrdm("utility", "compare", *sources, *vote)
+    yield "`utility synthesize`", command("utility", "synthesize", *patterns, *vote)
+    yield "`utility compare`", command("utility", "compare", *sources, *vote)

@@ -3,7 +3,7 @@
 import os
 import platform
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import date
 from itertools import groupby
 from operator import attrgetter
@@ -13,8 +13,9 @@ from benchmarks.measure import Row, Timing
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 PLOT = PAGE.parent / "images" / "benchmarks.svg"
-_START, _END = "<!-- make bench: start -->\n", "<!-- make bench: end -->"
-_PEERS = ("Gaston", "SPMF")
+_RACED = ("Gaston", "SPMF", "TopKWY", "FP-growth", "pyfim")
+_PEERS = (*_RACED, "Popper", "Aleph", "SWI-Prolog")
+_IN_FULL = ("Findings", "Theories", "Prediction", "Answers that multiply")
 
 
 def line(row: Row) -> str:
@@ -25,14 +26,41 @@ def line(row: Row) -> str:
 
 
 def write(rows: Sequence[Row]) -> None:
-    lines = [f"Measured on {date.today()}: {_machine()}.", ""]
-    lines += ["| Case | mrdm | Beside it | Its time / ours | Target |", "|---|---|---|--:|---|"]
+    """The comparisons to peers and the headline sections in full, and a line for each other."""
+    beside = [row for row in rows if row.peer.startswith(_PEERS)]
+    own = [row for row in rows if row not in beside]
+    tables = {
+        "peers": [f"Measured on {date.today()}: {_machine()}.", "", *_table(beside)],
+        "targets": _table([row for row in own if row.section in _IN_FULL]),
+        "checks": ["| Checks | Met | Missed |", "|---|--:|---|", *_summaries(own)],
+    }
+    text = PAGE.read_text("utf-8")
+    for name, lines in tables.items():
+        start, end = f"<!-- make bench: {name} -->\n", "<!-- make bench: end -->"
+        before, rest = text.split(start)
+        text = before + start + "".join(f"{one}\n" for one in lines) + rest[rest.index(end) :]
+    PAGE.write_text(text, "utf-8")
+    _plot([row for row in beside if row.peer.startswith(_RACED)])
+
+
+def _table(rows: Sequence[Row]) -> list[str]:
+    lines = ["| Case | mrdm | Beside it | Its time / ours | Target |", "|---|---|---|--:|---|"]
     for section, own in groupby(rows, attrgetter("section")):
         lines += [f"| **{section}** | | | | |", *map(line, own)]
-    before, rest = PAGE.read_text("utf-8").split(_START)
-    table = "\n".join(lines)
-    PAGE.write_text(f"{before}{_START}{table}\n{rest[rest.index(_END) :]}", "utf-8")
-    _plot([row for row in rows if row.peer.startswith(_PEERS)])
+    return lines
+
+
+def _summaries(rows: Sequence[Row]) -> Iterator[str]:
+    checks = (row for row in rows if row.section not in _IN_FULL and row.met is not None)
+    for section, group in groupby(checks, attrgetter("section")):
+        own = list(group)
+        missed = [f"{row.case} ({_outcome(row)}; {row.target})" for row in own if not row.met]
+        yield f"| {section} | {len(own) - len(missed)} of {len(own)} | {'; '.join(missed)} |"
+
+
+def _outcome(row: Row) -> str:
+    other = f" against {row.theirs.seconds:,.2f} s" if row.theirs else ""
+    return _figures(row.ours) + other
 
 
 def _figures(timing: Timing) -> str:
