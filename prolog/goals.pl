@@ -8,7 +8,8 @@ with one clause for each goal that is allowed, so no term of a user's is ever ca
 :- meta_predicate call_goal(1, 1, ?, +).
 
 %!  call_goal(:Plain, :Tabled, ?Closure, +Extra)
-%   Call Closure with the Extra arguments. Tabled dispatches it, unless it commits to an answer.
+%   Call Closure with the Extra arguments. Tabled dispatches it, unless it commits to an answer or
+%   asks that there be none, which a table that is still being filled cannot tell.
 call_goal(Plain, Tabled, Closure, Extra) :-
     (   \+ callable(Closure)
     ->  must_be(callable, Closure)
@@ -54,7 +55,7 @@ rewritten(Goal, Plain, Inner, Safe) :-
     ;   Goal = _^Scope
     ->  rewritten(Scope, Plain, Inner, Safe)
     ;   Goal =.. [Name|Goals],
-        ( memberchk(Name, [!, ->]) -> Inner = Plain ; true ),
+        ( memberchk(Name, [!, ->, *->, \+]) -> Inner = Plain ; true ),
         each_rewritten(Goals, Plain, Inner, Safes),
         Safe =.. [Name|Safes]
     ).
