@@ -25,7 +25,7 @@ from mrdm.logic.language import Language
 from mrdm.logic.relations import Relations
 from mrdm.logic.schema import Schema
 from mrdm.logic.threshold import DEFAULT_THRESHOLD, Threshold, default_threshold
-from mrdm.partitions.pipeline import Plan, Site, mine_sites
+from mrdm.partitions.pipeline import Settings, Site, mine_sites
 from mrdm.partitions.splitting import split_relations
 from mrdm.readers.tables.reports import unused_columns
 from mrdm.readers.tables.schemas import sheets_of, survey
@@ -136,7 +136,9 @@ class Distributor:
         threshold = reader.threshold
         local = threshold._replace(least=math.ceil(threshold.least / len(paths)))
         with open_workers(min(self._jobs, len(paths)), self.cluster) as workers:
-            plan = self._plan(local, threshold, replace(self.effort, progress=None), workers)
+            settings = self._settings(
+                local, threshold, replace(self.effort, progress=None), workers
+            )
             relay = Relay(workers)
 
             def mined(reader: _SiteReader) -> Result:
@@ -145,7 +147,7 @@ class Distributor:
                     for given, own in zip(sites.paths, paths, strict=True)
                 ]
                 counts: list[int] = []
-                outcome = mine_sites(loaders, plan, relay, counts)
+                outcome = mine_sites(loaders, settings, relay, counts)
                 note = (
                     "Each site's keys count separately, even where they have the same name: "
                     + " + ".join(f"{count:,}" for count in counts)
@@ -179,8 +181,8 @@ class Distributor:
                     (f"part {number}", partial(_given, part.relations, language))
                     for number, part in enumerate(cut, 1)
                 ]
-                plan = self._plan(local, threshold, effort, workers)
-                queries, stats = mine_sites(loaders, plan, workers)
+                settings = self._settings(local, threshold, effort, workers)
+                queries, stats = mine_sites(loaders, settings, workers)
             finally:
                 ended.set()
         return Result(replace(queries, header=header), stats, relations.files)
@@ -189,15 +191,15 @@ class Distributor:
     def _jobs(self) -> int:
         return self.effort.jobs or cores()
 
-    def _plan(
+    def _settings(
         self, local: Threshold, threshold: Threshold, effort: Effort, workers: Workers
-    ) -> Plan:
+    ) -> Settings:
         """A cluster runs a task on each of its threads. Here, the last merge has all the cores."""
         if self.cluster:
             effort = replace(effort, jobs=effort.jobs or 1, progress=stop_if_abandoned)
-            return Plan(local, threshold, effort, effort)
+            return Settings(local, threshold, effort, effort)
         mining = replace(effort, jobs=max(1, self._jobs // workers.count))
-        return Plan(local, threshold, mining, effort)
+        return Settings(local, threshold, mining, effort)
 
     def _tick(self, ended: Event, found: int) -> None:
         """Ctrl-C reaches only the main thread, so the searches on the others ask here."""

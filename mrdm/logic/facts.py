@@ -89,7 +89,9 @@ class Facts:
             self._is_valued = np.pad(self._is_valued, (0, new))
         missing = np.unique(numbers[~self._is_valued[numbers]], return_counts=True)[0]
         if len(missing):
-            self._values[missing] = list(map(_as_float, self.spell(missing)))
+            self._values[missing] = self._lexicon.decimals(missing)
+            others = missing[np.isnan(self._values[missing])]
+            self._values[others] = list(map(_as_float, self.spell(others)))
             self._is_valued[missing] = True
         return self._values[numbers]
 

@@ -11,16 +11,16 @@ from mrdm.errors import LimitError
 from mrdm.logic.relations import Relations
 from mrdm.matching.covering import Intersector, Pieces, Prover, Untangler, transpose
 from mrdm.matching.instance import Instance
+from mrdm.matching.joining import FlatSubgoals, Join
 from mrdm.matching.matcher import Matcher
 from mrdm.matching.pack import Pack
-from mrdm.matching.planning import Plan
-from mrdm.matching.solving import FlatPlan, Solver
+from mrdm.matching.subgoals import Factoriser
 from mrdm.queries.encoding import Encoding, encode, scope_slots
 from mrdm.runtime.buffers import Buffer
 from mrdm.runtime.chunks import Worker, hire, in_chunks, parts
 from mrdm.storage.queries import QuerySet
 
-# A piece that would make more, over all keys, is counted by a plan and not listed by a pack.
+# A piece that would make more, over all keys, is factorised and not listed by a pack.
 BINDINGS_PER_FACT = 16
 
 
@@ -58,19 +58,19 @@ def coverage(
     facts, scoped, keys = _facts_and_keys(queries, encoding)
     size, instance = len(encoding.keys), Instance.of(alphabet, facts, encoding.objects, scoped)
     fans, frequencies = instance.fans(), np.bincount(facts[:, 0], minlength=len(queries.labels))
-    plan = Plan(queries, fans, counting=counts)
+    factoriser = Factoriser(queries, fans, counting=counts)
     most_bindings = BINDINGS_PER_FACT * len(facts) / max(size, 1)
-    pieces = Pieces(queries, partial(Pack, alphabet, frequencies, fans), plan, most_bindings)
+    pieces = Pieces(queries, partial(Pack, alphabet, frequencies, fans), factoriser, most_bindings)
     for part in parts(0, len(queries)):
         pieces.add(*part)
     pieces.seal()
-    flat_plan = FlatPlan(plan, facts)
+    subgoals = FlatSubgoals(factoriser, facts)
 
-    def prover(pack: Pack, planned: dict[int, int]) -> Prover:
+    def prover(pack: Pack, factorised: dict[int, int]) -> Prover:
         matcher = Matcher(pack, instance, distinct, counts)
-        return Prover(matcher, Solver(flat_plan, counts), keys, Buffer.of(list(planned.items())))
+        return Prover(matcher, Join(subgoals, counts), keys, Buffer.of(list(factorised.items())))
 
-    held = _lines(lambda: prover(pieces.pack, pieces.planned), size, jobs)
+    held = _lines(lambda: prover(pieces.pack, pieces.factorised), size, jobs)
     cells = held.transposed(pieces.size).buffers()
     del held
     covered = _lines(lambda: Intersector(pieces, *cells), len(queries), jobs).transposed(size)

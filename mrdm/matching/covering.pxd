@@ -2,7 +2,7 @@ cimport cython
 from mrdm.runtime.buffers cimport Buffer, data_of
 from mrdm.queries.flat cimport FlatQueries
 from mrdm.matching.subqueries cimport Subqueries
-from mrdm.matching.solving cimport Solver
+from mrdm.matching.joining cimport Join
 from mrdm.matching.matcher cimport Matcher
 from mrdm.matching.pack cimport Pack
 
@@ -15,8 +15,8 @@ cdef class Pieces:
     cdef Buffer starts, numbers, tips
     cdef bint distinct
     cdef readonly bint is_tangled
-    cdef readonly dict planned
-    cdef object plan
+    cdef readonly dict factorised
+    cdef object factoriser
     cdef Pack trial
     cdef double most_bindings
 
@@ -27,8 +27,8 @@ cdef class Pieces:
 cdef class Prover:
     cdef readonly tuple matchers
     cdef Matcher matcher
-    cdef Solver solver
-    cdef Buffer keys, planned
+    cdef Join join
+    cdef Buffer keys, factorised
 
     cdef int prove(self, int key) except -1 nogil
     cdef double answers(self, int tip) except? -1 nogil

@@ -7,7 +7,7 @@ the keys that all its pieces have. Under `distinct`, pieces may compete for obje
 queries are then matched as wholes, on those keys.
 
 A pack shares the most work among queries, but lists their answers. So a piece or a whole that would
-have too many goes into a plan instead. `Pieces` makes that choice.
+have too many is factorised instead. `Pieces` makes that choice.
 """
 
 from collections.abc import Callable
@@ -19,9 +19,9 @@ from cython import Py_ssize_t, bint, cast, double, p_double, p_int, p_longlong, 
 from cython.cimports.mrdm.runtime.bits import lowest_bit
 
 if not cython.compiled:
+    from mrdm.matching.joining import Join
     from mrdm.matching.matcher import Matcher
     from mrdm.matching.pack import Pack
-    from mrdm.matching.solving import Solver
     from mrdm.matching.subqueries import Subqueries
     from mrdm.queries.flat import FlatQueries
     from mrdm.runtime.buffers import Buffer, data_of
@@ -30,7 +30,7 @@ if not cython.compiled:
 class Pieces:
     """Query i is made of the pieces `numbers[starts[i]:starts[i + 1]]`.
 
-    A piece is in `pack`, or else `planned` has a subgoal and then its number. A tangled query ends
+    A piece is in `pack`, or else `factorised` has its number by its subgoal. A tangled query ends
     at node `tips[i]` of the pack `wholes`, or is the subgoal `~tips[i]`. For any other that is 0.
     """
 
@@ -39,14 +39,18 @@ class Pieces:
     is_tangled: bint
 
     def __init__(
-        self, queries: Any, make_pack: Callable[[], Pack], plan: Any, most_bindings: double
+        self, queries: Any, make_pack: Callable[[], Pack], factoriser: Any, most_bindings: double
     ) -> None:
         self.pack, self.wholes, self.trial = make_pack(), make_pack(), make_pack()
-        self.plan, self.most_bindings, self.flat = plan, most_bindings, FlatQueries(queries)
+        self.factoriser, self.most_bindings, self.flat = (
+            factoriser,
+            most_bindings,
+            FlatQueries(queries),
+        )
         self.distinct = queries.header.language.distinct
         self.parts = Subqueries(self.pack.alphabet)
         self.starts, self.numbers, self.tips = Buffer.of([0]), Buffer(), Buffer()
-        self.planned: dict[int, int] = {}
+        self.factorised: dict[int, int] = {}
 
     def add(self, first: cython.int, end: cython.int) -> None:
         for query in range(first, end):
@@ -68,9 +72,9 @@ class Pieces:
                 self.tips.push(0)
                 continue
             self.is_tangled = True
-            if multiplies or (self.plan.counting and self._multiplies(literals, count)):
+            if multiplies or (self.factoriser.counting and self._multiplies(literals, count)):
                 self.parts.restrict(self.parts.every)
-                self.tips.push(~self.plan.add(self.parts.part.to_array()))
+                self.tips.push(~self.factoriser.add(self.parts.part.to_array()))
             else:
                 self.wholes.add(literals, count, query)
                 self.tips.push(self.wholes.tip)
@@ -89,7 +93,9 @@ class Pieces:
         part: Buffer = self.parts.part
         multiplies = self._multiplies(part.ints, part.size)
         if multiplies:
-            number: cython.int = self.planned.setdefault(self.plan.add(part.to_array()), self.size)
+            number: cython.int = self.factorised.setdefault(
+                self.factoriser.add(part.to_array()), self.size
+            )
         else:
             number = self.pack.add(part.ints, part.size, self.size)
         self.size += number == self.size
@@ -100,10 +106,10 @@ class Pieces:
 class Prover:
     """A row of `keys` is the range of the facts in a key's scope, then the key's objects."""
 
-    def __init__(self, matcher: Matcher, solver: Solver, keys: Buffer, planned: Buffer) -> None:
-        """`planned` has pairs of a subgoal and the number under which it is reported."""
-        self.matcher, self.solver, self.keys, self.planned = matcher, solver, keys, planned
-        self.matchers = matcher, solver
+    def __init__(self, matcher: Matcher, join: Join, keys: Buffer, factorised: Buffer) -> None:
+        """`factorised` has pairs of a subgoal and the number under which it is reported."""
+        self.matcher, self.join, self.keys, self.factorised = matcher, join, keys, factorised
+        self.matchers = matcher, join
 
     def prove(self, key: cython.int) -> cython.int:
         arity: Py_ssize_t = self.matcher.pack.alphabet.key_arity
@@ -116,7 +122,7 @@ class Prover:
     def answers(self, tip: cython.int) -> double:
         """Of the key that was proved last: at a node of the pack, or for the subgoal `~tip`."""
         if tip < 0:
-            return self.solver.answers(~tip, self.matcher.binding)
+            return self.join.answers(~tip, self.matcher.binding)
         return self.matcher.answers(tip)
 
     def run(self, first: cython.int, end: cython.int) -> Any:
@@ -124,7 +130,7 @@ class Prover:
         sizes: Buffer = Buffer()
         pieces: Buffer = Buffer()
         counts: Buffer = Buffer(8)
-        nodes, planned = self.matcher.pack.nodes.data, self.planned.ints
+        nodes, factorised = self.matcher.pack.nodes.data, self.factorised.ints
         with cython.nogil:
             for key in range(first, end):
                 before: Py_ssize_t = pieces.size
@@ -133,10 +139,10 @@ class Prover:
                     pieces.push(nodes[node].query)
                     if self.matcher.counting:
                         counts.push_double(self.answers(node))
-                for index in range(0, self.planned.size, 2):
-                    answers = self.answers(~planned[index])
+                for index in range(0, self.factorised.size, 2):
+                    answers = self.answers(~factorised[index])
                     if answers:
-                        pieces.push(planned[index + 1])
+                        pieces.push(factorised[index + 1])
                         if self.matcher.counting:
                             counts.push_double(answers)
                 sizes.push(pieces.size - before)

@@ -41,7 +41,7 @@ class Outcome(NamedTuple):
 _Deferred: TypeAlias = Callable[[], Outcome]
 
 
-class Plan(NamedTuple):
+class Settings(NamedTuple):
     """`local` is the threshold at each site, and must be low enough to serve `threshold`."""
 
     local: Threshold
@@ -52,7 +52,7 @@ class Plan(NamedTuple):
 
 def mine_sites(
     sites: Sequence[tuple[str, Site]],
-    plan: Plan,
+    settings: Settings,
     workers: Workers,
     key_counts: list[int] | None = None,
 ) -> Outcome:
@@ -60,7 +60,7 @@ def mine_sites(
 
     `key_counts` gets the number of keys at each site.
     """
-    mined = [workers.submit(_mine, site, None, plan) for _, site in sites]
+    mined = [workers.submit(_mine, site, None, settings) for _, site in sites]
     headers = _headers(mined, workers)
     language = headers[0].language
     # Each site infers modes and cut points from its own data, unless it is given some.
@@ -71,22 +71,22 @@ def mine_sites(
                     f"all sites take the modes of {sites[0][0]}, which lack {min(map(str, lost))} "
                     f"of {sites[index][0]}; give each site one mode file to choose them yourself"
                 )
-            mined[index] = workers.submit(_mine, sites[index][1], language, plan)
+            mined[index] = workers.submit(_mine, sites[index][1], language, settings)
         headers = _headers(mined, workers)
     if key_counts is not None:
         key_counts[:] = [header.keys for header in headers]
     inputs = [Named(name, header) for (name, _), header in zip(sites, headers, strict=True)]
     try:
-        header = result_header(inputs, plan.threshold)
-        return _reduce(mined, header, plan.merging, workers.submit).result()
+        header = result_header(inputs, settings.threshold)
+        return _reduce(mined, header, settings.merging, workers.submit).result()
     except NeedsAnswers:
-        asked = request_header(inputs, plan.threshold)
+        asked = request_header(inputs, settings.threshold)
     # Sent by value: Dask would run every answer on the one worker that holds the request.
-    request = _reduce(mined, asked, plan.merging, workers.submit).result()
+    request = _reduce(mined, asked, settings.merging, workers.submit).result()
     del mined
-    answers = [workers.submit(_answer, site, request.queries, plan.mining) for _, site in sites]
+    answers = [workers.submit(_answer, site, request.queries, settings.mining) for _, site in sites]
     header = replace(asked, kind="result", request=None)
-    merged = _reduce(answers, header, plan.merging, workers.submit).result()
+    merged = _reduce(answers, header, settings.merging, workers.submit).result()
     return merged._replace(stats=merged.stats.plus(request.stats))
 
 
@@ -121,11 +121,11 @@ def _headers(tasks: Sequence[Task[Outcome]], workers: Workers) -> list[Header]:
     return [task.result() for task in pending]
 
 
-def _mine(site: Site, language: Language | None, plan: Plan) -> Outcome:
-    with limited(plan.mining.budget.gigabytes):
+def _mine(site: Site, language: Language | None, settings: Settings) -> Outcome:
+    with limited(settings.mining.budget.gigabytes):
         relations, language = site(language)
     started = time.perf_counter()
-    queries = mine_relations(relations, language, plan.local, plan.mining)
+    queries = mine_relations(relations, language, settings.local, settings.mining)
     return Outcome(queries, MergeStats(mining_seconds=time.perf_counter() - started))
 
 

@@ -26,6 +26,24 @@ def _hash(text: p_uchar, length: Py_ssize_t) -> cython.uint:
     return code ^ code >> 15
 
 
+@cython.cfunc
+def _decimal(text: p_uchar, length: Py_ssize_t) -> cython.double:
+    """Up to 15 digits and their power of ten are exact, so the quotient is rounded rightly."""
+    first: Py_ssize_t = length > 0 and text[0] == ord("-")
+    digits: cython.double = 0
+    scale: cython.double = 0
+    if not 0 < length - first <= 15:
+        return float("nan")
+    for at in range(first, length):
+        if text[at] == ord(".") and not scale and first < at < length - 1:
+            scale = 1
+        elif ord("0") <= text[at] <= ord("9"):
+            digits, scale = 10 * digits + (text[at] - ord("0")), 10 * scale
+        else:
+            return float("nan")
+    return (-digits if first else digits) / (scale or 1)
+
+
 class Lexicon:
     """Each different text gets the next number, from 0. `pool` holds them end to end, as UTF-8.
 
@@ -90,6 +108,15 @@ class Lexicon:
                 code = ~steps.ints[(code ^ text[at]) & 255] ^ code >> 8
             sums.push(~code)
         return sums.into_array("u4")
+
+    def decimals(self, numbers: Any) -> Any:
+        """The value of each text that is a short decimal, such as -12.5, and NaN for any other."""
+        wanted: Buffer = Buffer.of(numbers)
+        values: Buffer = Buffer(8)
+        for index in range(wanted.size):
+            number = wanted.ints[index]
+            values.push_double(_decimal(self.at(number), self.length(number)))
+        return values.into_array("f8")
 
     def text(self, number: cython.int) -> str:
         if not 0 <= number < self.size:

@@ -21,6 +21,7 @@ _CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.
 _ALWAYS_FREE = 2**28  # by default a process this small is not measured, which saves an import
 _PEAK_UNIT = 1 if sys.platform == "darwin" else 1024
 _TICK_SECONDS = 0.02
+_LARGE = 2**25  # glibc maps a block of this size anew, whatever it has free
 
 
 class Stage(NamedTuple):
@@ -120,6 +121,8 @@ def watched(stage: Stage) -> Iterator[None]:
 
 def expect(more: int) -> None:
     """Inside a stage, stop before taking so many bytes would pass the limit."""
+    if more > _LARGE:
+        _give_back()
     if (limit := _limit.get()) and limit.is_passed(more):
         raise _Passed
 
@@ -147,6 +150,14 @@ def _ticking(limit: MemoryLimit | None) -> Iterator[None]:
         signal.setitimer(signal.ITIMER_VIRTUAL, 0)
         signal.signal(signal.SIGVTALRM, signal.SIG_IGN)  # drops one that is on its way
         signal.signal(signal.SIGVTALRM, signal.SIG_DFL)
+
+
+def _give_back() -> None:
+    """Return freed memory to the system, where the C library keeps it."""
+    import ctypes
+
+    if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
+        trim(0)
 
 
 def _resident() -> int:

@@ -96,17 +96,17 @@ def list_keys(stem: Stem, parent: Projection, item: p_Item, keys: Buffer) -> cyt
     """Fill `keys` with those of an item's rows."""
     keys.reserve(item.keys + 1)
     found = keys.ints
-    key: cython.int = -1
     count: Py_ssize_t = 0
     for index in range(item.first, item.end):
         extent = parent.extents.data + index
         block = parent.blocks.data + extent.owner
         own = stem.block_keys.ints + 64 * cython.cast(Py_ssize_t, block.number)
         bits: ulonglong = key_ends(block, extent.rows)
+        # Only a key that spans blocks can come again, and it is alone in each of them.
+        count -= count > 0 and bits != 0 and found[count - 1] == own[lowest_bit(bits)]
         while bits:
-            before, key = key, own[lowest_bit(bits)]
+            found[count] = own[lowest_bit(bits)]
             bits &= bits - 1
-            found[count] = key
-            count += key != before
+            count += 1
     keys.size = count
     return 0

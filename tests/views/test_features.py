@@ -17,7 +17,7 @@ pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
 needs_prolog = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
 
 
-@pytest.fixture(params=[math.inf, -1, 1], ids=["packs", "plans", "both"])
+@pytest.fixture(params=[math.inf, -1, 1], ids=["packs", "subgoals", "both"])
 def strategy(request, monkeypatch):
     monkeypatch.setattr("mrdm.matching.coverage.BINDINGS_PER_FACT", request.param)
 

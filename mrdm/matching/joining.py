@@ -1,4 +1,4 @@
-"""Count the answers of a `Plan`'s subgoals, 64 objects at a time.
+"""Count the answers of subgoals, 64 objects at a time.
 
     before(e1, e2). before(e1, e3). before(e2, e3). kind(e3, sale).
 
@@ -11,7 +11,7 @@ from typing import Any
 import cython
 import numpy as np
 from cython import Py_ssize_t, bint, cast, double, longlong, p_int, ulonglong
-from cython.cimports.mrdm.matching.solving import (
+from cython.cimports.mrdm.matching.joining import (
     MOST_REMEMBERED,
     WORTH_REMEMBERING,
     p_Call,
@@ -25,19 +25,19 @@ if not cython.compiled:
     from mrdm.runtime.sequences import Sequences
 
 
-class FlatPlan:
-    """A plan as arrays, with the sets of all its lookups. Threads share it.
+class FlatSubgoals:
+    """The subgoals of a `Factoriser` as arrays, with the sets of all its lookups. Threads share it.
 
     `sets` numbers each lookup with its given objects. Set i has the places from `starts[i]` to
     `starts[i + 1]`, where a place has the objects from `64 * ranges[place]` on as `bits[place]`.
     """
 
-    def __init__(self, plan: Any, facts: Any) -> None:
+    def __init__(self, factoriser: Any, facts: Any) -> None:
         subgoals: list[tuple[int, ...]] = []
         sources: list[tuple[int, ...]] = []
         calls: list[tuple[int, ...]] = []
         variables: list[int] = []
-        for arity, own, called, unequal, subtracts in plan.subgoals:
+        for arity, own, called, unequal, subtracts in factoriser.subgoals:
             spans = [len(sources), len(sources) + len(own), len(calls), len(calls) + len(called)]
             subgoals.append((arity, *spans, unequal, subtracts))
             calls += called
@@ -48,7 +48,7 @@ class FlatPlan:
         self.sources, self.variables = Buffer.of(sources, np.uint64), Buffer.of(variables)
         self.sets = Sequences()
         self.starts, self.ranges, self.bits = Buffer(), Buffer(), Buffer(8)
-        for lookup, rows in enumerate(plan.sorted_rows(facts) if subgoals else ()):
+        for lookup, rows in enumerate(factoriser.sorted_rows(facts) if subgoals else ()):
             self._add_sets(lookup, Buffer.of(rows), rows.shape[1])
         self.starts.push(self.bits.size)
 
@@ -72,7 +72,7 @@ class FlatPlan:
         return 0
 
 
-class Solver:
+class Join:
     """Unless it is `counting`, any number of answers counts as 1.
 
     It remembers the calls that may repeat and took some `work`, and marks their subgoals as
@@ -85,16 +85,16 @@ class Solver:
     sources: p_Source
     calls: p_Call
 
-    def __init__(self, plan: FlatPlan, counting: bint) -> None:
-        self.plan, self.counting = plan, counting
+    def __init__(self, flat: FlatSubgoals, counting: bint) -> None:
+        self.flat, self.counting = flat, counting
         self.own_sources = Buffer(8)
-        self.own_sources.assign(plan.sources)
+        self.own_sources.assign(flat.sources)
         self.sources = cast(p_Source, self.own_sources.ints)
-        self.subgoals = cast(p_Subgoal, plan.subgoals.ints)
-        self.calls = cast(p_Call, plan.calls.ints)
+        self.subgoals = cast(p_Subgoal, flat.subgoals.ints)
+        self.calls = cast(p_Call, flat.calls.ints)
         self.remembered, self.counts = Sequences(), Buffer(8)
         self.costly = Buffer()
-        self.costly.pad(plan.subgoals.size, 0)
+        self.costly.pad(flat.subgoals.size, 0)
 
     def answers(self, number: cython.int, objects: p_int) -> double:
         """`objects` are the subgoal's arguments, with room for one more."""
@@ -109,8 +109,8 @@ class Solver:
         total: double = 0
         for place in range(shortest.place, shortest.end):
             self.work += 1
-            start = self.plan.ranges.ints[place]
-            bits: ulonglong = self._meet(subgoal, start, self.plan.bits.words[place], shortest)
+            start = self.flat.ranges.ints[place]
+            bits: ulonglong = self._meet(subgoal, start, self.flat.bits.words[place], shortest)
             unequal: ulonglong = subgoal.unequal
             while unequal:
                 taken = objects[lowest_bit(unequal)]
@@ -135,11 +135,11 @@ class Solver:
             source = self.sources + index
             name[0] = source.lookup
             for place in range(source.given):
-                name[1 + place] = objects[self.plan.variables.ints[source.first_given + place]]
-            number = self.plan.sets.find(name, 1 + source.given)
+                name[1 + place] = objects[self.flat.variables.ints[source.first_given + place]]
+            number = self.flat.sets.find(name, 1 + source.given)
             if number < 0:
                 return cython.NULL
-            starts = self.plan.starts.ints + number
+            starts = self.flat.starts.ints + number
             source.place, source.end = starts[0], starts[1]
             if source.end - source.place < shortest.end - shortest.place:
                 shortest = source
@@ -150,7 +150,7 @@ class Solver:
         self, subgoal: p_Subgoal, start: cython.int, bits: ulonglong, known: p_Source
     ) -> ulonglong:
         """Those of these objects that the other sources have. Each moves on to their range."""
-        ranges = self.plan.ranges.ints
+        ranges = self.flat.ranges.ints
         for index in range(subgoal.first_source, subgoal.end_source):
             source = self.sources + index
             if source == known:
@@ -164,7 +164,7 @@ class Solver:
                 source.place += leap
             if source.place == source.end or ranges[source.place] != start:
                 return 0
-            bits &= self.plan.bits.words[source.place]
+            bits &= self.flat.bits.words[source.place]
         return bits
 
     def _count_unequal(self, subgoal: p_Subgoal, objects: p_int) -> cython.int:

@@ -6,7 +6,7 @@ cdef enum:
     WORTH_REMEMBERING = 8      # with less work, a call is as quick to repeat as to look up
     MOST_REMEMBERED = 500000   # calls, for each thread
 
-# These are the values of `planning`, as rows of words.
+# These are the values of `subgoals`, as rows of words.
 cdef struct Subgoal:
     long long arity, first_source, end_source, first_call, end_call
     unsigned long long unequal, subtracts
@@ -23,7 +23,7 @@ ctypedef Source* p_Source
 ctypedef Call* p_Call
 
 @cython.final
-cdef class FlatPlan:
+cdef class FlatSubgoals:
     cdef Buffer subgoals, sources, calls, variables
     cdef Sequences sets
     cdef Buffer starts, ranges, bits
@@ -31,10 +31,10 @@ cdef class FlatPlan:
     cdef int _add_sets(self, int lookup, Buffer rows, Py_ssize_t width) except -1
 
 @cython.final
-cdef class Solver:
+cdef class Join:
     cdef public bint stopped
     cdef bint counting
-    cdef FlatPlan plan
+    cdef FlatSubgoals flat
     cdef p_Subgoal subgoals
     cdef p_Source sources
     cdef p_Call calls

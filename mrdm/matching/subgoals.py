@@ -1,4 +1,4 @@
-"""Plans for the queries whose answers multiply, which `solving` counts without listing them.
+"""Factorise the queries whose answers multiply, so that `joining` counts without listing them.
 
     holder(A,B), order(B,C), paid(C), ticket(B,D)
 
@@ -65,7 +65,7 @@ class Subgoal(NamedTuple):
     subtracts: bool = False
 
 
-class Plan:
+class Factoriser:
     """Numbers the different subgoals and lookups of all the queries that are added."""
 
     def __init__(self, queries: QuerySet, fans: NDArray[np.float64], *, counting: bool) -> None:
