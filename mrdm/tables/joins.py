@@ -65,9 +65,8 @@ def _keys(column: Column) -> list[str]:
     for code in own.codes(coder.POINT, coder.COMMA):
         if (short := own.texts[code].rstrip("0"))[-1] in ".,":
             own.texts[code] = short[:-1]
-    for code in own.codes(coder.OTHER):
-        if POWER.fullmatch(text := own.texts[code]):
-            own.texts[code] = f"{Decimal(text):f}"
+    if "e+" in "".join(own.texts):
+        return [f"{Decimal(text):f}" if POWER.fullmatch(text) else text for text in own.texts]
     return own.texts
 
 
