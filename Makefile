@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := MRDM_DEFER_KERNELS=1 $(BIN)/pip install --quiet --no-build-isolation --editable
 SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
-.PHONY: demo test lint bench kernels swipl wheel
+.PHONY: demo test lint bench kernels swipl wheel lowest
 
 demo: kernels
 	$(BIN)/mrdm mine examples/mutagenesis
@@ -23,6 +23,10 @@ bench: kernels .venv/dev swipl
 # Builds a wheel from the sdist, and tries it in a clean environment outside the checkout.
 wheel: .venv/dev swipl
 	bash .ci/check-wheel
+
+# Builds and tests with the lowest versions that pyproject.toml allows.
+lowest: .venv/dev swipl
+	bash .ci/check-lowest
 
 # Recompiles only the kernels whose source changed.
 kernels: .venv/ready
