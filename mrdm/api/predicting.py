@@ -61,6 +61,7 @@ def predict_rows(data: Database, theory: Theory, rows: NDArray[np.intp] | None) 
     predicted = np.where(classes < 0, None, program.facts.spell(classes.clip(0)))  # type: ignore[call-overload]
     return Predictions(
         bias.key,
+        head.mode.predicate,
         list(map(tuple, program.facts.spell(table).tolist())),
         predicted.tolist(),
         known,

@@ -9,6 +9,7 @@ from statistics import fmean
 from typing import TYPE_CHECKING
 
 from mrdm.logic.constants import to_python
+from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode
 from mrdm.runtime.files import PathLike, check_not_input, replacing
 from mrdm.runtime.wording import counted
@@ -24,10 +25,11 @@ class Predictions:
     """An entry for each key in each list, with constants as Prolog spells them.
 
     `predicted` is None where no clause of a list fires, and `classes` where the class is not known.
-    `clauses` has the number of the clause that fired, counted from 1.
+    `clauses` has the number of the clause that fired, counted from 1 among those of `predicate`.
     """
 
     key: Mode
+    predicate: Predicate
     keys: list[tuple[str, ...]]
     predicted: list[str | None]
     classes: list[str | None]

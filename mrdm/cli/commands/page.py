@@ -3,21 +3,30 @@
 import click
 
 import mrdm
-from mrdm.cli.data import Data, data_option
+from mrdm.cli.data import Data, optional_data_argument
 from mrdm.cli.options import output_option
 from mrdm.runtime.files import check_not_input
 
 
-@click.command(short_help="Write a page to browse a result or findings.")
+@click.command(short_help="Write a page to browse a result, findings or a theory.")
 @click.argument("file", type=click.Path(dir_okay=False))
 @output_option("Named .html.", required=True)
-@data_option("--keys-from", "Show five keys of this data for each query. Repeatable.")
-def command(file: str, output: str, data: Data) -> None:
-    """Write a FILE of `mrdm mine` or `discover` as one page that works offline.
+@click.option("--show-keys", is_flag=True, help="Name five keys of DATA for each query or clause.")
+@optional_data_argument
+def command(file: str, output: str, show_keys: bool, data: Data) -> None:
+    """Write a FILE of `mrdm mine`, `discover` or `learn` as one page that works offline.
 
-    The page holds queries and counts. It names keys only with --keys-from, and the options after
-    that one say how to read the data.
+    A theory needs DATA, on which its clauses are counted. No key is named without --show-keys.
+
+    \b
+    mrdm page findings.jsonl -o findings.html
+    mrdm page theory.pl facts.pl --show-keys -o theory.html
     """
+    from mrdm.storage.reader import open_text
+
     check_not_input(output, [file, *data.paths])
-    found = mrdm.read_result(file)
-    mrdm.write_page(found, output, keys_from=data.load(file) if data.paths else None)
+    with open_text(file) as text:
+        theory = None if text.read(1) == "{" else mrdm.read_theory(file)
+    found = theory or mrdm.read_result(file)
+    database = data.load(theory or file) if data.paths else None
+    mrdm.write_page(found, output, database, show_keys=show_keys)

@@ -7,8 +7,12 @@ const SMALLEST_SCALE = 11 / 12;
 // A long label is broken after a space or an underscore where it has one, and never cut.
 const LABEL_LINE = /.{1,20}$|.{0,19}[ _]|.{20}/gsu;
 
-function drawQuery(svg, literals, names, keyArity) {
-  const { nodes, links } = graphOf(literals, names, keyArity);
+function drawQuery(svg, [key, ...body]) {
+  // The key atom is left out where it would be a node that is joined to nothing and says nothing.
+  const isUsed = body.some(({ variables }) => variables.some((variable) => key.variables.includes(variable)));
+  const literals = (isUsed || !body.length ? [key, ...body] : body).filter(({ variables }) => variables.length);
+  const { nodes, links } = graphOf(literals, key.variables);
+  if (!nodes.length) return svg.replaceChildren(), fit(svg);
   for (const node of nodes) Object.assign(node, boxOf(node.lines, 14, 8));
   for (const link of links) Object.assign(link, boxOf(link.lines, 0, 0));
   const mean = (boxes, side) => boxes.reduce((sum, box) => sum + box[side], 0) / (boxes.length || 1);
@@ -37,9 +41,9 @@ function fit(svg) {
   return filling >= SMALLEST_SCALE;
 }
 
-function graphOf(literals, names, keyArity) {
+function graphOf(literals, keyVariables) {
   const variables = [...new Set(literals.flatMap((literal) => literal.variables))];
-  const nodes = variables.map((v) => ({ kind: v < keyArity ? "key" : "variable", lines: [names[v]] }));
+  const nodes = variables.map((name) => ({ kind: keyVariables.includes(name) ? "key" : "variable", lines: [name] }));
   const links = new Map();
   const link = (tail, head, label) => {
     const [from, to] = tail < head ? [tail, head] : [head, tail];

@@ -54,7 +54,9 @@ def _downwards(boxes: Sequence[Point], edges: Edges, layer_gap: float) -> Layout
         routes.append([*route, head])
         nx.add_path(graph, routes[-1])
     xs = _across(layers, [width for width, _ in sizes], graph)
-    ys, reaches, top = {}, {}, 0.0
+    ys: dict[int, float] = {}
+    reaches: dict[int, float] = {}
+    top = 0.0
     for layer in layers:
         half = max(sizes[node][1] for node in layer) / 2
         ys |= dict.fromkeys(layer, top + half)

@@ -3,9 +3,10 @@
 const byId = (id) => document.getElementById(id);
 const data = JSON.parse(byId("data").textContent);
 const everyQuery = [...data.counts.keys()];
+data.reduced ??= everyQuery.map(() => 1);
 const controls = byId("controls").elements;
 const membersOf = (query) => data.members.slice(data.starts[query], data.starts[query + 1]);
-const literalsOf = (query) => [data.key, ...membersOf(query).map((member) => data.literals[member])];
+const literalsOf = (query) => membersOf(query).map((member) => data.literals[member]);
 const chosenClass = () => data.classes[controls.class.selectedIndex - 1];
 const lists = {
   queries: new List(byId("queries"), rowOf, choose, (query) => (select(query), save())),
@@ -21,8 +22,8 @@ function element(tag, className, ...children) {
 }
 
 function textOf(query) {
-  const literals = literalsOf(query);
-  return literals.flatMap(({ text }, n) => [element("span", "literal", n + 1 < literals.length ? `${text},` : text), " "]);
+  const texts = literalsOf(query).map(({ text }, n, all) => (n + 1 === all.length || text.endsWith(" :-") ? text : `${text},`));
+  return texts.flatMap((text) => [element("span", "literal", text), " "]);
 }
 
 // The lists
@@ -78,17 +79,10 @@ function select(query) {
   byId("remark").textContent = data.reduced[query] ? data.remarks?.[query] : "Not reduced: a query with fewer variables says the same.";
   byId("counts").replaceChildren(...data.classes.map((own) => classRow(own, own.counts[query], count)));
   byId("keys").replaceChildren(...(data.covered?.[query] ?? []).map((key) => element("li", "", data.keyTexts[key])));
-  drawQuery(byId("graph"), drawnLiterals(query), data.variables, data.key.variables.length);
+  drawQuery(byId("graph"), literalsOf(query));
   if (!data.general) return;
   showNeighbours("general", data.general, data.specific);
   showNeighbours("specific", data.specific, data.general);
-}
-
-/** The key atom is left out where it would be a node that is joined to nothing and says nothing. */
-function drawnLiterals(query) {
-  const [key, ...body] = literalsOf(query);
-  const isUsed = body.some(({ variables }) => variables.some((variable) => key.variables.includes(variable)));
-  return isUsed || !body.length ? [key, ...body] : body;
 }
 
 function classRow({ name, keys }, hits, count) {

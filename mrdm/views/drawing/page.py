@@ -3,12 +3,14 @@
 import json
 from base64 import b64encode
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from importlib.resources import files
 from itertools import count
 from string import Template
 from typing import TypeAlias
+
+import numpy as np
 
 from mrdm.logic.literals import Literal, variable_name
 from mrdm.runtime.wording import counted
@@ -42,7 +44,7 @@ def lattice_page(
         *["connected"] * language.connected,
     ]
     general, specific = cover_edges(queries).T.tolist()
-    data = _data(queries, covered) | {
+    data = _data(queries) | {
         "reduced": is_reduced.astype(int).tolist(),
         "reducedOnly": reduced_only,
         "general": general,
@@ -50,13 +52,13 @@ def lattice_page(
     }
     picture = svg_text(Picture.of(queries, is_reduced if reduced_only else None, boxes))
     title = f"Closed queries of {queries.key_atom.predicate}"
-    return _page(title, " · ".join(facts), data, picture)
+    return page_text(title, " · ".join(facts), data, covered, picture)
 
 
 def findings_page(findings: FindingSet, covered: Covered) -> str:
     queries, aim = findings.queries, findings.aim
     language = queries.header.language
-    data = _data(for_target(queries, aim.classes) if aim.classes else queries, covered, "rank")
+    data = _data(for_target(queries, aim.classes) if aim.classes else queries, "rank")
     data["tags"] = [
         ("" if aim.classes else f"mean {own.mean:.4g}, base {aim.mean:.4g} · ")
         + verdict(own.adjusted_p)
@@ -67,10 +69,17 @@ def findings_page(findings: FindingSet, covered: Covered) -> str:
         f"{counted(len(queries), 'finding')} among all queries of up to {language.max_literals} "
         f"literals and {language.max_vars} variables. {conclusion(findings)}"
     )
-    return _page(f"What marks {aim} among the keys of {queries.key_atom.predicate}", summary, data)
+    title = f"What marks {aim} among the keys of {queries.key_atom.predicate}"
+    return page_text(title, summary, data, covered)
 
 
-def _page(title: str, summary: str, data: dict[str, object], picture: str = "") -> str:
+def page_text(
+    title: str, summary: str, data: Mapping[str, object], covered: Covered, picture: str = ""
+) -> str:
+    if covered is not None:
+        numbers: dict[str, int] = defaultdict(count().__next__)
+        data = {**data, "covered": [[numbers[key] for key in keys] for keys in covered]}
+        data["keyTexts"] = list(numbers)
     script = "\n".join(map(_source, _SCRIPTS))
     return Template(_source("page.html")).substitute(
         title=xml_text(title),
@@ -88,44 +97,38 @@ def _source(name: str) -> str:
     return files(__package__).joinpath(name).read_text("utf-8")
 
 
-def _data(queries: QuerySet, covered: Covered, *first_measures: str) -> dict[str, object]:
-    header = queries.header
-    shown = without_trivial(queries)
-    context = _context(queries)
+def _data(queries: QuerySet, *first_measures: str) -> dict[str, object]:
+    """Query i is the literals `members[starts[i]:starts[i + 1]]`, the key atom first."""
+    header, shown = queries.header, without_trivial(queries)
+    context = context_of(queries.key_atom, queries.literal_objects)
     named = len({mode.name for mode in header.language.bias.modes}) > 1
+    literals = [drawn(literal, context, named) for literal in queries.literal_objects]
     classes = zip(header.classes.items(), queries.class_counts.T.tolist(), strict=True)
-    key_numbers: dict[str, int] = defaultdict(count().__next__)
     return {
-        "key": _drawn(queries.key_atom, set(), named=True),
-        "literals": [_drawn(literal, context, named) for literal in queries.literal_objects],
-        "variables": list(map(variable_name, range(header.language.max_vars))),
-        "members": shown.members.tolist(),
-        "starts": shown.starts.tolist(),
+        "literals": [*literals, drawn(queries.key_atom, set())],
+        "members": np.insert(shown.members, shown.starts[:-1], len(literals)).tolist(),
+        "starts": (shown.starts + np.arange(len(queries) + 1)).tolist(),
         "keys": header.keys,
         "counts": queries.counts.tolist(),
         "classes": [
             {"name": name, "keys": keys, "counts": own} for (name, keys), own in classes if keys
         ],
-        "reduced": [1] * len(queries),
         "measures": [*first_measures, *SEPARATIONS * has_contrast(queries), "count", "size"],
-        "covered": covered and [[key_numbers[key] for key in keys] for keys in covered],
-        "keyTexts": list(key_numbers),
     }
 
 
-def _context(queries: QuerySet) -> set[int]:
+def context_of(key: Literal, literals: Sequence[Literal]) -> set[int]:
     """The key's variables that only say where a relation holds, as A does in bond(A,B,C).
 
     Such a variable is in every literal that relates variables, and would be joined to every node.
     """
-    related = [literal.variables for literal in queries.literal_objects]
-    related = [variables for variables in related if len(variables) > 1]
+    related = [literal.variables for literal in literals if len(literal.variables) > 1]
     if all(len(variables) == 2 for variables in related):
         return set()
-    return set(queries.key_atom.variables).intersection(*related)
+    return set(key.variables).intersection(*related)
 
 
-def _drawn(literal: Literal, context: set[int], named: bool) -> dict[str, object]:
+def drawn(literal: Literal, context: set[int], named: bool = True) -> dict[str, object]:
     """The only predicate of a language need not be `named` on every edge."""
     constants = [arg for arg in literal.args if isinstance(arg, str)]
     words = [literal.name, *constants] if named or not constants else constants
@@ -134,5 +137,5 @@ def _drawn(literal: Literal, context: set[int], named: bool) -> dict[str, object
     return {
         "text": str(literal),
         "label": str(literal) if repeats else " ".join(words),
-        "variables": own or literal.variables,
+        "variables": list(map(variable_name, own or literal.variables)),
     }

@@ -3,14 +3,14 @@
 const tokensOf = (text) => text.match(/'(?:\\.|''|[^'\\])*'|"(?:\\.|[^"\\])*"|[(),]|[^\s(),]+/g) ?? [];
 const isVariable = (token) => /^[A-Z_]\w*$/.test(token);
 const plain = (token) => token.replace(/^(['"])(.*?)\1?$/s, "$2").replace(/\\(.)|'(')/g, "$1$2").toLowerCase();
-let tokenized;
+let tokenized, variablesInUse;
 
 /** The queries that have every word and every literal of the text. */
 function search(queries, text) {
   for (const term of termsOf(text)) {
-    tokenized ??= [...data.literals, data.key].map((literal) => tokensOf(literal.text));
+    tokenized ??= data.literals.map(({ text }) => tokensOf(text));
+    variablesInUse ??= new Set(data.literals.flatMap(({ variables }) => variables));
     const hits = term.length > 1 ? tokenized.map((tokens) => fits(term, tokens)) : wordHits(term[0]);
-    if (hits.at(-1)) continue;
     queries = queries.filter((query) => membersOf(query).some((member) => hits[member]));
   }
   return queries;
@@ -41,7 +41,7 @@ function wordHits(word) {
 function fits(term, tokens) {
   return term.every((token, at) => {
     const own = tokens[at] ?? "";
-    if (data.variables.includes(token)) return own === token;
+    if (variablesInUse.has(token)) return own === token;
     if (/^(_\w*|[A-Z])$/.test(token)) return true;
     return !isVariable(own) && (at + 1 < term.length ? plain(own) === plain(token) : plain(own).startsWith(plain(token)));
   });

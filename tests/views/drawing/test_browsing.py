@@ -279,7 +279,7 @@ def test_findings_with_their_verdicts_and_keys(opened, examples, tmp_path):
     database = mrdm.load(examples / "tables", key="loan", class_column="status")
     findings = mrdm.discover(database, plain=True, max_literals=2, max_vars=2, jobs=1)
     findings.save(tmp_path / "findings.jsonl")
-    page = opened(tmp_path / "findings.jsonl", "--keys-from", examples / "tables")
+    page = opened(tmp_path / "findings.jsonl", examples / "tables", "--show-keys")
     assert page.text("h1") == "What marks late among the keys of loan/1"
     assert page.text("header p").endswith(findings.conclusion)
     assert [text.strip() for text in page.texts("#queries code")] == list(map(str, findings))
@@ -290,3 +290,18 @@ def test_findings_with_their_verdicts_and_keys(opened, examples, tmp_path):
     keys = [text.split()[0] for text in page.texts("#keys li")]
     assert len(keys) == 5 and set(keys) <= {str(key) for (key,) in database.covered(str(first))}
     assert not page.in_sight("#open-overview") and not page.in_sight("#general-count")
+
+
+def test_a_theory_with_the_keys_that_each_clause_decides(opened, examples, tmp_path):
+    database = mrdm.load(examples / "tables", key="loan", class_column="status")
+    theory = mrdm.learn(database, max_literals=2, max_vars=2, jobs=1)
+    theory.save(tmp_path / "theory.pl")
+    page = opened(tmp_path / "theory.pl", examples / "tables", "--show-keys")
+    assert f"accuracy {1 - theory.errors / 24:.1%}" in page.text("header p")
+    first, last = theory.clauses[0], "loan_status(_,paid)"
+    assert page.text("#query") == f"loan_status(A,late) :- {', '.join(map(str, first.body))}"
+    covered = f"({first.covered['late']} of {sum(first.covered.values())})"
+    assert covered in page.texts("#counts .favoured td")[0] and page.texts("#keys li")
+    page.search("paid")
+    page.click("#queries .row")
+    assert (page.text("#query"), page.texts("#graph text")) == (last, [])
