@@ -34,10 +34,10 @@ def write_page(
     check_not_input(path, [*found.inputs, *(data.files if data else ())])
     if isinstance(found, Theory):
         if data is None:
-            raise MrdmError("the page of a theory counts its clauses on data; give that too")
+            raise MrdmError("the page of a theory counts its clauses on data; give --data")
         text = _theory_text(found, data, show_keys)
     elif show_keys != (data is not None):
-        raise MrdmError("give both the data and --show-keys to have keys on the page, or neither")
+        raise MrdmError("give both --data and --show-keys to have keys on the page, or neither")
     elif isinstance(found, Findings):
         text = findings_page(found.found, list(_covered(data, found)) if data else None)
     else:

@@ -9,6 +9,7 @@ from mrdm.cli.data import Data, data_argument
 from mrdm.cli.messages import say
 from mrdm.cli.options import output_option
 from mrdm.cli.tables import MOST_CLASSES, print_table
+from mrdm.cli.theories import load_for
 from mrdm.runtime.files import check_not_input
 from mrdm.runtime.wording import counted
 
@@ -32,11 +33,7 @@ def command(data: Data, path: str, output: str | None) -> None:
     if output:
         check_not_input(output, [path, *data.paths])
     theory = read_theory(path)
-    if theory.language and (schema := theory.language.bias.schema):
-        if data.options["schema"]:
-            say(f"{path} brings its own schema, so {data.options['schema']} is not used")
-        data = data._replace(options=data.options | {"schema": schema})
-    database = data.load()
+    database = load_for(theory, data)
     if output:
         check_not_input(output, database.files)
     predictions = predict(database, theory)

@@ -279,7 +279,7 @@ def test_findings_with_their_verdicts_and_keys(opened, examples, tmp_path):
     database = mrdm.load(examples / "tables", key="loan", class_column="status")
     findings = mrdm.discover(database, plain=True, max_literals=2, max_vars=2, jobs=1)
     findings.save(tmp_path / "findings.jsonl")
-    page = opened(tmp_path / "findings.jsonl", examples / "tables", "--show-keys")
+    page = opened(tmp_path / "findings.jsonl", "--data", examples / "tables", "--show-keys")
     assert page.text("h1") == "What marks late among the keys of loan/1"
     assert page.text("header p").endswith(findings.conclusion)
     assert [text.strip() for text in page.texts("#queries code")] == list(map(str, findings))
@@ -296,7 +296,7 @@ def test_a_theory_with_the_keys_that_each_clause_decides(opened, examples, tmp_p
     database = mrdm.load(examples / "tables", key="loan", class_column="status")
     theory = mrdm.learn(database, max_literals=2, max_vars=2, jobs=1)
     theory.save(tmp_path / "theory.pl")
-    page = opened(tmp_path / "theory.pl", examples / "tables", "--show-keys")
+    page = opened(tmp_path / "theory.pl", "--data", examples / "tables", "--show-keys")
     assert f"accuracy {1 - theory.errors / 24:.1%}" in page.text("header p")
     first, last = theory.clauses[0], "loan_status(_,paid)"
     assert page.text("#query") == f"loan_status(A,late) :- {', '.join(map(str, first.body))}"

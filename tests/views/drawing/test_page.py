@@ -30,7 +30,10 @@ def test_keys_are_named_only_on_request(cli, files, name):
     assert cli("page", files / name, "-o", page).exit_code == 0
     assert "secret" not in page.read_text()
 
-    assert cli("page", files / name, files / "data.pl", "-o", page, "--show-keys").exit_code == 0
+    assert (
+        cli("page", files / name, "--data", files / "data.pl", "-o", page, "--show-keys").exit_code
+        == 0
+    )
     data, database = data_of(page), mrdm.load(text=TEXT)
     assert len(data["keyTexts"]) == len({key for keys in data["covered"] for key in keys})
     for query, shown in zip(mrdm.read_result(files / name), data["covered"], strict=True):
@@ -48,8 +51,8 @@ def test_findings_on_numbers_have_their_means(cli, files):
     ("command", "output", "options", "message"),
     [
         ("page", "page.svg", [], "must end in .html"),
-        ("page", "page.html", ["--key", "k"], "need DATA"),
-        ("page", "page.html", ["--show-keys"], "give both the data and --show-keys"),
+        ("page", "page.html", ["--key", "k"], "need --data"),
+        ("page", "page.html", ["--show-keys"], "give both --data and --show-keys"),
         ("lattice", "page.html", [], "these are only findings"),
     ],
 )
@@ -69,7 +72,7 @@ def test_a_theory_is_counted_on_the_data_that_it_is_given(cli, files):
     theory, page = files / "theory.pl", files / "page.html"
     theory.write_text(THEORY)
     assert "counts its clauses on data" in cli("page", theory, "-o", page).stderr
-    assert cli("page", theory, files / "data.pl", "-o", page).exit_code == 0
+    assert cli("page", theory, "--data", files / "data.pl", "-o", page).exit_code == 0
     data = data_of(page)
     assert (data["counts"], data["tags"][-1]) == ([4, 0, 8, 4], "no clause")
     assert [literal["text"] for literal in data["literals"]] == [
@@ -78,7 +81,7 @@ def test_a_theory_is_counted_on_the_data_that_it_is_given(cli, files):
     ]
     assert "secret" not in page.read_text()
 
-    cli("page", theory, files / "data.pl", "-o", page, "--show-keys")
+    cli("page", theory, "--data", files / "data.pl", "-o", page, "--show-keys")
     data = data_of(page)
     first = [data["keyTexts"][key] for key in data["covered"][0]]
     assert first == [f"secret{n} ({n})" for n in (1, 3, 5, 7)]
