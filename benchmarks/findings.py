@@ -12,6 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import mrdm
+from benchmarks import prediction
 from benchmarks.accuracy import feature_accuracy, tasks
 from benchmarks.measure import MRDM, Row, Timing, best_of, run
 
@@ -29,6 +30,22 @@ def rows(shared: Path, scratch: Path) -> Iterator[Row]:
     mean, timing = np.mean(list(scores.values())), Timing(time.perf_counter() - started, 0, "")
     title = f"200 chosen features on eight tasks, 1 s a fold: a mean accuracy of {mean:.1%}"
     yield Row(SECTION, title, timing, "84%", met=bool(mean >= 0.84))
+    yield from _prediction(shared)
+
+
+def _prediction(shared: Path) -> Iterator[Row]:
+    found = []
+    for task in prediction.tasks(shared):
+        auc, seconds = prediction.feature_auc(task)
+        best = max(float(task.peers[one]) for one in prediction.PEERS if task.peers[one] != "-")
+        found.append((auc, seconds))
+        title = f"200 features of the tables of {task.name}, one fit: an AUC of {auc:.3f}"
+        yield Row(
+            SECTION, title, Timing(seconds, 0, ""), f"{best - 0.01:.3f}", met=auc >= best - 0.01
+        )
+    auc, seconds = np.mean(found, axis=0).tolist()
+    title = f"The four together: a mean AUC of {auc:.3f}"
+    yield Row(SECTION, title, Timing(seconds, 0, ""), "0.81", met=auc >= 0.81)
 
 
 def _beside_topkwy(folder: Path, scratch: Path, repeats: int) -> Row:

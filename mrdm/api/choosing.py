@@ -17,7 +17,7 @@ from mrdm.discovery.target import Target
 from mrdm.errors import MrdmError
 from mrdm.grounding.derived.language import has_full_language
 from mrdm.grounding.derived.proposals import is_to_many, paths_of, titles_of
-from mrdm.grounding.derived.values import column_of
+from mrdm.grounding.derived.values import as_column
 from mrdm.logic.constants import from_python
 from mrdm.logic.derivations import Number
 from mrdm.logic.language import Bias, Language
@@ -46,7 +46,7 @@ def choose(
         bias, offered = derive(database, bias, database.keys(bias).keys[rows], targets)
         numbers = choose_numbers(
             offered.numbers,
-            lambda one: column_of(one, offered.joins)[offered.keys],
+            lambda one: as_column(one, offered.values(one), offered.joins),
             targets,
             int(top) // 2,
         )

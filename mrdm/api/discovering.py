@@ -4,6 +4,7 @@ from numbers import Integral
 from typing import Unpack
 
 from mrdm.api.database import Database
+from mrdm.api.deriving import warn_of_the_future
 from mrdm.api.effort import EffortOptions, effort_of, within_memory
 from mrdm.api.findings import Findings
 from mrdm.api.result import Result
@@ -66,4 +67,5 @@ def discover(
     chosen = choose_target(relations, target)
     order: Sort | None = (sort or "wracc") if plain else None
     found, stop = find(relations_for, largest, chosen, int(top), order, how)
+    warn_of_the_future(data, found.queries)
     return Findings(found, stop, relations.files)

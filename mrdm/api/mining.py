@@ -28,6 +28,7 @@ def mine(
     distinct: bool | None = None,
     connected: bool | None = None,
     language: Result | PathLike | None = None,
+    full_language: bool = False,
     partitions: int | None = None,
     executor: "Cluster" = None,
     **effort: Unpack[EffortOptions],
@@ -37,7 +38,8 @@ def mine(
     The defaults are 10% and `max_vars=4`, which counts the key's variables too. With `distinct`,
     variables of one type take different values; with `connected`, the non-key variables hang
     together. Some formats, such as graphs, bring their own defaults for those three options.
-    `language` takes them, and the modes, from another result.
+    `language` takes them, and the modes, from another result. With `full_language`, tables get the
+    counts, totals, absences and thresholds in both directions that `discover` has.
 
     With `partitions`, or with `Sites`, each part is mined alone and the results are merged, on
     `executor` if given: a Dask client, a scheduler's address, or any `Executor`. The queries are
@@ -50,6 +52,8 @@ def mine(
     """
     threshold = Threshold.of(min_support, min_count)
     shape, how = Shape(max_vars, distinct, connected, language_of(language)), effort_of(**effort)
+    if full_language:
+        shape = shape.with_full_language(data)
     if isinstance(data, Sites):
         if partitions is not None:
             raise MrdmError("sites are partitions already; leave out --partitions")

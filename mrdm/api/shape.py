@@ -61,6 +61,18 @@ class Shape:
                 language = replace(language, bias=bias)
         return partial(database.relations, bias=bias), replace(language, max_literals=max_literals)
 
+    def with_full_language(self, database: object) -> "Shape":
+        """For mining, whose cut points do not depend on the classes."""
+        if self.language or not (
+            isinstance(database, Database) and has_full_language(database.program)
+        ):
+            raise MrdmError(
+                "--full-language is inferred from the tables of one database, and so does not go "
+                "with declared modes, --language or --sites. Sites can take it from a result"
+            )
+        bias = derive(database, database.bias, database.keys().keys, []).bias
+        return Shape(language=replace(self.language_for(database), bias=bias))
+
     def largest(self, database: Database, max_literals: int | None) -> Language:
         """With the data's own modes."""
         most = database.program.declared.max_vars or database.max_vars_served or MAX_VARS

@@ -42,6 +42,12 @@ _OPTIONS = {
     "ignore": click.option(
         "--ignore", multiple=True, metavar="TABLE.COLUMN", help="Leave this column out. Repeatable."
     ),
+    "as_of": click.option(
+        "--as-of",
+        multiple=True,
+        metavar="TABLE.COLUMN",
+        help="The key's date: later rows do not exist for it. Repeat to date other tables.",
+    ),
     "schema": click.option(
         "--schema", metavar="FILE", help="Read tables as this file from `mrdm schema` says."
     ),

@@ -15,7 +15,7 @@ from mrdm.grounding.derived.rounding import Cut
 
 _RISK = 0.001
 _MOST_CUTS = 3
-_LOSS, _LOST_SHARE = 3, 0.01  # of its χ², what a cut may lose by being rounder
+_LOSS, _LOST_SHARE = 7, 0.01  # χ² that rounding may cost; the true cut is seldom further behind
 
 
 class Cutter:
@@ -24,9 +24,10 @@ class Cutter:
 
     def __call__(self, values: NDArray[np.float64], numbers: int) -> list[Cut]:
         """The best cut, and then the best in the ranges that it leaves, while they are as clear."""
-        order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]
+        order = np.flatnonzero(~np.isnan(values))
+        order = order[np.argsort(values[order])]
         ranked, goal = values[order], self._goal[order]
-        tries = 4 * numbers * max(1, np.count_nonzero(ranked[1:] != ranked[:-1]))
+        tries = 4 * numbers * max(1, int((ranked[1:] != ranked[:-1]).sum()))
         cuts: list[Cut] = []
         ranges = [(0, len(ranked))]
         for start, end in ranges:
@@ -52,7 +53,10 @@ def cut_scores(ranked: NDArray[np.float64], goal: NDArray[np.float64]) -> NDArra
     """The χ² of a cut after each key, and 0 where the next key has the same value."""
     if len(goal) < 2 or goal.min() == goal.max():
         return np.zeros(0)
-    goal = (goal - goal.mean()) / goal.std()
-    below, few = np.arange(1, len(goal)), 0.6 * np.mean(goal**3) ** 2
-    spreads = (below + few) * (len(goal) - below + few) / len(goal)
-    return np.where(ranked[1:] != ranked[:-1], goal.cumsum()[:-1] ** 2 / spreads, 0)
+    keys, ends = len(goal), np.flatnonzero(ranked[1:] != ranked[:-1])
+    centred, scores = goal - goal.mean(), np.zeros(keys - 1)
+    squares = centred * centred
+    few = 0.6 * np.mean(squares * centred) ** 2 / squares.mean() ** 3
+    spreads = (ends + 1 + few) * (keys - ends - 1 + few) / keys
+    scores[ends] = centred.cumsum()[ends] ** 2 / (spreads * squares.mean())
+    return scores

@@ -16,6 +16,7 @@ from mrdm.logic.sheets import MISSING, Cells
 
 _EXPLAINED = 0.95  # of the variance, or of the errors of the best guess
 _FEWEST_KEYS = 10
+_MOST_LABELS = 50  # more are names, as of a customer whose keys all have one class
 _ROLES = ColumnRole.NUMBER, ColumnRole.DATE, ColumnRole.CATEGORY, ColumnRole.TEXT
 
 
@@ -75,7 +76,9 @@ def _restates(cells: Cells, numbers: Numbers | None, target: Target) -> bool:
     goal = target.levels
     if min(goal.astype(bool).sum(), (goal < goal.max()).sum()) < _FEWEST_KEYS:
         return False
-    left = [_left_by_labels(cells == MISSING, goal), _left_by_labels(cells, goal)]
+    left = [_left_by_labels(cells == MISSING, goal)]
+    if len(np.unique(cells)) <= _MOST_LABELS:
+        left.append(_left_by_labels(cells, goal))
     if numbers is not None:
         order = np.argsort(numbers, kind="stable")
         _, places, sizes = np.unique(numbers[order], return_inverse=True, return_counts=True)
@@ -96,7 +99,7 @@ def _left_by_labels(labels: NDArray[np.generic], goal: NDArray[np.int64]) -> flo
     return float(np.mean((goal - guesses) ** 2) / goal.var())
 
 
-def _left_by_cut(hits: NDArray[np.float64], sizes: NDArray[np.intp]) -> float:
+def _left_by_cut(hits: NDArray[np.number], sizes: NDArray[np.intp]) -> float:
     """The errors of the best cut, as a share of those of always guessing the commoner side."""
     total, keys = hits.sum(), sizes.sum()
     errors = hits.cumsum() + (keys - total) - (sizes - hits).cumsum()

@@ -29,7 +29,7 @@ def choose_numbers(
         values = values_of(one)
         median = float(np.median(values[np.isfinite(values)])) if np.isfinite(values).any() else 0
         values = np.where(np.isfinite(values), values, median)
-        order = np.argsort(values, kind="stable")
+        order = np.argsort(values)
         score = max(cut_scores(values[order], goal[order]).max(initial=0) for goal in goals)
         if score >= (_LEAST_BY_CATEGORY if one.where else _LEAST):
             sample = values[:: 1 + len(values) // _SAMPLE]

@@ -3,6 +3,7 @@
 from contextlib import suppress
 from difflib import get_close_matches
 from functools import cached_property
+from typing import cast
 
 import numpy as np
 
@@ -61,7 +62,7 @@ class Definitions:
         if derivations and program.schema and (is_check or in_prolog):
             own: dict[Predicate, list[Rule]] = {}
             for rule in map(read_rule, clauses_of(derivations, program.schema)):
-                own.setdefault(predicate_of(rule.head), []).append(rule)
+                own.setdefault(cast(Predicate, predicate_of(rule.head)), []).append(rule)
             rules, derivations = rules | own, ()
             may_be_empty |= program.schema.origins().keys()
         self._derived = DerivedFacts(derivations, program)

@@ -4,6 +4,7 @@ from difflib import get_close_matches
 
 from mrdm.errors import MrdmError
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.derived.proposals import link_columns
 from mrdm.grounding.keys import gives_class_away
 from mrdm.logic.labels import variable_types
 from mrdm.logic.language import Bias
@@ -82,9 +83,9 @@ def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
     """A result's modes may be from a run that had no class, or another one."""
     program = definitions.program
     stated = {one for one in program.key.sources if one.arity > len(bias.key.slots)}
-    label = (program.schema.key, program.schema.class_column) if program.schema else None
+    label = (program.schema.key, program.schema.class_column) if program.schema else (None, None)
     for one in bias.derivations:
-        if label in one.columns():
+        if label in one.columns() or any(label in link_columns(step.link) for step in one.path):
             raise MrdmError(
                 f"the result has {one.predicate}, which would give the class away; "
                 "mine it again with the same --class"

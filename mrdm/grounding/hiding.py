@@ -54,7 +54,7 @@ def dated_types(bias: Bias, schema: Schema) -> dict[str, str]:
 def hide_later_rows(relations: Relations, program: Program, steps: int) -> tuple[Relations, bool]:
     """For queries with `steps` more variables than the key, and whether that serves any number."""
     hider = _Hider(relations, program)
-    is_whole = hider.reach(steps)
+    is_whole = hider.reach(steps + bool(steps))  # one more may show that there are no more
     tables = {mode: table for mode in relations.tables if len(table := hider.copied(mode))}
     return replace(relations, tables=tables, constants=program.facts.constants()), is_whole
 
@@ -113,7 +113,10 @@ class _Hider:
     def copied(self, mode: Mode) -> Table:
         columns = mode.positions(Role.INPUT) + mode.positions(Role.OUTPUT)
         columns = [at for at in columns if mode.slots[at].name in self._copied]
-        if not columns:
+        is_on_keys = len(self._pairs[self._key]) == len(self._own) and (
+            [*self._kinds[mode].values()] == [self._key]
+        )
+        if not columns or is_on_keys:
             return self._tables[mode]
         times, table = self._known(mode, columns[0])
         for at in columns:

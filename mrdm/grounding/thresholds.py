@@ -69,7 +69,7 @@ class ThresholdRule(NamedTuple):
     ) -> Table:
         parts = [np.empty((0, self.predicate.arity), np.int32)]
         for constant, holds in zip(constants, passes, strict=True):
-            parts.append(np.insert(kept[holds], len(self.kept), constant, axis=1))
+            parts.append(np.insert(kept.compress(holds, 0), len(self.kept), constant, axis=1))
         return np.concatenate(parts)
 
     def _limit(self, point: str) -> float:

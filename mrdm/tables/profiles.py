@@ -62,6 +62,10 @@ class Profile:
     short_years: frozenset[tuple[str, int]] = frozenset()
     """The years that are written in two digits, if they stand last and if they stand first."""
     not_year_first: int = 0
+    compact: int = 0
+    """Numbers such as 240315, in a column that has no others, with their years and days."""
+    compact_years: frozenset[int] = frozenset()
+    compact_days: frozenset[int] = frozenset()
     doubts: frozenset[str] = frozenset()
     """For a message: one cell a site that can be read in two ways."""
     sparse: int = 0
@@ -142,6 +146,8 @@ def profile(column: Column) -> Profile:
     doubtful += _count_numbers(found, others, texts, counts)
     _count_doubts(found, doubtful, texts, counts, has_wholes=bool(rows[coder.WHOLE]))
     found.traits = frozenset(_traits(found, column.values, own, others))
+    if Trait.COMPACT in found.traits or found.zero_led:
+        _count_compact(found, distinct)
     found.sparse = found.unordered = 1
     if found.identifies and found.rows == rows[coder.WHOLE] > 0:
         _measure_run(found, texts, column.codes)
@@ -200,6 +206,16 @@ def _count_dates(
             found.orders[DAY_FIRST if day_first else MONTH_FIRST] += rows
     found.short_years = frozenset(years)
     return others
+
+
+def _count_compact(found: Profile, distinct: list[str]) -> None:
+    texts = [text for text in distinct if text.lower() not in GAPS]
+    if {*map(len, texts)} in ({6}, {8}) and all(
+        text.isdigit() and "1800" <= (read_date(text, YEAR_FIRST) or "") < "2200" for text in texts
+    ):
+        found.compact = found.filled - found.gaps
+        found.compact_years = frozenset(int(text[:-4]) for text in texts)
+        found.compact_days = frozenset(int(text[-2:]) for text in texts)
 
 
 def _count_numbers(

@@ -67,6 +67,10 @@ def decide_column(title: str, table: TableProfile) -> ColumnSchema:
     own = table.columns[title]
     if own.is_dated:
         return _dates(own)
+    if _has_compact_dates(own) and not is_code_name(title):
+        years_from = first_year({year for year in own.compact_years if year < 100})
+        spelling = Spelling(dates=YEAR_FIRST, years_from=years_from)
+        return ColumnSchema(ColumnRole.DATE, spelling, reason="dates such as 240315")
     if own.is_numeric:
         return _numbers(title, table)
     spelling = label_spelling(title, table)
@@ -108,6 +112,13 @@ def _dates(own: Profile) -> ColumnSchema:
         order, reason = UNSETTLED, "the dates may have the day, the month or the year first"
     spelling = Spelling(dates=order, years_from=first_year(last))
     return ColumnSchema(ColumnRole.DATE, spelling, reason=reason)
+
+
+def _has_compact_dates(own: Profile) -> bool:
+    """With more days than months could explain, and with years that cannot be the days."""
+    years, days = own.compact_years, own.compact_days
+    is_clear = len(days) > 12 and (max(years) > 31 or len(years) < len(days) / 2)
+    return is_clear and own.compact == own.filled - own.gaps
 
 
 def _numbers(title: str, table: TableProfile) -> ColumnSchema:

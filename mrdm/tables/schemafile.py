@@ -46,8 +46,8 @@ def to_data(schema: Schema) -> dict[str, Any]:
     tables: dict[str, Any] = {}
     for name, table in schema.tables.items():
         tables[name] = _without(
-            {"named_by": table.named_by, "predicate": table.predicate, "header": table.header},
-            {"named_by": None, "predicate": plain_name(name), "header": True},
+            {one: getattr(table, one) for one in ("named_by", "dated_by", "predicate", "header")},
+            {"named_by": None, "dated_by": None, "predicate": plain_name(name), "header": True},
         ) | {"columns": {}}
     for name, title, column in schema.columns():
         plain = plain_name(name, title)
@@ -73,7 +73,13 @@ def from_data(data: object, *, is_stored: bool = False) -> Schema:
     top = _entries(data, "the schema", kinds)
     tables, links = {}, {}
     for name, entry in top.get("tables", {}).items():
-        kinds = {"named_by": str, "predicate": str, "header": bool, "columns": dict}
+        kinds = {
+            "named_by": str,
+            "dated_by": str,
+            "predicate": str,
+            "header": bool,
+            "columns": dict,
+        }
         table, columns = _entries(entry, name, kinds), {}
         for title, fields in table.get("columns", {}).items():
             columns[title], target = _column(name, title, fields)
@@ -87,7 +93,11 @@ def from_data(data: object, *, is_stored: bool = False) -> Schema:
                 links[_link([name, title], target)] = columns[title].predicate
         predicate = table.get("predicate") or plain_name(name)
         tables[name] = TableSchema(
-            columns, table.get("named_by"), predicate, table.get("header", True)
+            columns,
+            table.get("named_by"),
+            predicate,
+            table.get("header", True),
+            table.get("dated_by"),
         )
     for entry in top.get("links", []):
         own = _entries(entry, "a link", {"from": list, "to": list, "predicate": str})

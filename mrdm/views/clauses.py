@@ -1,17 +1,21 @@
 """Queries as Prolog clauses."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, count
 
 import numpy as np
 from numpy.typing import NDArray
 
+from mrdm.grounding.derived.asked import with_only
+from mrdm.grounding.derived.clauses import clauses_of, known_goal
+from mrdm.grounding.hiding import dated_types
 from mrdm.logic.constants import COMPARISONS
 from mrdm.logic.labels import input_masks, labels_of, mode_numbers
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Literal, variable_name
 from mrdm.logic.modes import Role
+from mrdm.logic.schema import Schema
 from mrdm.queries.linking import link_order
 from mrdm.storage.queries import QuerySet
 from mrdm.views.display import is_trivial, only
@@ -35,9 +39,9 @@ def clause_lines(queries: QuerySet, indexes: NDArray[np.intp]) -> Iterator[str]:
     if header.classes:
         yield "% Call it with the key bound.\n"
     yield f":- dynamic {call.predicate}.\n"
-    for definition in header.language.bias.definitions:
-        yield definition.removesuffix(".") + ".\n"
     part = queries.take(indexes)
+    used = (queries.literal_objects[row] for row in set(part.members.tolist()))
+    yield from definition_lines(header.language.bias, used)
     shown = only(part, ~is_trivial(queries, part))
     inputs = input_masks(header.language.bias, queries.labels)
     for place, index in enumerate(indexes.tolist()):
@@ -51,6 +55,13 @@ def clause_lines(queries: QuerySet, indexes: NDArray[np.intp]) -> Iterator[str]:
         notes = [f"{name}: {own}" for name, own in zip(header.classes, classes, strict=True)]
         yield f"\n% {', '.join([f'count: {total}', *notes])}\n"
         yield clause_text(Literal(HEAD, (str(index), *key.args)), goals, header.language.bias)
+
+
+def definition_lines(bias: Bias, goals: Iterable[Literal]) -> Iterator[str]:
+    """The rules of mrdm's own predicates. Of the many derived ones, those that the goals call."""
+    bias = with_only(bias, {bias.modes[at] for goal in goals for at in bias.modes_with(*goal)})
+    derived = clauses_of(bias.derivations, bias.schema) if bias.schema else []
+    return (text.removesuffix(".") + ".\n" for text in (*bias.definitions, *derived))
 
 
 def _runnable(queries: QuerySet, rows: list[int], inputs: list[list[int]]) -> list[int] | None:
@@ -84,6 +95,8 @@ def _with_inequalities(goals: list[Literal], types: Sequence[str], arity: int) -
 def clause_text(head: Literal, goals: Sequence[Literal], bias: Bias) -> str:
     """A clause that calls each rule as it was called for mining. `goals` are in a linked order."""
     uses = Counter(arg for goal in (head, *goals) for arg in goal.args if isinstance(arg, int))
+    dated = _dated_rows(goals, bias)
+    uses.update([*dated, *[0] * len(dated)])
     names = {variable: variable_name(variable) if n > 1 else "_" for variable, n in uses.items()}
     spare = map(variable_name, count(max(uses, default=0) + 1))
     bound, texts = set(head.variables), []
@@ -97,9 +110,25 @@ def clause_text(head: Literal, goals: Sequence[Literal], bias: Bias) -> str:
                 tests += f", {args[at]} == {f'({wanted})' if wanted in COMPARISONS else wanted}"
             calls.append(_call(goal, args, bias) + tests)
         texts.append(calls[0] if len(calls) == 1 else f"( {' ; '.join(calls)} )")
+        for row in sorted(dated.keys() & {*goal.variables} - bound):
+            texts.append(known_goal(bias.schema or Schema(), dated[row], names[row], names[0]))
         bound.update(goal.variables)
     shown = Literal(head.name, tuple(names[a] if isinstance(a, int) else a for a in head.args))
     return f"{shown}{' :-' + _INDENT if goals else ''}{', '.join(texts)}.\n"
+
+
+def _dated_rows(goals: Sequence[Literal], bias: Bias) -> dict[int, str]:
+    """Under `--as-of`, the table of each variable but the key whose rows may be later."""
+    if bias.schema is None or bias.schema.as_of is None:
+        return {}
+    tables = dated_types(bias, bias.schema)
+    return {
+        arg: tables[slot.name]
+        for goal in goals
+        for label in labels_of(bias, goal)
+        for arg, slot in zip(goal.args, label.slots, strict=True)
+        if isinstance(arg, int) and arg and slot.name in tables
+    }
 
 
 def _call(goal: Literal, args: list[str], bias: Bias) -> str:

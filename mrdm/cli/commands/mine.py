@@ -24,6 +24,9 @@ from mrdm.runtime.files import check_json_name, check_not_input
 @click.command(short_help="Find the closed frequent queries of a database.")
 @threshold_options("10%")
 @language_options("4")
+@click.option(
+    "--full-language", is_flag=True, help="Of tables, also use counts, totals and absences."
+)
 @output_option("Write all the queries, as JSON Lines.")
 @click.option("--partitions", type=int, metavar="N", help="Split, mine each part, and merge.")
 @click.option("--sites", is_flag=True, help="Each DATA is a site, which is read and mined alone.")

@@ -1,15 +1,16 @@
 """The proposed predicates that tell some keys apart."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import groupby
 
 import numpy as np
 
-from mrdm.errors import LimitError
 from mrdm.grounding.derived.joins import Joined, Joins, Numbers, Places
 from mrdm.grounding.derived.proposals import is_to_many, proposals
 from mrdm.grounding.derived.values import values_of
 from mrdm.grounding.inference.routes import HUB
+from mrdm.grounding.reach import MAX_ROWS
 from mrdm.logic.derivations import DatePart, Derivation, Function, Path
 from mrdm.logic.program import Program
 from mrdm.logic.sheets import MISSING, Cells, count_cells
@@ -20,11 +21,12 @@ _MANY_ROWS = 1_000_000
 _WORK = 100_000_000  # rows read for one path's totals by category
 _MOST_BY_CATEGORY = 400
 _DIGITS = 9
+_KEPT_VALUES = 30_000_000
 
 
 def names_taken(program: Program) -> set[str]:
-    rules = program.rules.clauses
-    return {one.name for one in (*program.facts.predicates, *rules, *program.declared.modes)}
+    modes = (mode.predicate for mode in program.declared.modes)
+    return {one.name for one in (*program.facts.predicates, *program.rules.clauses, *modes)}
 
 
 class Candidates:
@@ -38,10 +40,11 @@ class Candidates:
         self._is_key[self.keys] = True
         self.reached: dict[str, Places] = {}
         """For each table that was passed, the end of each way on the first path to it."""
+        self.values = lru_cache(_KEPT_VALUES // max(1, len(keys)))(self._values)
         self.found = list(self._useful())
         self.numbers = [one for one in self.found if one.function is not Function.NONE]
 
-    def values(self, one: Derivation) -> Numbers:
+    def _values(self, one: Derivation) -> Numbers:
         """For the keys or, of another table, for the rows that they reach."""
         rows = self.keys if one.table == self._key else self.reached[one.table]
         return values_of(one, self.joins)[rows]
@@ -64,23 +67,22 @@ class Candidates:
 
     def _joined(self, path: Path) -> Joined | None:
         """None if it fans out from a hub, from which each key would get much the same rows."""
-        try:
-            if path and (before := self._joined(path[:-1])) is None:
-                return None
-            if path and path[-1].is_back:
-                targets = self.joins.targets(path[-1])
-                sizes = np.bincount(targets + 1, minlength=before.rows.max(initial=0) + 2)
-                most = max(_MANY_ROWS, HUB * (len(targets) + len(self.keys)))
-                if sizes[before.rows + 1].sum() > most:
-                    raise LimitError("a hub")
-            joined = self.joins.joined(self._key, path)
-        except LimitError:
+        before = self._joined(path[:-1]) if path else None
+        if path and before is None:
+            return None
+        if path and path[-1].is_back and self._is_too_many(path):
             self.joins.program.log.warn_once(
                 f"nothing is counted or added up along {', '.join(str(one.link) for one in path)}, "
                 "which joins too many rows to each key"
             )
             return None
+        joined = self.joins.joined(self._key, path)
         return joined.only(self._is_key[joined.owners])
+
+    def _is_too_many(self, path: Path) -> bool:
+        rows, targets = self.joins.joined(self._key, path[:-1]).rows, self.joins.targets(path[-1])
+        count = np.bincount(targets + 1, minlength=rows.max(initial=0) + 2)[rows + 1].sum()
+        return bool(count > min(MAX_ROWS, max(_MANY_ROWS, HUB * (len(targets) + len(rows)))))
 
     def _filled_in(self, proposed: list[Derivation], joined: Joined | None) -> Iterator[Derivation]:
         """With the commonest categories. Totals by category come last, as far as they are cheap."""
@@ -92,7 +94,7 @@ class Candidates:
         common = {title: self._common(end, title, joined) for title in titles}
         columns = {one.column for one in proposed if one.column is not None}
         decimals = {one: decimals_for(self.joins.numbers(end, one)[joined.rows]) for one in columns}
-        totals = []
+        totals: list[tuple[bool, int, int, Derivation]] = []
         for one in proposed:
             if one.column is not None and one.function in (Function.SUM, Function.MEAN):
                 one = one._replace(decimals=decimals[one.column])

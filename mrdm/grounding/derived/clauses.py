@@ -1,7 +1,7 @@
 """A derived predicate as a Prolog clause, by which `query` and `verify` recheck it.
 
 count_of_order(A,V) :- loan(A),
-    aggregate_all(count, (loan_account_id(A,R1), order_account_id(R2,R1)), V).
+    aggregate_all(count, (loan_account_id(A,R1), order_account_id(_,R1)), V).
 """
 
 from collections.abc import Iterable, Iterator
@@ -34,7 +34,7 @@ _TOTALS = {
 
 
 def clauses_of(derivations: Iterable[Derivation], schema: Schema) -> list[str]:
-    own = list(derivations)
+    own = sorted(derivations, key=lambda one: one.name)
     return [*(_clause(one, schema) for one in own), *_DATES * any(one.part for one in own)]
 
 
@@ -76,10 +76,12 @@ def _clause(one: Derivation, schema: Schema) -> str:
 def _goals(one: Derivation, schema: Schema) -> Iterator[str]:
     row = "A"
     for place, step in enumerate(one.path, 1):
-        last, row = row, f"R{place}"
+        is_dated = schema.as_of is not None and schema.tables[step.end].dated_by is not None
+        is_used = place < len(one.path) or is_dated or any(one.columns())
+        last, row = row, f"R{place}" if is_used else "_"
         ends = f"{row},{last}" if step.is_back else f"{last},{row}"
         yield f"{atom(schema.links[step.link])}({ends})"
-        if schema.as_of is not None and schema.tables[step.end].dated_by is not None:
+        if is_dated:
             yield known_goal(schema, step.end, row, "A", strictly=step.end == one.table)
     if one.where:
         yield cell_goal(schema, one.end, one.where[0], row, one.where[1])

@@ -28,7 +28,8 @@ class Joined(NamedTuple):
     rows: Places
 
     def only(self, kept: NDArray[np.bool_]) -> "Joined":
-        return Joined(self.owners[kept], self.rows[kept])
+        places = np.flatnonzero(kept)
+        return Joined(self.owners[places], self.rows[places])
 
 
 class Joins:
@@ -38,7 +39,9 @@ class Joins:
         self.program, self.schema = program, program.schema or Schema()
         self.cells = cache(self._cells)
         self.numbers = cache(self._numbers)
+        self.days = cache(lambda table, title: self.numbers(table, title) // DAY)
         self.joined = lru_cache(8)(self._joined)
+        self.having = lru_cache(64)(self._having)
 
     def objects(self, table: str) -> Cells:
         return self.program.rows.get(table, np.empty(0, np.int32))
@@ -77,6 +80,12 @@ class Joins:
         else:
             numbers[filled] = facts.values(cells[filled])
         return numbers
+
+    def _having(self, table: str, path: Path, title: str, constant: str) -> Joined:
+        joined, wanted = self.joined(table, path), self.program.facts.number([constant])
+        return joined.only(
+            (self.cells(path[-1].end if path else table, title) == wanted)[joined.rows]
+        )
 
     def _joined(self, table: str, path: Path) -> Joined:
         if not path:

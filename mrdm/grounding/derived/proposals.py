@@ -6,7 +6,7 @@ from itertools import product
 
 from mrdm.grounding.inference.sharing import new_name
 from mrdm.logic.derivations import DatePart, Derivation, Function, Path, Step
-from mrdm.logic.schema import ColumnRole, Schema
+from mrdm.logic.schema import ColumnRole, Link, Schema
 from mrdm.tables.names import snake_case
 
 MOST_STEPS = 4
@@ -18,9 +18,13 @@ _DAYS = DatePart.DAYS_SINCE, DatePart.DAYS_UNTIL
 def paths_of(schema: Schema) -> list[Path]:
     """The shortest from the key to each other table, after the empty one.
 
-    Only earlier rows of the key's table are safe to read, so only dated keys have paths to it.
+    No link on the class is followed. Only earlier rows of the key's table are safe to read,
+    so only dated keys have paths to it.
     """
-    steps = [Step(link, is_back) for link in schema.links for is_back in (False, True)]
+    links = [
+        one for one in schema.links if (schema.key, schema.class_column) not in link_columns(one)
+    ]
+    steps = [Step(link, is_back) for link in links for is_back in (False, True)]
     found: list[Path] = [()]
     seen, last = {schema.key}, found
     for _ in range(MOST_STEPS):
@@ -31,8 +35,12 @@ def paths_of(schema: Schema) -> list[Path]:
                 ways[step.end].append((*path, step))
         last = [path for own in ways.values() for path in own[:_MOST_WAYS]]
         found, seen = found + last, seen | ways.keys()
-    own = [link for link in schema.links if link.table == schema.key != link.target]
+    own = [link for link in links if link.table == schema.key != link.target]
     return found + [(Step(link, False), Step(link, True)) for link in own if schema.as_of]
+
+
+def link_columns(link: Link) -> list[tuple[str, str]]:
+    return [(table, title) for table, titles in (link[:2], link[2:]) for title in titles]
 
 
 def is_to_many(path: Path) -> bool:

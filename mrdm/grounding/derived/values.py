@@ -23,9 +23,7 @@ def values_of(one: Derivation, joins: Joins) -> Numbers:
     """For each row of its table. `NONE` is 1 where it holds, and otherwise 0."""
     joined, size = joins.joined(one.table, one.path), len(joins.objects(one.table))
     if one.where:
-        title, constant = one.where
-        wanted = joins.program.facts.number([constant])
-        joined = joined.only((joins.cells(one.end, title) == wanted)[joined.rows])
+        joined = joins.having(one.table, one.path, *one.where)
     if one.function in (Function.NONE, Function.COUNT) or one.column is None:
         if one.column is not None:
             joined = joined.only(joins.cells(one.end, one.column)[joined.rows] != MISSING)
@@ -33,18 +31,18 @@ def values_of(one: Derivation, joins: Joins) -> Numbers:
         return np.asarray(counts == 0 if one.function is Function.NONE else counts, float)
     numbers = joins.numbers(one.end, one.column)[joined.rows]
     if one.key_date is not None:
-        days = joins.numbers(one.table, one.key_date)[joined.owners] // DAY - numbers // DAY
+        days = joins.days(one.table, one.key_date)[joined.owners]
+        days -= joins.days(one.end, one.column)[joined.rows]
         numbers = days if one.part is DatePart.DAYS_SINCE else 0 - days
     elif one.part is not None:
         numbers = _part(numbers, one.part)
-    is_filled = ~np.isnan(numbers)
-    values = _reduced(one.function, joined.owners[is_filled], numbers[is_filled], size)
+    filled = np.flatnonzero(~np.isnan(numbers)) if np.isnan(numbers).any() else slice(None)
+    values = _reduced(one.function, joined.owners[filled], numbers[filled], size)
     return values if one.decimals is None else _rounded(values, 10.0**one.decimals)
 
 
-def column_of(one: Derivation, joins: Joins) -> Numbers:
-    """As a model gets it, with a date in whole days."""
-    values = values_of(one, joins)
+def as_column(one: Derivation, values: Numbers, joins: Joins) -> Numbers:
+    """As a model gets them, with a date in whole days."""
     return values // DAY if one.is_cell and joins.is_date(one.end, one.column or "") else values
 
 
@@ -54,7 +52,8 @@ def number_table(numbers: Sequence[Number], program: Program, keys: Table) -> Nu
         raise MrdmError("these features are computed from tables, and this data has none")
     joins = Joins(program)
     rows = joins.places(joins.schema.key or "", keys[:, 0])
-    table = np.column_stack([column_of(one.derivation, joins)[rows] for one in numbers])
+    columns = [as_column(one, values_of(one, joins)[rows], joins) for one, _ in numbers]
+    table = np.column_stack(columns)
     return np.where(np.isfinite(table), table, [one.missing for one in numbers])
 
 
@@ -112,14 +111,14 @@ def _part(moments: Numbers, part: DatePart) -> Numbers:
 
 
 def _reduced(function: Function, owners: Places, numbers: Numbers, size: int) -> Numbers:
-    values = np.full(size, 0 if function is Function.SUM else np.nan, float)
-    starts = np.flatnonzero(np.diff(owners, prepend=-1))
-    if len(starts):
-        how = {Function.MIN: np.minimum, Function.MAX: np.maximum}.get(function, np.add)
-        sizes = np.diff(starts, append=len(owners)) if function is Function.MEAN else 1
-        with np.errstate(all="ignore"):
-            values[owners[starts]] = how.reduceat(numbers, starts) / sizes
-    return values
+    with np.errstate(all="ignore"):
+        if function in (Function.SUM, Function.MEAN):
+            sizes = np.bincount(owners, minlength=size) if function is Function.MEAN else 1
+            return np.bincount(owners, numbers, size) / sizes
+        values = np.full(size, np.nan)
+        values[owners] = numbers
+        (np.minimum if function is Function.MIN else np.maximum).at(values, owners, numbers)
+        return values
 
 
 def _rounded(values: Numbers, scale: float) -> Numbers:

@@ -18,6 +18,7 @@ from mrdm.logic.schema import ColumnRole, Link, Schema, Spelling
 from mrdm.logic.sheets import MISSING, Cells, Sheet
 from mrdm.readers.tables.reports import Reports, describe
 from mrdm.readers.tables.schemas import STATED, find_schema, sheets_of
+from mrdm.runtime.wording import counted
 from mrdm.tables.cells import spell
 from mrdm.tables.deciding import is_open
 from mrdm.tables.joins import join
@@ -36,6 +37,7 @@ def add_sheets(program: Program) -> None:
     for name in sheets:
         writer.add_sheet(name)
     writer.reports.finish()
+    _report_undated(schema, program)
     if schema.key is None:
         return
     table, label = schema.tables[schema.key], None
@@ -47,6 +49,17 @@ def add_sheets(program: Program) -> None:
         is_said = Predicate(atom(column.predicate), 2) in program.key.sources
         label = None if is_said and not program.options.class_column else atom(column.predicate)
     program.options = replace(program.options, key=f"{atom(table.predicate)}/1", class_column=label)
+
+
+def _report_undated(schema: Schema, program: Program) -> None:
+    for name, table in schema.tables.items():
+        if table.dated_by is not None and name in program.rows:
+            dates = Predicate(atom(table.columns[table.dated_by].predicate), 2)
+            if count := len(program.rows[name]) - program.facts.count(dates):
+                fate = "see no dated row" if name == schema.key else "exist for no key"
+                program.log.warn_once(
+                    f"{name}.{table.dated_by} is missing in {counted(count, 'row')}, which {fate}"
+                )
 
 
 def check_settled(schema: Schema, given: Schema, modes: Collection[Mode] = ()) -> None:

@@ -50,7 +50,20 @@ def survey(sheets: Mapping[str, Sheet], program: Program) -> tuple[Summary, Sche
     given = _with_key(options.schema, sheets, program)
     _check_given(given, sheets, program)
     links = [*(parse_link(text, sheets) for text in options.links), *_in_mode_file(program)]
-    return summarise(sheets, given, links, options.ignore, program.log.warn_once), given
+    summary = summarise(sheets, given, links, options.ignore, program.log.warn_once)
+    _keep_numbers(summary, given, program)
+    return summary, given
+
+
+def _keep_numbers(summary: Summary, given: Schema, program: Program) -> None:
+    """240315 is no date as the class, nor to modes and rules that may compare it as a number."""
+    names = {mode.name for mode in program.declared.modes}
+    is_declared = names or program.rules.clauses or given.old_modes is not None
+    for name, table in summary.tables.items():
+        for title, own in table.columns.items():
+            is_dated = program.options.as_of or atom(f"{plain_name(name, title)}_since") in names
+            if (is_declared and not is_dated) or (name, title) == (given.key, given.class_column):
+                own.compact_days = frozenset()
 
 
 def find_schema(sheets: Mapping[str, Sheet], program: Program) -> Schema:
