@@ -54,6 +54,14 @@ class Theory:
         with replacing(path) as draft:
             draft.write_text(self.text, "utf-8")
 
+    def to_sql(self, dialect: str | None = None) -> list[str]:
+        """For each clause, a SELECT of the keys that it gives its class."""
+        from mrdm.views.sql.theories import theory_statements
+
+        if self._stamp is None:
+            raise MrdmError(f"{self.file} was not written by `mrdm learn`, so it names no tables")
+        return theory_statements(self.rules, *self._stamp, dialect)
+
     @cached_property
     def _stamp(self) -> tuple[Head, Language] | None:
         return read_stamp(self.text, self.file)

@@ -1,5 +1,6 @@
 """`mrdm show`."""
 
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -50,14 +51,22 @@ def command(
     """List the best queries of a RESULT of `mrdm mine`, or the findings of `mrdm discover`.
 
     Without --sort or --containing, a query that covers the same keys as a shorter one is the first
-    to be left out of the top.
+    to be left out of the top. With --format sql, RESULT may be a theory of `mrdm learn`.
     """
     from mrdm.api.findings import Findings
     from mrdm.api.result import read_result
     from mrdm.cli.findings import print_findings
+    from mrdm.readers.foreign import opening
 
     if dialect and style != "sql":
         raise MrdmError("--dialect is for --format sql")
+    if style == "sql" and Path(result).is_file() and not opening(Path(result), 4).startswith(b"{"):
+        from mrdm.api.theory import read_theory
+
+        if sort or top or containing or target or keep != "reduced":
+            raise MrdmError("a theory is written whole, so it takes only --format and --dialect")
+        utf8_stdout().write("\n".join(read_theory(result).to_sql(dialect)))
+        return
     found = read_result(result)
     if top is None:
         top = TOP if style == "table" and not isinstance(found, Findings) else 0

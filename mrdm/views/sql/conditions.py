@@ -10,7 +10,7 @@ from typing import NamedTuple, NoReturn
 
 from mrdm.errors import MrdmError
 from mrdm.grounding.thresholds import read_definition
-from mrdm.logic.constants import atom, numeric_value
+from mrdm.logic.constants import numeric_value
 from mrdm.logic.derivations import Derivation, Function
 from mrdm.logic.language import Language
 from mrdm.logic.literals import Argument, Literal, Predicate, variable_name
@@ -66,7 +66,8 @@ class Conditions:
         self._rows: dict[int, Row] = {0: key}
         self._values: dict[int, tuple[Row, Cell]] = {}
         self._tests: list[tuple[set[str], str]] = []
-        self._spare = count(len(types))
+        named = 1 + max((one for literal in literals for one in literal.variables), default=0)
+        self._spare = count(named)
         for literal in literals:
             try:
                 self._add(literal)
@@ -74,10 +75,11 @@ class Conditions:
                 raise MrdmError(f"cannot write {literal} as SQL: {error}") from None
         if self._rows.keys() & self._values.keys():
             _refuse_mixing()
-        self.has_hidden_rows = next(self._spare) > len(types)
+        self.has_hidden_rows = next(self._spare) > named
         for row in [*self._rows.values()][1:]:
             for test in row.is_known(key):
-                self._test(test, row)
+                itself = f" OR NOT {row.differs(key)}" if row.table == key.table else ""
+                self._test(f"({test}{itself})" if itself else test, row)
         pairs = combinations(range(len(types)), 2) if words.language.distinct else ()
         for one, two in pairs:
             if types[one] == types[two]:
@@ -98,6 +100,9 @@ class Conditions:
 
     def _add(self, literal: Literal) -> None:
         predicate, args, test = literal.predicate, [*literal.args], ""
+        if literal.name == "\\==" and len(literal.variables) == len(args) == 2:
+            self._set_apart(*literal.variables)
+            return
         if rule := self._words.thresholds.get(predicate):
             *kept, point = args
             predicate, test = rule.source, rule.test
@@ -169,9 +174,4 @@ class Conditions:
 
 
 def _refuse_mixing() -> NoReturn:
-    raise Unwritable("one type of the modes holds rows of one table, and also something else")
-
-
-def is_of_key_table(language: Language, schema: Schema) -> bool:
-    table = schema.tables.get(schema.key or "")
-    return table is not None and language.bias.key.predicate == (atom(table.predicate), 1)
+    raise Unwritable("in SQL, the variables of one type stand for rows of one table, or for cells")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from mrdm.logic.derivations import Derivation, Function, Path
+from mrdm.logic.derivations import DatePart, Derivation, Function, Path
 from mrdm.logic.schema import Link, Schema
 from mrdm.logic.traits import Trait
 from mrdm.views.sql import dates
@@ -91,11 +91,14 @@ class Row:
         if one.part:
             key_date = start.cell(one.key_date).date if one.key_date is not None else ""
             value = dates.part(cell.date, one.part, key_date, self.dialect)
+        elif cell.column.spelling.dates:
+            epoch = dates.literal("1970-01-01", self.dialect)
+            value = dates.part(epoch, DatePart.DAYS_SINCE, cell.date, self.dialect)
         else:
             value = cell.number()
         if not one.path:
             return f"CASE WHEN {tests[0]} THEN {value} END" if tests else value
-        if one.part or cell.is_only(Trait.NUMBERS) or self.dialect.base == SQLITE:
+        if cell.column.spelling.dates or cell.is_only(Trait.NUMBERS) or self.dialect.base == SQLITE:
             value = self.dialect.double(value)
         name = _TOTALS.get(one.function, "MIN")
         total = self._total(one.path, name, value, tests)

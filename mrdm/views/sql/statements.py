@@ -1,18 +1,21 @@
 """A SELECT of the covered keys for each query, and one SELECT of all features."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import LimitError, MrdmError
-from mrdm.logic.schema import ColumnRole, Schema
+from mrdm.logic.derivations import Number
+from mrdm.logic.language import Language
+from mrdm.logic.literals import Literal
+from mrdm.logic.schema import ColumnRole, Origin, Schema
 from mrdm.logic.traits import Trait
 from mrdm.storage.queries import QuerySet
 from mrdm.views.display import shown_literals
-from mrdm.views.sql.conditions import Conditions, Piece, Vocabulary, is_of_key_table
-from mrdm.views.sql.dialects import DUCKDB, POSTGRES, SQLITE, Dialect, Unwritable
+from mrdm.views.sql.conditions import Conditions, Piece, Vocabulary
+from mrdm.views.sql.dialects import DUCKDB, POSTGRES, SQLITE, Dialect
 from mrdm.views.sql.rows import Row
 
 _MOST_COLUMNS = {SQLITE: 2000, POSTGRES: 1664}
@@ -22,17 +25,27 @@ def query_statements(
     queries: QuerySet, indexes: NDArray[np.intp], dialect: str | None
 ) -> list[str]:
     """All are made before any is written, so that a refusal leaves no half of a script."""
-    words, statements = _vocabulary(queries, dialect), []
+    words, statements = _vocabulary_of(queries, dialect), []
     for index in indexes.tolist():
         key = words.key_row()
-        tests = [*_tests(_pieces(queries, index, key, words), key, "\n  "), *_has_class(key)]
-        lines = [f"SELECT {', '.join(_key_columns(key))}", "FROM " + key.source("\n")]
-        lines += ["WHERE " + "\n  AND ".join(tests)] * bool(tests)
-        title = _comment(f"{index}: {_text(queries, index)}") + _comment(
-            f"count: {queries.counts[index]}"
-        )
-        statements.append(title + words.dialect.finish("\n".join(lines)))
+        tests = holds(shown_literals(queries, index), key, words, queries.types_of(index))
+        title = comment(f"{index}: {_text(queries, index)}")
+        title += comment(f"count: {queries.counts[index]}")
+        statements.append(title + select_keys(key, tests))
     return statements
+
+
+def holds(
+    literals: Sequence[Literal], key: Row, words: Vocabulary, types: Sequence[str] = ()
+) -> list[str]:
+    return _tests([*Conditions(literals, types, key, words).pieces()], key, "\n  ")
+
+
+def select_keys(key: Row, tests: list[str]) -> str:
+    tests = [*tests, *_has_class(key)]
+    lines = [f"SELECT {', '.join(_key_columns(key))}", "FROM " + key.source("\n")]
+    lines += ["WHERE " + "\n  AND ".join(tests)] * bool(tests)
+    return key.dialect.finish("\n".join(lines))
 
 
 def feature_statement(
@@ -41,12 +54,13 @@ def feature_statement(
     counts: bool,
     dialect: str | None,
     schema: Schema | None,
+    numbers: Sequence[Number] = (),
 ) -> str:
-    """The key, then `q7` for query 7, since databases cut long names short."""
-    words = _vocabulary(queries, dialect, schema)
+    """The key, `q7` for query 7, and `n0` for the first number. Databases cut long names short."""
+    words = vocabulary(queries.header.language, dialect, schema)
     key = words.key_row()
     columns, legend = _key_columns(key), ""
-    most = _MOST_COLUMNS.get(words.dialect.name, np.inf) - len(columns)
+    most = _MOST_COLUMNS.get(words.dialect.name, np.inf) - len(columns) - len(numbers)
     if len(indexes) > most:
         raise LimitError(
             f"{len(indexes):,} features are more than the {most:,} that {words.dialect.name} can "
@@ -54,7 +68,10 @@ def feature_statement(
         )
     joined: dict[str, str] = {}
     for index in indexes.tolist():
-        pieces = _pieces(queries, index, key, words, counts=counts)
+        conditions = Conditions(shown_literals(queries, index), queries.types_of(index), key, words)
+        if counts and conditions.has_hidden_rows:
+            raise MrdmError(f"SQL cannot count the answers of {_text(queries, index)}")
+        pieces = [*conditions.pieces()]
         tests, factors = pieces[0].tests, []
         if words.dialect.base != SQLITE:  # which joins at most 64 tables
             found = [f"{_joined(one, key, joined)}.n" for one in pieces[1:]]
@@ -67,7 +84,10 @@ def feature_statement(
         if tests:
             value = "CASE WHEN " + "\n    AND ".join(tests) + f" THEN {value} ELSE 0 END"
         columns.append(f"{value} AS q{index}")
-        legend += _comment(f"q{index}: {_text(queries, index)}")
+        legend += comment(f"q{index}: {_text(queries, index)}")
+    for at, number in enumerate(numbers):
+        columns.append(f"{_number(number, key)} AS n{at}")
+        legend += comment(f"n{at}: {number}")
     sources = [key.source("\n")]
     sources += (f"LEFT JOIN {one} AS {name} ON {key.is_in(name)}" for one, name in joined.items())
     listed = ",\n  ".join(columns)
@@ -82,30 +102,27 @@ def _joined(piece: Piece, key: Row, joined: dict[str, str]) -> str:
     return joined.setdefault(text, f"piece{len(joined) + 1}")
 
 
-def _vocabulary(queries: QuerySet, dialect: str | None, schema: Schema | None = None) -> Vocabulary:
-    language = queries.header.language
-    schema = schema or language.bias.schema or Schema()
+def vocabulary(language: Language, dialect: str | None, schema: Schema | None = None) -> Vocabulary:
+    """`schema` is that of other data, whose cells may be stored otherwise."""
+    key, schema = language.bias.key.predicate, schema or language.bias.schema or Schema()
     if schema.old_modes is not None:
         raise MrdmError("a result of release 0.1.0 does not name its tables; for SQL, mine again")
-    if not is_of_key_table(language, schema):
-        raise MrdmError(f"SQL needs keys that are the rows of a table, unlike {queries.key_atom}")
-    if queries.header.classes and schema.class_column is None:
-        raise MrdmError(
-            f"cannot write SQL: the classes are of Prolog, and no column of {schema.key}"
-        )
+    if schema.key is None or schema.origins().get(key) != Origin(schema.key):
+        raise MrdmError(f"SQL needs keys that are the rows of a table, unlike those of {key}")
     return Vocabulary(language, schema, Dialect(dialect or schema.dialect or DUCKDB))
 
 
-def _pieces(
-    queries: QuerySet, index: int, key: Row, words: Vocabulary, *, counts: bool = False
-) -> list[Piece]:
-    try:
-        found = Conditions(shown_literals(queries, index), queries.types_of(index), key, words)
-        if counts and found.has_hidden_rows:
-            raise Unwritable("with --counts, each row must have a variable")
-        return list(found.pieces())
-    except Unwritable as error:
-        raise MrdmError(f"cannot write {_text(queries, index)} as SQL: {error}") from None
+def _vocabulary_of(queries: QuerySet, dialect: str | None) -> Vocabulary:
+    words = vocabulary(queries.header.language, dialect)
+    if queries.header.classes and words.schema.class_column is None:
+        raise MrdmError("cannot write SQL: the classes are of Prolog, and no column of the keys")
+    return words
+
+
+def _number(number: Number, key: Row) -> str:
+    value, dialect = key.derived(number.derivation), key.dialect
+    finite = f"ABS({value}) < {dialect.number(np.inf)}"
+    return f"CASE WHEN {finite} THEN {value} ELSE {dialect.number(float(number.missing))} END"
 
 
 def _tests(pieces: list[Piece], key: Row, indent: str) -> list[str]:
@@ -146,5 +163,5 @@ def _text(queries: QuerySet, index: int) -> str:
     return ", ".join(map(str, shown_literals(queries, index)))
 
 
-def _comment(text: str) -> str:
+def comment(text: str) -> str:
     return f"-- {' '.join(text.splitlines())}\n"

@@ -7,6 +7,7 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from math import inf
 
+import pandas as pd
 import pytest
 import sqlglot
 
@@ -90,6 +91,58 @@ def test_derived_predicates(engine, target):
         assert any(part in str(one) for one in found), part
     engine.check(db, found)
     engine.check(db, findings(db, 40, target=target, max_literals=3, max_vars=2))
+
+
+@pytest.mark.parametrize("distinct", [False, True])
+def test_as_of(engine, distinct):
+    fill(engine, 4)
+    db = load(engine, as_of="order.at", bins=2)
+    engine.check(db, mrdm.mine(db, min_count=3, max_vars=3, distinct=distinct, jobs=1), most=80)
+    if distinct:
+        engine.check(db, findings(db, 150))
+
+
+@pytest.mark.parametrize("options", [{"distinct": True}, {"target": "paid", "exact": True}])
+def test_a_theory_selects_the_keys_that_it_predicts(engine, options, cli, examples, tmp_path):
+    for path in (examples / "tables").glob("*.csv"):
+        frame = pd.read_csv(path)
+        types = {
+            title: "INT" if kind == "int64" else "TEXT" for title, kind in frame.dtypes.items()
+        }
+        engine.add(path.stem, types, frame.to_numpy().tolist())
+    db = mrdm.load(engine.address, key="loan", class_column="status")
+    theory = mrdm.learn(db, max_literals=2, max_vars=2, time_limit=inf, jobs=1, **options)
+    theory.save(tmp_path / "t.pl")
+    assert cli("show", tmp_path / "t.pl", "--format", "sql").stdout == "\n".join(theory.to_sql())
+    selected, predictions = (
+        engine.run(theory.to_sql()),
+        mrdm.predict(db, theory).to_frame().set_index("loan"),
+    )
+    assert len(theory.clauses) > 0
+    for clause, rows in zip(theory.clauses, selected, strict=False):
+        assert len(rows) == sum(clause.covered.values())
+        assert {*predictions.loc[[key for (key,) in rows], "predicted"]} == {clause.label}
+    if theory.head.has_class:
+        assert len({row for rows in selected for row in rows}) == db.count("loan(A)")
+
+
+def test_an_edited_theory(examples):
+    db = mrdm.load(examples / "tables", key="loan", class_column="status")
+    text = mrdm.learn(db, max_literals=2, max_vars=1, time_limit=inf, jobs=1).text
+
+    def edited(old, new):
+        assert old in text
+        return mrdm.Theory(text.replace(old, new, 1)).to_sql()[0]
+
+    assert ">= 7" in edited("at_least(A,4100)", "at_least(A,7)")
+    assert "< 4100" in edited("V >= T", "V < T")
+    others = "loan_account_id(A,B), loan_account_id(C,B), C \\== A, !"
+    assert 'B."loan_id"' not in edited("!", others)
+    assert '(C."loan_id" <> A."loan_id")' in edited("!", others)
+    with pytest.raises(mrdm.MrdmError, match="no_payment_with_purpose/2 is defined by a Prolog"):
+        edited("\\+ (", "(")
+    with pytest.raises(mrdm.MrdmError, match=">/2 is of Prolog"):
+        edited("!", "loan_amount(A,V), V > 3, !")
 
 
 def test_keys_without_an_id(engine):
