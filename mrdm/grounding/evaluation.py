@@ -87,6 +87,8 @@ def evaluate(definitions: Definitions, bias: Bias, max_vars: int) -> tuple[Relat
         unsteady=tuple(sorted(unsteady)),
         failing=tuple(sorted(map(str, definitions.engine.failures))),
     )
+    if bias.schema and (own := definitions.program.schema):
+        bias = replace(bias, schema=bias.schema.with_traits_of(own))
     warn_of_other_arities(bias, definitions)
     relations = Relations(
         bias, facts.constants(), *keys, tables, tuple(definitions.program.log.files)

@@ -1,7 +1,7 @@
 """What each column of each table is, under the user's own names. `mrdm.tables` decides it."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -117,6 +117,14 @@ class Schema:
     def columns(self) -> Iterator[tuple[str, str, ColumnSchema]]:
         for name, table in self.tables.items():
             yield from ((name, title, column) for title, column in table.columns.items())
+
+    def with_traits_of(self, other: "Schema") -> "Schema":
+        """For data that may be stored in the way of either."""
+        tables = {name: replace(one, columns={**one.columns}) for name, one in self.tables.items()}
+        for name, title, column in other.columns():
+            if name in tables and (own := tables[name].columns.get(title)):
+                tables[name].columns[title] = replace(own, traits=own.traits | column.traits)
+        return replace(self, tables=tables, dialect=other.dialect or self.dialect)
 
     def graph(self) -> "nx.MultiDiGraph[str]":
         """The tables, with an edge to the target of each link. An edge's key is its `Link`."""

@@ -3,11 +3,13 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import reduce
 from hashlib import sha256
 from typing import NamedTuple
 
 from mrdm.errors import MrdmError, NeedsAnswers
 from mrdm.logic.language import Language
+from mrdm.logic.schema import Schema
 from mrdm.logic.threshold import Threshold, percentage
 from mrdm.storage.header import Header, Request
 
@@ -22,8 +24,13 @@ def combined(headers: Sequence[Header]) -> Header:
     classes: Counter[str] = Counter()
     for header in headers:
         classes.update(header.classes)
+    ordered = sorted(headers, key=lambda header: header.sites)
+    language = ordered[0].language
+    if schemas := [one.language.bias.schema for one in ordered if one.language.bias.schema]:
+        bias = replace(language.bias, schema=reduce(Schema.with_traits_of, schemas))
+        language = replace(language, bias=bias)
     return Header(
-        min(headers, key=lambda header: header.sites).language,
+        language,
         sum(header.keys for header in headers),
         dict(sorted(classes.items())),
         1,

@@ -45,7 +45,7 @@ _NUMBER_LIKE = re.compile(
 
 
 def cell_traits(values: Sequence[Any], own: Texts) -> Iterator[Trait]:
-    for kind in set(map(type, values)):
+    for kind in (kinds := set(map(type, values))):
         trait = next(trait for trait, types in _TYPES.items() if issubclass(kind, types))
         is_zoned = trait is Trait.MOMENTS and any(getattr(one, "tzinfo", None) for one in values)
         yield Trait.OBJECTS if is_zoned else trait
@@ -54,7 +54,7 @@ def cell_traits(values: Sequence[Any], own: Texts) -> Iterator[Trait]:
             yield Trait.BLANKS if isinstance(values[code], str) else Trait.FLOATS
     if any(own.texts[code][-1] == "0" for code in own.codes(coder.POINT, coder.COMMA)):
         yield Trait.POINTS
-    if own.texts == values:
+    if str not in kinds or own.texts == values:
         return
     for value, text in zip(values, own.texts, strict=True):
         if type(value) is str and value != text:

@@ -1,5 +1,6 @@
 """Excel and OpenDocument workbooks. Each worksheet is a table, under a row of column names."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -17,10 +18,11 @@ with needs_extra("excel"):
     from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 _TITLE_ROWS = 20
+_DEFAULT_NAME = re.compile("(Sheet|Tabelle|Feuil|Hoja|Foglio|Blad|Planilha) ?1")
 
 
 def read(files: Sequence[Path], program: Program) -> None:
-    """A lone worksheet is named after the file, as a CSV file is."""
+    """A lone worksheet, or one still called Sheet1, is named after the file, as a CSV file is."""
     for path in filter(program.log.add_file, files):
         merges = path.suffix.lower() != ".ods"  # where the library cannot tell them
         try:
@@ -43,7 +45,8 @@ def read(files: Sequence[Path], program: Program) -> None:
         if skipped:
             program.log.note(f"{path}: skipped the hidden or empty sheets {', '.join(skipped)}")
         for title, rows in shown.items():
-            name = title if len(shown) > 1 else path.stem
+            is_nameless = _DEFAULT_NAME.fullmatch(title) and path.stem not in shown
+            name = path.stem if is_nameless or len(shown) == 1 else title
             program.sheets.append(_table(name, f"{path}, sheet {title}", rows, program))
 
 
@@ -58,7 +61,8 @@ def _filled_rows(worksheet: CalamineSheet) -> dict[int, list[Any]]:
 
 def _table(name: str, source: str, numbered: dict[int, list[Any]], program: Program) -> Sheet:
     rows = list(numbered.values())
-    sheet = Sheet(name, source, {}, header=has_header(name, program))
+    # Text such as 1.234 among true numbers is as doubtful as between semicolons.
+    sheet = Sheet(name, source, {}, delimiter=";", header=has_header(name, program))
     wide = (at for at, row in enumerate(rows[:_TITLE_ROWS]) if sum(map(_is_filled, row)) > 1)
     if top := next(wide, 0):
         program.log.note(f"{source}: skipped {counted(top, 'row')} above the table")

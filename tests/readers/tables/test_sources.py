@@ -141,6 +141,14 @@ def test_a_workbook_as_people_lay_it_out(tmp_path):
         mrdm.load(workbook(tmp_path / "loan.xlsx", rows[3:]))
 
 
+def test_an_unnamed_sheet_beside_notes_with_numbers_as_text(tmp_path):
+    with pd.ExcelWriter(tmp_path / "loan.xlsx") as book:
+        pd.DataFrame({"Made by hand": []}).to_excel(book, sheet_name="Notes", index=False)
+        columns = {"id": [1, 2], "amount": ["4.100", "1.300"], "rate": ["1,5", "2,25"]}
+        pd.DataFrame(columns).to_excel(book, index=False)
+    assert mrdm.load(tmp_path, key="loan").covered("loan(A), loan_amount(A,4100)") == [(1,)]
+
+
 @pytest.mark.parametrize("suffix", ["csv.gz", "csv.xz", "csv.zip", "parquet", "xlsx", "duckdb"])
 @pytest.mark.parametrize("content", [b"", b"\x1f\x8b\x08", b"id,a\n1,2\n"])
 def test_a_damaged_file_is_named(suffix, content, tmp_path):

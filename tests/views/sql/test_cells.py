@@ -4,6 +4,7 @@ import csv
 import random
 from datetime import datetime, timedelta
 
+import pandas as pd
 import pytest
 
 import mrdm
@@ -122,6 +123,22 @@ def test_links_between_types(engine, kind, cells):
     engine.add("c", {"p_id": kind}, [(one,) for one in cells])
     db = mrdm.load(engine.address, key="p", links="c.p_id=p.id")
     engine.check(db, mrdm.mine(db, min_count=1, max_vars=2), lambda row: (int(row[0]),))
+
+
+def test_a_language_on_data_that_is_stored_otherwise(engine, tmp_path):
+    rows = [(at, at * 500, "ab"[at % 2]) for at in range(1, 9)]
+    first = mrdm.load(
+        tables={"t": pd.DataFrame(rows, columns=["id", "n", "c"])}, key="t", class_column="c"
+    )
+    language = mrdm.mine(first, min_count=1)
+    rows = [(at, f"{n:,.2f}", label) for at, n, label in rows] + [(9, "?", "a"), (10, "7", None)]
+    engine.add("t", {"id": "INT", "n": "TEXT", "c": "TEXT"}, rows)
+    db = mrdm.load(engine.address, schema=language)
+    later = mrdm.mine(db, min_count=1, language=language)
+    engine.check(db, later)
+    engine.check(db, mrdm.discover(db, plain=True, language=language, max_literals=1))
+    merged = mrdm.merge([language, later]).select()
+    assert engine.run(merged.to_sql(engine.dialect)[:1]) == engine.run(later.select().to_sql()[:1])
 
 
 @pytest.mark.parametrize(
