@@ -9,6 +9,7 @@ from mrdm.api.effort import EffortOptions, effort_of, within_memory
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape, language_of
 from mrdm.api.sites import Sites
+from mrdm.api.sizing import may_outgrow, smaller_result
 from mrdm.errors import MrdmError, warn
 from mrdm.logic.threshold import Share, Threshold, default_threshold
 from mrdm.runtime.files import PathLike
@@ -38,6 +39,7 @@ def mine(
     The defaults are 10% and `max_vars=4`, which counts the key's variables too. With `distinct`,
     variables of one type take different values; with `connected`, the non-key variables hang
     together. Some formats, such as graphs, bring their own defaults for those three options.
+    Richly linked tables get fewer variables, with a warning, where 4 would pass `max_queries`.
     `language` takes them, and the modes, from another result. With `full_language`, tables get the
     counts, totals, absences and thresholds in both directions that `discover` has.
 
@@ -75,8 +77,13 @@ def mine(
     if len(relations.classes) > 1:
         advice = f"For the few queries that mark a class, use `mrdm discover`. {how.budget.advice}"
         how = replace(how, budget=replace(how.budget, advice=advice))
+    found = None
+    if max_vars is None and shape.language is None and may_outgrow(data):
+        found = smaller_result(relations, chosen, threshold, how)
+        chosen = found.header.language if found else chosen
     if partitions is None and executor is None:
-        result = Result(mine_relations(relations, chosen, threshold, how), inputs=relations.files)
+        found = found or mine_relations(relations, chosen, threshold, how)
+        result = Result(found, inputs=relations.files)
     else:
         from mrdm.api.distributing import Distributor
 

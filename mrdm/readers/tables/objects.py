@@ -70,7 +70,7 @@ def check_settled(schema: Schema, given: Schema, modes: Collection[Mode] = ()) -
             names and column.spelling.dates and atom(f"{column.predicate}_since") not in names
         )
         if is_open(column) and not given.is_stored and not is_label:
-            setting = 'dates = "day-first" or "month-first"'
+            setting = 'dates = "day-first", "month-first" or "year-first"'
             if not column.spelling.dates:
                 setting = 'decimal = "." or ","'
             reason = (
