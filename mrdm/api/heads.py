@@ -31,8 +31,13 @@ def head_of(program: Program, key: Mode, classes: Sequence[str]) -> Mode:
 
 def arrange(
     mode: Mode, names: Sequence[str], labels: NDArray[np.integer], target: Classes | None
-) -> tuple[Head, list[str], NDArray[np.intp], list[int]]:
-    """The head, its classes, each key's, and the order of their turns: the rarest first."""
+) -> tuple[Head, list[str], NDArray[np.intp], list[list[int]]]:
+    """The head, its classes, each key's, and the orders in which to try them.
+
+    A query says what a key has, not what it lacks, so one class may be much easier than another.
+    """
+    if not len(labels):
+        raise MrdmError("there are no keys to learn from")
     if not names:
         raise MrdmError(
             "the keys have no classes, so there is nothing to learn; name the column or the "
@@ -43,12 +48,14 @@ def arrange(
         if target is not None and find_classes(target, [POS, NEG]) != (POS,):
             raise MrdmError(f"a theory says where {mode.predicate} holds, so its target is {POS}")
         own = [POS, NEG, *[BOTH] * (BOTH in names)]
-        return head, own, np.array([own.index(name) for name in names])[labels], [0, 1]
+        return head, own, np.array([own.index(name) for name in names])[labels], [[0, 1]]
+    if target is None and {*names} == {POS, NEG}:
+        target = POS
     if target is not None:
         chosen = find_classes(target, names)
         groups = {_joined(one): one for one in (chosen, tuple(n for n in names if n not in chosen))}
         head = Head(mode, {label: group for label, group in groups.items() if len(group) > 1})
-        return head, list(groups), (~np.isin(names, chosen)).astype(np.intp)[labels], [0, 1]
+        return head, list(groups), (~np.isin(names, chosen)).astype(np.intp)[labels], [[0, 1]]
     sizes = np.bincount(labels, minlength=len(names))
     order = sorted(np.flatnonzero(sizes).tolist(), key=lambda label: (sizes[label], -label))
     are_numbers = all(numeric_value(name) is not None for name in names)
@@ -59,7 +66,7 @@ def arrange(
         )
     if len(order) == 1:
         raise MrdmError(f"every key has the class {names[order[0]]}, so there is nothing to learn")
-    return head, list(names), labels.astype(np.intp), order
+    return head, list(names), labels.astype(np.intp), [order, order[::-1]]
 
 
 def _joined(names: Sequence[str]) -> str:

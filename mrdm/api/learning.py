@@ -98,17 +98,17 @@ class Lesson:
         keys = self.keys() if rows is None else self.keys().only(rows)
         names, given = classes or (keys.classes, keys.key_classes)
         mode = head_of(self.data.program, keys.bias.key, names)
-        head, names, labels, order = arrange(mode, names, given, target)
+        head, names, labels, orders = arrange(mode, names, given, target)
         if not head.has_class and NEG not in np.take(names, labels):
             warn("there are no negative examples, so a theory that holds for anything is the best")
-        masks = {names[label]: labels == label for label in order[:-1]}
+        masks = {names[label]: labels == label for label in orders[0][:-1]}
         targets = [Target(1.0 * own, (name,)) for name, own in masks.items() if own.std()]
         largest = self._largest(head, keys, rows, targets)
         found = learn_list(
             self._relations(largest.bias, rows),
             largest,
             labels,
-            order,
+            orders,
             effort,
             exact=self.exact,
             max_clauses=self.data.program.declared.theory.max_clauses,
@@ -122,13 +122,13 @@ class Lesson:
             largest,
             self.data.program.declared.theory.max_clauses,
             self.exact,
-            len(order),
+            len(found.order),
             np.bincount(labels[wrong], minlength=len(names)).tolist(),
             str(Literal(keys.bias.key.name, tuple(key))),
             found.stop,
             found.reached,
         )
-        return self._theory(found, outcome, names, order, keys)
+        return self._theory(found, outcome, names, keys)
 
     def _largest(
         self,
@@ -184,9 +184,9 @@ class Lesson:
         found: OrderedList,
         outcome: Outcome,
         names: list[str],
-        order: list[int],
         keys: Relations,
     ) -> LearnedTheory:
+        order = found.order
         clauses = tuple(
             Clause(
                 names[label],

@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 from mrdm.api.database import Database
 from mrdm.api.heads import head_of
 from mrdm.api.theory import Theory, read_theory
+from mrdm.engine.builtins import BUILTINS
 from mrdm.errors import MrdmError
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.derived.asked import with_asked
 from mrdm.grounding.derived.language import has_full_language
 from mrdm.grounding.keys import Keys, find_keys
 from mrdm.grounding.predictions import run_theory
+from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Bias
+from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.relations import Table
 from mrdm.logic.terms import Term, arguments
@@ -41,7 +44,10 @@ def predict_rows(data: Database, theory: Theory, rows: NDArray[np.intp] | None) 
     bias = theory.language.bias if theory.language else data.bias
     data = data.read_for(bias)
     program = data.program
-    keys = find_keys(bias.key, Definitions(program, bias, data.rule_seconds))
+    definitions = Definitions(program, bias, data.rule_seconds)
+    keys = find_keys(bias.key, definitions)
+    if theory.language:
+        _warn_of_lacks(theory, bias, definitions)
     head = theory.head or _head_by_hand(theory, data, keys)
     if head.mode.predicate not in {*theory.rules.clauses, *theory.rules.dynamic}:
         raise MrdmError(
@@ -55,8 +61,12 @@ def predict_rows(data: Database, theory: Theory, rows: NDArray[np.intp] | None) 
         by_key = dict(zip(map(tuple, table.tolist()), known, strict=True))
         table = _all_keys(data, bias)
         known = [by_key.get(tuple(key)) for key in table.tolist()]
+    columns = bias.schema.origins().keys() if bias.schema else set()
+    rules = replace(
+        theory.rules, dynamic=theory.rules.dynamic | (_called(bias) - BUILTINS) | columns
+    )
     classes, numbers = run_theory(
-        theory.rules, head, program, _offered(data, theory, bias), table, data.rule_seconds
+        rules, head, program, _offered(data, theory, bias), table, data.rule_seconds
     )
     predicted = np.where(classes < 0, None, program.facts.spell(classes.clip(0)))  # type: ignore[call-overload]
     return Predictions(
@@ -68,6 +78,23 @@ def predict_rows(data: Database, theory: Theory, rows: NDArray[np.intp] | None) 
         [number or None for number in numbers.tolist()],
         data.files,
     )
+
+
+def _warn_of_lacks(theory: Theory, bias: Bias, definitions: Definitions) -> None:
+    """A column may well be empty in a few new rows, but a predicate without facts is suspect."""
+    program = definitions.program
+    known = definitions.known | program.rules.dynamic | BUILTINS | theory.rules.clauses.keys()
+    known |= bias.schema.origins().keys() if bias.schema and program.sheets else set()
+    if lacking := sorted(map(str, _called(bias) - known)):
+        program.log.warn_once(
+            f"{theory.file} calls {', '.join(lacking)}, which this data does not have; is a "
+            "file missing? Clauses that need them never fire"
+        )
+
+
+def _called(bias: Bias) -> set[Predicate]:
+    sources = {read_definition(text)[0].source for text in bias.definitions}
+    return sources | {mode.predicate for mode in bias.modes}
 
 
 def _all_keys(data: Database, bias: Bias) -> Table:
@@ -97,4 +124,4 @@ def _offered(data: Database, theory: Theory, stored: Bias) -> Bias:
         defined = {predicate.name for predicate in theory.rules.clauses}
         asked = [goal for goal in goals if arguments(goal) and goal[0] not in defined]
         bias = with_asked(bias, asked, data.program)
-    return replace(bias, modes=(*bias.modes, *stored.modes))
+    return bias

@@ -8,7 +8,7 @@ With a class argument, a cut makes the clauses an ordered list, and the last is 
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from textwrap import fill
+from textwrap import wrap
 
 from mrdm.logic.language import Language
 from mrdm.logic.terms import operand
@@ -34,7 +34,9 @@ def theory_text(
 
 def comment(text: str) -> str:
     """Line breaks in the text become spaces, so that none of it is read as a clause."""
-    return fill(text, 100, initial_indent="% ", subsequent_indent="% ", break_long_words=False)
+    return "\n".join(
+        f"% {line}" for line in wrap(text, 98, break_long_words=False, break_on_hyphens=False)
+    )
 
 
 def _clause_texts(

@@ -8,8 +8,6 @@ import numpy as np
 import pytest
 
 import mrdm
-from mrdm.api.learning import learn
-from mrdm.api.predicting import predict
 from mrdm.discovery.keysets import KeySets
 from mrdm.discovery.theories import learner, sample
 from mrdm.discovery.theories.pool import Pool, Task, key_rows
@@ -74,11 +72,11 @@ def test_the_best_theory_has_the_least_cost(seed, way, monkeypatch):
         if way == "by the proof alone" and not exact:
             monkeypatch.setattr(learner, "choose", lambda pool, task, start, *_: start)
             monkeypatch.setattr(learner.Learner, "_climb", lambda self: None)
-        theory = learn(database, "pos", exact=exact, **options)
+        theory = mrdm.learn(database, "pos", exact=exact, **options)
         least = least_cost(sizes, positives, exact)
         assert (theory.cost if theory.is_best else None) == least
         assert least is not None or "There is no exact theory" in theory.conclusion
-        found = predict(database, theory)
+        found = mrdm.predict(database, theory)
         assert sum(map(str.__ne__, found.predicted, found.classes)) == theory.errors
 
 

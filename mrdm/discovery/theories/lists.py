@@ -1,6 +1,6 @@
 """An ordered list: clauses for each class in turn, on the keys that earlier ones have left."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -26,8 +26,9 @@ class Step(NamedTuple):
 
 
 class OrderedList(NamedTuple):
-    """`predicted` has a class for each key. `reached` is the last class's."""
+    """`predicted` has a class for each key. `reached` is that of a search that had to `stop`."""
 
+    order: Sequence[int]
     steps: list[Step]
     predicted: NDArray[np.intp]
     stop: Stop | None
@@ -38,9 +39,39 @@ def learn_list(
     relations_for: Callable[[int], Relations],
     largest: Language,
     labels: NDArray[np.intp],
-    order: Sequence[int],
+    orders: Sequence[Sequence[int]],
     effort: Effort,
     *,
+    exact: bool,
+    max_clauses: int | None,
+) -> OrderedList:
+    """The best list in any of these orders of the classes."""
+
+    def cost(found: OrderedList) -> tuple[int, int]:
+        errors = int((found.predicted != labels).sum())
+        return errors * exact, errors + sum(1 + int(step.body.sizes[0]) for step in found.steps)
+
+    lists = [
+        _in_order(relations_for, largest, labels, order, share, exact, max_clauses)
+        for order, share in zip(orders, _shares(effort, len(orders)), strict=True)
+    ]
+    best = min(lists, key=cost)
+    stopped = next((one for one in (best, *lists) if one.stop), best)
+    return best._replace(stop=stopped.stop, reached=stopped.reached)
+
+
+def _shares(effort: Effort, count: int) -> Iterator[Effort]:
+    """Each gets its part of the time that is left when its turn comes."""
+    for left in range(count, 0, -1):
+        yield replace(effort, budget=effort.budget.within(effort.budget.seconds_left() / left))
+
+
+def _in_order(
+    relations_for: Callable[[int], Relations],
+    largest: Language,
+    labels: NDArray[np.intp],
+    order: Sequence[int],
+    effort: Effort,
     exact: bool,
     max_clauses: int | None,
 ) -> OrderedList:
@@ -49,18 +80,19 @@ def learn_list(
     steps: list[Step] = []
     stop: Stop | None = None
     reached: list[Rung] = []
-    for place, label in enumerate(order[:-1]):
+    for place, share in enumerate(_shares(effort, len(order) - 1)):
+        label = order[place]
         room = None if max_clauses is None else max_clauses - len(steps)
         if room == 0:
             break
         later = np.isin(labels, order[place + 1 :])
         task = Task(is_open & (labels == label), is_open & later, exact, room)
-        share = effort.budget.within(effort.budget.seconds_left() / (len(order) - 1 - place))
-        learned = Learner(relations_for, largest, task, replace(effort, budget=share)).learn()
-        stop, reached = stop or learned.stop, learned.reached
+        learned = Learner(relations_for, largest, task, share).learn()
+        if learned.stop:
+            stop, reached = learned.stop, learned.reached
         covers = [cover & is_open for cover in learned.covers]
         for at in np.argsort([-(cover & task.positives).sum() for cover in covers], kind="stable"):
             covered = np.bincount(labels[covers[at]], minlength=max(*order, labels.max()) + 1)
             steps.append(Step(label, learned.bodies[at], covered.tolist()))
             predicted[covers[at]], is_open[covers[at]] = label, False
-    return OrderedList(steps, predicted, stop, reached)
+    return OrderedList(order, steps, predicted, stop, reached)
