@@ -50,7 +50,7 @@ def clause_lines(queries: QuerySet, indexes: NDArray[np.intp]) -> Iterator[str]:
             rows = _runnable(queries, rows, inputs) or part.members_of(place)
         goals = [key] * (not header.classes) + [queries.literal_objects[row] for row in rows]
         if distinct:
-            goals = _with_inequalities(goals, queries.types_of(index), arity)
+            goals = with_inequalities(goals, queries.types_of(index), arity)
         total, _, *classes = queries.tallies[index].tolist()
         notes = [f"{name}: {own}" for name, own in zip(header.classes, classes, strict=True)]
         yield f"\n% {', '.join([f'count: {total}', *notes])}\n"
@@ -78,7 +78,7 @@ def _runnable(queries: QuerySet, rows: list[int], inputs: list[list[int]]) -> li
     return [rows[place] for place in order] if len(order) == len(rows) else None
 
 
-def _with_inequalities(goals: list[Literal], types: Sequence[str], arity: int) -> list[Literal]:
+def with_inequalities(goals: list[Literal], types: Sequence[str], arity: int) -> list[Literal]:
     """Each comes as soon as both of its variables are bound."""
     firsts = {
         variable: place

@@ -13,7 +13,7 @@ from textwrap import wrap
 from mrdm.logic.language import Language
 from mrdm.logic.terms import operand
 from mrdm.logic.theories import Clause, Head
-from mrdm.views.clauses import _with_inequalities, clause_text
+from mrdm.views.clauses import clause_text, with_inequalities
 
 _CLASS = "Class"
 
@@ -46,7 +46,7 @@ def _clause_texts(
     for number, clause in enumerate(clauses, 1):
         goals = list(clause.body)
         if language.distinct:
-            goals = _with_inequalities(goals, clause.types, arity)
+            goals = with_inequalities(goals, clause.types, arity)
         text = clause_text(head.literal(_CLASS), goals, language.bias)
         if head.has_class:  # bound after the cut, so that a call with the class bound is right too
             text = text.removesuffix(".\n") + (", " if goals else " :-\n    ")
