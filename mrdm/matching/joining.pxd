@@ -1,5 +1,5 @@
 cimport cython
-from mrdm.runtime.buffers cimport Buffer, contains
+from mrdm.runtime.buffers cimport Buffer
 from mrdm.runtime.sequences cimport Sequences
 
 cdef enum:
@@ -9,7 +9,7 @@ cdef enum:
 # These are the values of `subgoals`, as rows of words.
 cdef struct Subgoal:
     long long arity, first_source, end_source, first_call, end_call
-    unsigned long long unequal, subtracts
+    unsigned long long unequal, adds
 
 cdef struct Source:
     long long lookup, first_given, given
@@ -17,6 +17,7 @@ cdef struct Source:
 
 cdef struct Call:
     unsigned long long subgoal, arguments, may_repeat
+    long long weight
 
 ctypedef Subgoal* p_Subgoal
 ctypedef Source* p_Source
@@ -45,6 +46,6 @@ cdef class Join:
     cdef double answers(self, int number, int* objects) except? -1 nogil
     cdef inline p_Source _look_up(self, p_Subgoal subgoal, int* objects) noexcept nogil
     cdef inline unsigned long long _meet(self, p_Subgoal subgoal, int start, unsigned long long bits, p_Source known) noexcept nogil
-    cdef int _count_unequal(self, p_Subgoal subgoal, int* objects) noexcept nogil
+    cdef double _add(self, p_Subgoal subgoal, int* objects) except? -1 nogil
     cdef inline double _multiply(self, p_Subgoal subgoal, int* objects) except? -1 nogil
     cdef double _call(self, p_Call call, int* objects) except? -1 nogil

@@ -21,7 +21,7 @@ from cython.cimports.mrdm.matching.joining import (
 from cython.cimports.mrdm.runtime.bits import ONE, bit_count, lowest_bit
 
 if not cython.compiled:
-    from mrdm.runtime.buffers import Buffer, contains
+    from mrdm.runtime.buffers import Buffer
     from mrdm.runtime.sequences import Sequences
 
 
@@ -37,10 +37,10 @@ class FlatSubgoals:
         sources: list[tuple[int, ...]] = []
         calls: list[tuple[int, ...]] = []
         variables: list[int] = []
-        for arity, own, called, unequal, subtracts in factoriser.subgoals:
+        for arity, own, called, unequal, adds in factoriser.subgoals:
             spans = [len(sources), len(sources) + len(own), len(calls), len(calls) + len(called)]
-            subgoals.append((arity, *spans, unequal, subtracts))
-            calls += called
+            subgoals.append((arity, *spans, unequal, adds))
+            calls += [(*call[:3], call.weight % 2**64) for call in called]
             for lookup, *given in own:
                 sources.append((lookup, len(variables), len(given), 0, 0))
                 variables += given
@@ -99,13 +99,13 @@ class Join:
     def answers(self, number: cython.int, objects: p_int) -> double:
         """`objects` are the subgoal's arguments, with room for one more."""
         subgoal = self.subgoals + number
+        if subgoal.adds:
+            return self._add(subgoal, objects)
         if subgoal.first_source == subgoal.end_source:
             return self._multiply(subgoal, objects)
         shortest = self._look_up(subgoal, objects)
         if not shortest:
             return 0
-        if subgoal.subtracts:
-            return self._multiply(subgoal, objects) - self._count_unequal(subgoal, objects)
         total: double = 0
         for place in range(shortest.place, shortest.end):
             self.work += 1
@@ -167,15 +167,15 @@ class Join:
             bits &= self.flat.bits.words[source.place]
         return bits
 
-    def _count_unequal(self, subgoal: p_Subgoal, objects: p_int) -> cython.int:
-        """How many objects in all the sources are taken. A key may have one object twice."""
-        count: cython.int = 0
-        for variable in range(subgoal.arity):
-            taken = objects[variable]
-            if subgoal.unequal >> variable & 1 and not contains(objects, variable, taken):
-                self._look_up(subgoal, objects)
-                count += self._meet(subgoal, taken >> 6, ONE << (taken & 63), cython.NULL) != 0
-        return count
+    def _add(self, subgoal: p_Subgoal, objects: p_int) -> double:
+        """Past 2^53 a sum may not be exact, so then it gives a count that shows as too large."""
+        total: double = 0
+        magnitude: double = 0
+        for index in range(subgoal.first_call, subgoal.end_call):
+            term: double = self._call(self.calls + index, objects) * self.calls[index].weight
+            total += term
+            magnitude += abs(term)
+        return total if magnitude < 2.0**53 else magnitude
 
     def _multiply(self, subgoal: p_Subgoal, objects: p_int) -> double:
         product: double = 1

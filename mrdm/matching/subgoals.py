@@ -13,6 +13,7 @@ so do all queries. See Olteanu and Závodný, "Size Bounds for Factorised Repres
 Results", 2015.
 """
 
+from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from math import inf
 from typing import NamedTuple, TypeAlias, TypeVar
@@ -26,6 +27,7 @@ from mrdm.logic.relations import Table
 from mrdm.runtime.sorting import stable_order
 from mrdm.storage.queries import QuerySet
 
+_MOST_MERGERS = 52  # those of five variables of one type
 T = TypeVar("T", bound=Hashable)
 Atom: TypeAlias = tuple[int, tuple[int, ...]]
 """A label and its variables."""
@@ -48,6 +50,7 @@ class Call(NamedTuple):
     subgoal: int
     arguments: int
     may_repeat: bool
+    weight: int = 1
 
 
 class Subgoal(NamedTuple):
@@ -55,14 +58,14 @@ class Subgoal(NamedTuple):
 
     That ranges over what all `sources` have, each a lookup and the variables that are given to it,
     less the objects of the variables that are `unequal`. Without sources it has no variable of its
-    own. If it `subtracts`, its one call counts that range with the unequal objects left in.
+    own. It multiplies the counts of its calls or, if it `adds`, sums them by their weights.
     """
 
     arity: int
     sources: tuple[tuple[int, ...], ...]
     calls: tuple[Call, ...] = ()
     unequal: int = 0
-    subtracts: bool = False
+    adds: bool = False
 
 
 class Factoriser:
@@ -88,11 +91,7 @@ class Factoriser:
                 own = variable_types(self._labels[label])
                 types.update(zip(cells, own, strict=False))
                 atoms.append((label, tuple(cells[: len(own)])))
-            key = list(range(len(self._key_types)))
-            calls = [self._test(atom, key) for atom in atoms if set(atom[1]) <= set(key)]
-            calls += self._calls(atoms, key, types if self._distinct else {})
-            shared = tuple(call._replace(may_repeat=True) for call in calls)
-            self._roots[name] = _number(Subgoal(len(key), (), shared), self.subgoals)
+            self._roots[name] = self._root(atoms, types)
         return self._roots[name]
 
     def sorted_rows(self, facts: Table) -> Iterator[Table]:
@@ -106,6 +105,28 @@ class Factoriser:
             last = own[:, sought[0]] if sought else np.zeros(len(own), np.int32)
             rows = np.column_stack([own[:, list(given)], last])
             yield rows.take(stable_order(row_codes(rows)), axis=0)
+
+    def _root(self, atoms: Sequence[Atom], types: dict[int, str]) -> int:
+        """Variables that must differ tie their parts together. Inclusion and exclusion unties them:
+        the pairs of a B and another C are all pairs, less those in which C is B."""
+        if not self._distinct:
+            return self._product(atoms, {})
+        arity = len(self._key_types)
+        mergers = _mergers(types, arity) if self.counting else []
+        if not mergers or len(set(self._key_types)) < arity:  # a key may have one object twice
+            return self._product(atoms, types)
+        calls = []
+        for names, weight in mergers:
+            merged = {(label, tuple(map(names.__getitem__, own))) for label, own in atoms}
+            calls.append(Call(self._product(sorted(merged), {}), 2**arity - 1, False, weight))
+        return _number(Subgoal(arity, (), tuple(calls), adds=True), self.subgoals)
+
+    def _product(self, atoms: Sequence[Atom], types: dict[int, str]) -> int:
+        key = list(range(len(self._key_types)))
+        calls = [self._test(atom, key) for atom in atoms if set(atom[1]) <= set(key)]
+        calls += self._calls(atoms, key, types)
+        shared = tuple(call._replace(may_repeat=True) for call in calls)
+        return _number(Subgoal(len(key), (), shared), self.subgoals)
 
     def _test(self, atom: Atom, key: list[int]) -> Call:
         source = self._source(atom, key, -1)
@@ -139,12 +160,8 @@ class Factoriser:
             if own in atom[1] and (set(atom[1]) == {own} or set(atom[1]).intersection(bound))
         }
         rivals = {one for one in bound if types and types[one] == types[own]}
-        subtracts = self.counting and bool(rivals) and len(free) == 1
-        calls = (
-            self._calls(atoms, bound, {}) if subtracts else self._calls(atoms, [*bound, own], types)
-        )
-        unequal = _mask(bound, rivals)
-        subgoal = Subgoal(len(bound), tuple(sorted(sources)), tuple(calls), unequal, subtracts)
+        calls = tuple(self._calls(atoms, [*bound, own], types))
+        subgoal = Subgoal(len(bound), tuple(sorted(sources)), calls, _mask(bound, rivals))
         return _number(subgoal, self.subgoals)
 
     def _source(self, atom: Atom, bound: list[int], own: int) -> tuple[int, ...]:
@@ -163,6 +180,21 @@ class Factoriser:
             if own in variables and variable in bound
         )
         return min(fans, default=inf)
+
+
+def _mergers(types: dict[int, str], arity: int) -> list[tuple[dict[int, int], int]]:
+    """Each way to make variables of one type the same, with its Möbius weight; none if too many."""
+    mergers = [({variable: variable for variable in range(arity)}, 1)]
+    for variable in sorted(types)[arity:]:
+        mergers = [
+            (names | {variable: other}, weight * (-size or 1))
+            for names, weight in mergers
+            for other, size in [(variable, 0), *Counter(names.values()).items()]
+            if types[other] == types[variable]
+        ]
+        if len(mergers) > _MOST_MERGERS:
+            return []
+    return mergers
 
 
 def _call(subgoal: int, bound: list[int], needed: set[int]) -> Call:
