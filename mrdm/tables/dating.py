@@ -31,14 +31,14 @@ def with_dates(schema: Schema, stated: Iterable[tuple[str, str]]) -> Schema:
     tables = {}
     for name, table in schema.tables.items():
         dates = [title for title, one in table.columns.items() if one.role is ColumnRole.DATE]
-        title = chosen.get(name, next(iter(dates), None))
-        if title is not None and _role(schema, name, title) is not role:
+        when = chosen.get(name, next(iter(dates), None))
+        if when is not None and _role(schema, name, when) is not role:
             raise MrdmError(
-                f"--as-of: {name}.{title} cannot be compared with {schema.key}."
+                f"--as-of: {name}.{when} cannot be compared with {schema.key}."
                 f"{chosen[schema.key]}, since one has dates and the other numbers. Name another "
                 "column with a further --as-of, give it another role with --schema, or --ignore it"
             )
-        tables[name] = _dated(table, title, [] if name == schema.key else dates)
+        tables[name] = _dated(table, when, [] if name == schema.key else dates)
     return replace(schema, tables=tables)
 
 
