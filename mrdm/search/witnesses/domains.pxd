@@ -1,7 +1,8 @@
 cimport cython
 from mrdm.queries.alphabet cimport Alphabet
-from mrdm.runtime.buffers cimport Buffer
-from mrdm.search.witnesses.lookups cimport KnownLookups
+from mrdm.runtime.buffers cimport Buffer, sort_words
+from mrdm.runtime.sequences cimport Sequences
+from mrdm.search.witnesses.lookups cimport KnownLookups, all_objects
 from mrdm.search.witnesses.sets cimport ObjectSet, Words, bits_at, p_ObjectSet
 
 @cython.final
@@ -9,7 +10,8 @@ cdef class Domains:
     cdef Alphabet alphabet
     cdef KnownLookups lookups
     cdef Words words
-    cdef Buffer projections
+    cdef Sequences codes
+    cdef Buffer ends, counts, projections
     cdef ObjectSet sets[64]
     cdef int sizes[64]
 

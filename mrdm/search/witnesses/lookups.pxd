@@ -4,15 +4,20 @@ from mrdm.runtime.buffers cimport Buffer, sort_words
 from mrdm.runtime.sequences cimport Sequences
 from mrdm.search.witnesses.sets cimport Words, p_ObjectSet
 
+# The first object of a context is `top` plus its row, and the second `left` plus its column.
+cdef struct Grid:
+    int top, left
+    unsigned int rows, columns
+
 @cython.final
 cdef class Lookup:
     cdef Words words
     cdef Buffer starts
     cdef Sequences contexts
-    cdef int low, span
+    cdef Grid grid
     cdef double fanout
 
-    cdef int _number(self, int* facts, Py_ssize_t count, int arity, unsigned long long context) except -1 nogil
+    cdef int _lay_grid(self, int* facts, Py_ssize_t count, int arity, unsigned long long context) except -1 nogil
     cdef int _pair(self, int* fact, unsigned long long context, unsigned long long target, Buffer pairs) except -1 nogil
     cdef int _gather(self, Buffer pairs) except -1 nogil
 
@@ -34,4 +39,6 @@ cdef class KnownLookups:
     cdef Buffer addresses
 
     cdef void* get(self, int label, unsigned long long context, unsigned long long target) except NULL nogil
-    cdef int project(self, int label, unsigned long long target, p_ObjectSet objects) except -1 nogil
+    cdef int _fetch(self, int label, unsigned long long context, unsigned long long target) except -1
+
+cdef void all_objects(void* lookup, p_ObjectSet objects) noexcept nogil

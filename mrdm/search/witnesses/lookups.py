@@ -17,6 +17,7 @@ from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.string import memcpy
 from cython.cimports.mrdm.queries.edges import SCOPE
 from cython.cimports.mrdm.runtime.bits import ONE, bit_count, lowest_bit
+from cython.cimports.mrdm.search.witnesses.lookups import Grid
 from cython.cimports.mrdm.search.witnesses.sets import p_ObjectSet
 
 if not cython.compiled:
@@ -29,12 +30,12 @@ if not cython.compiled:
 class Lookup:
     """Set i has the words from `starts[i]` to `starts[i + 1]`.
 
-    Where `span` is not 0, i is the context's one object less `low`, or 0 for an empty context.
-    Otherwise `contexts` numbers them. `fanout` is the mean size of the set that a fact is in.
+    A context of up to two objects that lie close together gives i by its place in `grid`. For any
+    other, the grid has no rows and `contexts` numbers them. `fanout` is the mean size of the set
+    that a fact is in.
     """
 
-    low: cython.int
-    span: cython.int
+    grid: Grid
     fanout: cython.double
 
     def __init__(
@@ -43,7 +44,7 @@ class Lookup:
         self.words, self.starts, self.contexts = Words(), Buffer(), Sequences()
         pairs: Buffer = Buffer(8)
         with cython.nogil:
-            self._number(facts.ints, facts.size // arity, arity, context)
+            self._lay_grid(facts.ints, facts.size // arity, arity, context)
             for index in range(facts.size // arity):
                 self._pair(facts.ints + index * arity, context, target, pairs)
         if pairs.size < 256:
@@ -53,18 +54,24 @@ class Lookup:
         with cython.nogil:
             self._gather(pairs)
 
-    def _number(
+    def _lay_grid(
         self, facts: p_int, count: Py_ssize_t, arity: cython.int, context: ulonglong
     ) -> cython.int:
-        if not context or not count:
-            self.span = 1
-        elif bit_count(context) == 1:
-            high: cython.int = 0
-            self.low = INT_MAX
-            for index in range(count):
+        lows = cython.declare("int[2]")
+        highs = cython.declare("int[2]")
+        if bit_count(context) > 2 or not count:
+            return 0
+        for side in range(2):
+            lows[side], highs[side] = INT_MAX if context else 0, 0
+            for index in range(count if context else 0):
                 value = facts[index * arity + lowest_bit(context)]
-                self.low, high = min(self.low, value), max(high, value)
-            self.span = high - self.low + 1 if high - self.low < 16 * count else 0
+                lows[side], highs[side] = min(lows[side], value), max(highs[side], value)
+            context &= context - 1
+        rows: Py_ssize_t = highs[0] - lows[0] + 1
+        columns: Py_ssize_t = highs[1] - lows[1] + 1
+        if rows * columns <= min(16 * count + 256, INT_MAX):
+            self.grid.top, self.grid.left = lows[0], lows[1]
+            self.grid.rows, self.grid.columns = rows, columns
         return 0
 
     def _pair(
@@ -77,20 +84,21 @@ class Lookup:
             if fact[lowest_bit(target)] != value:
                 return 0
         length: cython.int = 0
-        values[0] = 0
+        values[0] = values[1] = 0
         while context:
             values[length] = fact[lowest_bit(context)]
             length += 1
             context &= context - 1
-        number: ulonglong = values[0] - self.low
-        if not self.span:
+        row, column = values[0] - self.grid.top, values[1] - self.grid.left
+        number: ulonglong = row * self.grid.columns + column
+        if not self.grid.rows:
             number = self.contexts.intern(values, length)
         return pairs.push_word(number << 32 | value)
 
     def _gather(self, pairs: Buffer) -> cython.int:
         index: Py_ssize_t = 0
         total: cython.double = 0
-        for number in range(self.span or self.contexts.size):
+        for number in range(self.grid.rows * self.grid.columns or self.contexts.size):
             first: Py_ssize_t = self.words.size
             size: cython.double = 0
             self.starts.push(first)
@@ -180,13 +188,14 @@ class KnownLookups:
         number = self.codes.intern(code, 5)
         if number == self.addresses.size:
             with cython.gil:
-                lookup: Lookup = self.lookups.get(label, context, target)
-                self.addresses.push_word(cast(ulonglong, cast(p_void, lookup)))
+                self._fetch(label, context, target)
         return cast(p_void, self.addresses.words[number])
 
-    def project(self, label: cython.int, target: ulonglong, objects: p_ObjectSet) -> cython.int:
-        """All the objects that some fact has in these slots."""
-        lookup: p_void = self.get(label, 0, target)
-        objects.words = cast(Lookup, lookup).words.data
-        objects.count = cast(Lookup, lookup).words.size
-        return 0
+    def _fetch(self, label: cython.int, context: ulonglong, target: ulonglong) -> cython.int:
+        lookup: Lookup = self.lookups.get(label, context, target)
+        return self.addresses.push_word(cast(ulonglong, cast(p_void, lookup)))
+
+
+def all_objects(lookup: p_void, objects: p_ObjectSet) -> cython.void:
+    """The one set of a lookup without a context, which is a *projection*."""
+    objects.words, objects.count = cast(Lookup, lookup).words.data, cast(Lookup, lookup).words.size

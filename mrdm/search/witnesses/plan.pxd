@@ -3,11 +3,12 @@ from mrdm.queries.alphabet cimport Alphabet
 from mrdm.runtime.buffers cimport Buffer
 from mrdm.search.nodes cimport has_literal
 from mrdm.search.witnesses.domains cimport Domains, slots_of
-from mrdm.search.witnesses.lookups cimport KnownLookups, Lookup
+from mrdm.search.witnesses.lookups cimport Grid, KnownLookups, Lookup
 from mrdm.search.witnesses.sets cimport ObjectSet, p_Word
 
 cdef enum:
     MOST_SEPARATORS = 3
+    NO_VARIABLE = 64
 
 # What one literal, or the domain, asks of one variable.
 cdef struct Constraint:
@@ -16,8 +17,8 @@ cdef struct Constraint:
     unsigned long long needs    # the variables of its context
     unsigned long long context  # and their slots
     int* literal
-    int source                  # the first of those variables
-    int low, span               # these and the rest are its lookup's
+    int sources[2]              # the variables in the first two of those, or NO_VARIABLE
+    Grid grid                   # this and the rest are its lookup's
     int* starts
     p_Word words
     void* contexts

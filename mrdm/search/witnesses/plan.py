@@ -11,6 +11,7 @@ from cython import address, bint, cast, double, p_int, p_void, sizeof, ulonglong
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, bit_count, lowest_bit
 from cython.cimports.mrdm.search.witnesses.plan import (
     MOST_SEPARATORS,
+    NO_VARIABLE,
     Constraint,
     Level,
     p_Constraint,
@@ -134,8 +135,11 @@ class Plan:
         own.literal, own.flip = literal, EVERY_BIT if fails else 0
         own.needs = self.alphabet.variables(literal) & bound
         own.context = slots_of(literal, self.alphabet.arities.ints[literal[0]], bound)
-        own.source = lowest_bit(own.needs) if own.needs else 0
-        own.low, own.span = cast(Lookup, lookup).low, cast(Lookup, lookup).span
+        slots: ulonglong = own.context
+        for side in range(2):
+            own.sources[side] = literal[1 + lowest_bit(slots)] if slots else NO_VARIABLE
+            slots &= slots - 1
+        own.grid = cast(Lookup, lookup).grid
         own.starts, own.words = cast(Lookup, lookup).starts.ints, cast(Lookup, lookup).words.data
         own.contexts = cast(p_void, cast(Lookup, lookup).contexts)
         own.objects.words, own.objects.count = own.words, cast(Lookup, lookup).words.size

@@ -12,7 +12,7 @@ cdef class Sifter:
     cdef Shared shared
     cdef Closer closer
     cdef Solver solver
-    cdef Buffer query
+    cdef Buffer query, keys, scratch
     cdef Py_ssize_t width
 
     cdef int list_keys(self, Counted query, int number, Buffer keys) except -1 nogil
@@ -20,6 +20,7 @@ cdef class Sifter:
     cdef p_Candidate add(self, Counted query, int* literal) except NULL nogil
     cdef int pass_on(self, Counted parent, int number, Counted child) except -1 nogil
     cdef int count(self, Counted query) except -1 nogil
+    cdef int _is_promising(self, Counted query, int number) except -1 nogil
     cdef int _sift(self, Counted query, int* literal, p_Candidate candidate) except -1 nogil
     cdef int _sift_on_key(self, Counted query, int* literal, p_Candidate candidate) except -1 nogil
     cdef inline unsigned long long* _key_set(self, Counted query, int place) noexcept nogil

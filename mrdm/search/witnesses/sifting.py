@@ -26,7 +26,7 @@ class Sifter:
 
     def __init__(self, closer: Closer) -> None:
         self.shared, self.closer, self.solver = closer.shared, closer, closer.solver
-        self.query = Buffer()
+        self.query, self.keys, self.scratch = Buffer(), Buffer(), Buffer(8)
         self.width = (self.shared.graph.keys.size // self.shared.alphabet.key_arity + 63) // 64
 
     def list_keys(self, query: Counted, number: cython.int, keys: Buffer) -> cython.int:
@@ -103,14 +103,26 @@ class Sifter:
                 key_set = query.key_sets.add(self.width)
                 memcpy(key_set, query.key_sets.words, self.width * 8)
             literal = query.spellings.ints + number * self.shared.alphabet.stride
-            if not self.shared.is_on_key(literal):
+            if not is_new and not self._is_promising(query, number):
+                candidate.keys = 0
+            elif not self.shared.is_on_key(literal):
                 self._sift(query, literal, candidate)
             elif is_new:
                 self._sift_on_key(query, literal, candidate)
-            if candidate.keys < self.shared.objective.min_count:
+            is_rare: bint = candidate.keys < self.shared.objective.min_count
+            if is_rare or (query.room > 1 and not self._is_promising(query, number)):
                 candidate.status = DEAD
                 query.key_sets.size -= self.width * is_new
         return 0
+
+    def _is_promising(self, query: Counted, number: cython.int) -> cython.int:
+        """Whether the objective could keep a query that has this candidate."""
+        if not self.shared.objective.prunes:
+            return True
+        self.list_keys(query, number, self.keys)
+        length = self.shared.room - query.room + self.shared.cost
+        variables = query.variables + query.candidates.data[number].traits.fresh
+        return self.shared.objective.enters(self.keys, length, variables, self.scratch)
 
     def _sift(self, query: Counted, literal: p_int, candidate: p_Candidate) -> cython.int:
         stride, variables = self.shared.alphabet.stride, query.variables + candidate.traits.fresh

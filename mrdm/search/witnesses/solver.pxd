@@ -30,7 +30,7 @@ cdef class Solver:
     cdef Plan plan
     cdef Buffer failures, outcomes, waiting
     cdef p_Constraint constraints
-    cdef int answer[64]
+    cdef int answer[65]  # the last stays 0
     cdef int hints[HINTS]
     cdef int arity
     cdef bint distinct, keys_are_objects, is_hopeless
@@ -44,7 +44,7 @@ cdef class Solver:
     cdef inline bint _runs_short(self, p_Level level, p_Constraint least) noexcept nogil
     cdef int _search(self, int depth) except -1 nogil
     cdef inline p_Constraint _look_up(self, p_Level level) noexcept nogil
-    cdef int _set_of(self, p_Constraint constraint) noexcept nogil
+    cdef inline int _set_of(self, p_Constraint constraint) noexcept nogil
     cdef inline int _choose(self, int depth, p_Constraint least) except -1 nogil
     cdef inline unsigned long long _objection(self, int depth, int value) noexcept nogil
     cdef inline p_Failure _failure(self, int variable, int value) noexcept nogil

@@ -172,9 +172,9 @@ class Solver:
         for index in range(level.first, level.end):
             own = self.constraints + index
             if own.needs:
-                number = self.answer[own.source] - own.low if own.span else self._set_of(own)
+                number = self._set_of(own)
                 own.objects.count = 0
-                if number >= 0 and (number < own.span or not own.span):
+                if number >= 0:
                     own.objects.words = own.words + own.starts[number]
                     own.objects.count = own.starts[number + 1] - own.starts[number]
             if own.objects.count < least.objects.count and not own.flip:
@@ -184,7 +184,14 @@ class Solver:
         return least
 
     def _set_of(self, constraint: p_Constraint) -> cython.int:
+        """The number of the set that its context leads to, or -1."""
         values = cython.declare("int[66]")
+        if constraint.grid.rows:
+            row: uint = self.answer[constraint.sources[0]] - constraint.grid.top
+            column: uint = self.answer[constraint.sources[1]] - constraint.grid.left
+            if row >= constraint.grid.rows or column >= constraint.grid.columns:
+                return -1
+            return row * constraint.grid.columns + column
         length: cython.int = 0
         slots: ulonglong = constraint.context
         while slots:

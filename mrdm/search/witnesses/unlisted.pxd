@@ -5,6 +5,7 @@ from mrdm.search.stems.arrays cimport p_Step
 from mrdm.search.stems.matches cimport Matches
 from mrdm.search.stems.stem cimport Stem
 from mrdm.search.witnesses.domains cimport Domains
+from mrdm.search.witnesses.lookups cimport all_objects
 from mrdm.search.witnesses.sets cimport ObjectSet, meet
 from mrdm.search.witnesses.sifting cimport Sifter
 from mrdm.search.witnesses.solver cimport Solver

@@ -18,6 +18,7 @@ if not cython.compiled:
     from mrdm.search.stems.matches import Matches
     from mrdm.search.stems.stem import Stem
     from mrdm.search.witnesses.domains import Domains
+    from mrdm.search.witnesses.lookups import all_objects
     from mrdm.search.witnesses.sets import meet
     from mrdm.search.witnesses.sifting import Sifter
 
@@ -82,7 +83,7 @@ class UnlistedBuilder:
         objects = cython.declare(ObjectSet)
         fits: bint = False
         for slot in range(self.shared.alphabet.arities.ints[label] if first < end else 0):
-            self.solver.lookups.project(label, ONE << slot, cython.address(objects))
+            all_objects(self.solver.lookups.get(label, 0, ONE << slot), cython.address(objects))
             for variable in range(first, end):
                 if meet(cython.address(objects), self.domains.sets + variable):
                     self.fitting[slot] |= ONE << variable
