@@ -23,6 +23,7 @@ if not cython.compiled:
 
 # What a stem may cost, in rows, entries and objects visited: an allowance, and then so much for
 # each key, which is what witnesses would cost, but no more than so much for each edge of the data.
+# Where literals are counted, a stem has few queries below it to repay its rows, and gets a tenth.
 _ALLOWANCE = 200_000
 _PER_KEY = 1000
 _PER_EDGE = 8
@@ -39,7 +40,8 @@ class RowBuilder:
         self.counter = Counter(matches)
         self.writer = EntryWriter(shared, matches)
         self.reach = Reach(shared.graph)
-        self.allowance, self.per_key = _ALLOWANCE, _PER_KEY
+        share = 0.1 if shared.cost else 1
+        self.allowance, self.per_key = share * _ALLOWANCE, share * _PER_KEY
         self.most = _PER_EDGE * shared.graph.edges.size
 
     def build_root(self, stem: Stem) -> cython.int:
