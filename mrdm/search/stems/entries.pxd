@@ -16,7 +16,7 @@ cdef class EntryWriter:
     cdef Inheritance inheritance
     cdef Buffer holder_store
     cdef Repeats repeats
-    cdef bint distinct, wants_new, merges, is_held
+    cdef bint distinct, wants_new, merges
     cdef int old, variables, row, way_back, origin, plain_from
     cdef int* answer
     cdef unsigned long long* holders
@@ -25,12 +25,13 @@ cdef class EntryWriter:
     cdef void* entries
     cdef p_Entry limit
     cdef Recent recent[1024]
+    cdef Recent onward[64]
 
     cdef void begin(self, int old, int variables, Entries entries) noexcept nogil
     cdef int skip_way_back(self, Stem parent, int match, Stem stem) except -1 nogil
     cdef int fill(self, Stem parent, int* sources, Py_ssize_t count, Stem stem) except -1 nogil
     cdef int describe(self, int* answer, int variables, Entries entries) except -1 nogil
-    cdef inline p_Entry _scan_new(self, unsigned long long sketch, p_Entry out) except NULL nogil
+    cdef p_Entry _scan_new(self, p_Entry out) except NULL nogil
     cdef inline void _hold(self) noexcept nogil
     cdef inline void _release(self) noexcept nogil
     cdef p_Entry _grow(self, p_Entry out, Py_ssize_t count) except NULL nogil

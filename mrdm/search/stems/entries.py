@@ -32,11 +32,11 @@ class EntryWriter:
 
     With `merges`, a key keeps one of the rows that have the same matches. `holders` has, for each
     object, the variables that the current answer binds to it. Methods that write entries take the
-    place of the next one in `entries`, and return the place after tnumbers.
+    place of the next one in `entries`, and return the place after theirs.
 
     Unless `way_back` is -1, each row came to its one new object by the same facts, from the object
     of `origin`. The edge back, which has that type, then says nothing new. The other edges mostly
-    lead out of the answer, which its sketch shows without `holders`.
+    lead out of the answer, which its sketch shows, and `onward` has the matches of those by type.
     """
 
     wants_new: bint
@@ -44,6 +44,7 @@ class EntryWriter:
     answer: p_int
     holders: p_ulonglong
     recent: p_Recent
+    onward: p_Recent
 
     def __init__(self, shared: Shared, matches: Matches) -> None:
         self.graph = shared.graph
@@ -75,7 +76,10 @@ class EntryWriter:
         code = parent.codes.ints + parent.matches.data[match].code
         memcpy(origin, code + 2, 8)
         self.way_back, self.origin = self.graph.reverses.ints[code[0]], lowest_bit(origin[0])
+        if self.graph.alphabet.key_arity > 1:  # then two variables may have one object
+            self.way_back = -1
         if self.way_back >= 0:
+            memset(self.onward, -1, cython.sizeof(self.onward))
             self.inheritance.add_reverse(self.way_back, self.origin, self.old, stem)
         return 0
 
@@ -106,7 +110,11 @@ class EntryWriter:
             for variable in range(old, variables):
                 sketch |= ONE << (row[1 + variable] & 63)
             sketches[kept] = sketch
-            out = self._scan_new(sketch, out)
+            vertex = self.vertices + row[variables]
+            if self.way_back >= 0 and self._is_plain(vertex):
+                out = self._scan_onward(vertex, sketch, out)
+            else:
+                out = self._scan_new(out)
             if self.merges:
                 start = stem.entries.data + (ends + kept - 1)[0]
                 if self.repeats.has(row[0], start, out - start):
@@ -124,20 +132,15 @@ class EntryWriter:
         """All the entries of one answer."""
         self.begin(0, variables, entries)
         self.answer = answer
-        out = self._scan_new(EVERY_BIT, entries.data)
+        out = self._scan_new(entries.data)
         entries.size = out - entries.data
         return 0
 
-    def _scan_new(self, sketch: ulonglong, out: p_Entry) -> p_Entry:
-        vertex = self.vertices + self.answer[self.variables - 1]
-        if self.way_back >= 0 and self._is_plain(vertex):
-            out = self._scan_onward(vertex, sketch, out)
-        else:
-            self._hold()
-            for variable in range(self.old, self.variables):
-                out = self._scan(variable, out)
-        if self.is_held:
-            self._release()
+    def _scan_new(self, out: p_Entry) -> p_Entry:
+        self._hold()
+        for variable in range(self.old, self.variables):
+            out = self._scan(variable, out)
+        self._release()
         return out
 
     def _hold(self) -> cython.void:
@@ -146,13 +149,11 @@ class EntryWriter:
         for variable in range(cast(Py_ssize_t, self.variables)):
             holders[answer[variable]] |= bit
             bit <<= 1
-        self.is_held = True
 
     def _release(self) -> cython.void:
         holders, answer = self.holders, self.answer
         for variable in range(cast(Py_ssize_t, self.variables)):
             holders[answer[variable]] = 0
-        self.is_held = False
 
     def _grow(self, out: p_Entry, count: Py_ssize_t) -> p_Entry:
         size: Py_ssize_t = out - cast(Entries, self.entries).data
@@ -205,14 +206,19 @@ class EntryWriter:
             out = self._grow(out, count)
         origin, way_back = self.answer[self.origin], self.way_back
         own: ulonglong = ONE << self.old
+        onward, row = self.onward, self.row
         for _ in range(count):
             edge += (edge.other == origin) & (edge.edge_type == way_back)
             mask: ulonglong = 0
             if sketch >> (edge.other & 63) & 1:
-                if not self.is_held:
-                    self._hold()
-                mask = self.holders[edge.other]
-            self._write(edge, own, mask, out)
+                mask = _holder(self.answer, self.variables, edge.other)
+            known = onward + (edge.edge_type & 63)
+            if mask or known.edge_type != edge.edge_type:
+                self._write(edge, own, mask, out)
+                if not mask:
+                    known.edge_type, known.match = edge.edge_type, out.match
+            else:
+                out.match, out.payload, out.row = known.match, edge.other, row
             out += self.wants_new | (mask != 0)
             edge += 1
         return out
@@ -295,3 +301,15 @@ class EntryWriter:
         out.match, out.row = self.matches.of_edge(edge.edge_type, masks, 1 + edge.width), self.row
         out.payload = EDGE - (edge - self.edges)
         return out + 1
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
+def _holder(answer: p_int, variables: cython.int, value: cython.int) -> ulonglong:
+    """The bit of the one variable that has the object, or 0."""
+    place: cython.int = 0
+    for variable in range(variables):
+        place += (variable + 1) * (answer[variable] == value)
+    return ONE << (place - 1) if place else 0

@@ -23,6 +23,7 @@ cdef class Stem(Counted):
 
     cdef int follow(self, Stem parent, p_Step step) except -1 nogil
     cdef void trade_answers(self, Stem other) noexcept nogil
+    cdef int free_answers(self) except -1 nogil
 
 @cython.final
 cdef class RowPool:

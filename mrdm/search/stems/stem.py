@@ -97,6 +97,15 @@ class Stem(Counted):
         self.sketches.trade(other.sketches)
         self.occurrences.trade(other.occurrences)
 
+    def free_answers(self) -> cython.int:
+        self.rows.size = self.row_ends.size = self.entries.size = 0
+        self.sketches.size = self.occurrences.size = 0
+        self.rows.trim()
+        self.row_ends.trim()
+        self.entries.trim()
+        self.sketches.trim()
+        return self.occurrences.trim()
+
 
 class RowPool:
     """Memory for answers. The largest child comes last, and so takes over that of its ancestors."""
@@ -107,7 +116,10 @@ class RowPool:
         self.spares = Stack(Stem)
 
     def equip(self, stem: Stem, size: cython.Py_ssize_t) -> cython.int:
-        """Make this thread the one user, with the least spare that holds `size` ints of rows."""
+        """Make this thread the one user, with the least spare that holds `size` ints of rows.
+
+        One that is far too large is cut down, or else every spare would come to be as large.
+        """
         stem.users = 1
         if not self.count:
             return 0
@@ -119,6 +131,8 @@ class RowPool:
             if size <= other < has or has < min(size, other):
                 cast(Stem, best).trade_answers(cast(Stem, spare))
         stem.trade_answers(cast(Stem, best))
+        if stem.rows.capacity > 2 * size + (1 << 17):
+            stem.free_answers()
         return 0
 
     def leave(self, stem: Stem) -> cython.int:
