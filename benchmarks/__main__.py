@@ -12,6 +12,7 @@ from benchmarks.measure import Row
 
 SECTIONS = (
     "queries",
+    "answers",
     "baskets",
     "findings",
     "theories",

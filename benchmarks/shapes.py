@@ -80,6 +80,57 @@ def many_keys(size: int, rng: random.Random) -> Iterator[str]:
         yield f"row({number}, {rng.choice(['pos', 'neg'])}). {values}"
 
 
+def shops(size: int, rng: random.Random) -> Iterator[str]:
+    """Customers and products that meet at twenty shops, and in purchases, so none has a twin."""
+    yield ":- modeh(1, customer(+customer))."
+    for mode in (
+        "at(+customer, -shop)",
+        "at(-customer, +shop)",
+        "segment(+customer, #segment)",
+        "bought(+customer, -product)",
+        "sells(+shop, -product)",
+        "category(+product, #category)",
+    ):
+        yield f":- modeb(*, {mode})."
+    count = size // 7
+    for number in range(count):
+        yield f"customer(c{number}). segment(c{number}, {rng.randrange(3)})."
+        yield f"at(c{number}, s{rng.randrange(20)}). sells(s{rng.randrange(20)}, p{number})."
+        yield f"category(p{number}, {rng.randrange(8)})."
+        yield from (f"bought(c{number}, p{rng.randrange(count)})." for _ in range(2))
+
+
+def towns(size: int, rng: random.Random) -> Iterator[str]:
+    """Three towns, which the modes enter from both sides, and people who each know two others."""
+    yield ":- modeh(1, person(+person))."
+    for mode in (
+        "lives(+person, -town)",
+        "lives(-person, +town)",
+        "job(+person, #job)",
+        "age(+person, #age)",
+        "knows(+person, -person)",
+    ):
+        yield f":- modeb(*, {mode})."
+    count = size // 6
+    for number in range(count):
+        yield f"person(p{number}). lives(p{number}, t{rng.randrange(3)})."
+        yield f"job(p{number}, {rng.randrange(4)}). age(p{number}, {rng.randrange(2)})."
+        yield from (f"knows(p{number}, p{rng.randrange(count)})." for _ in range(2))
+
+
+def accounts(size: int, rng: random.Random) -> Iterator[str]:
+    """200 contracts, each of a customer with three long lists of things with two attributes."""
+    yield ":- modeh(1, contract(+contract)). :- modeb(*, holder(+contract, -customer))."
+    yield from (f"contract(k{number}). holder(k{number}, c{number})." for number in range(200))
+    for part in "order", "payment", "ticket":
+        yield f":- modeb(*, {part}(+customer, -{part}))."
+        yield f":- modeb(*, {part}_kind(+{part}, #kind)). :- modeb(*, {part}_size(+{part}, #size))."
+        for number in range(size // 9):
+            name = f"{part}{number}"
+            yield f"{part}(c{number % 200}, {name}). {part}_kind({name}, {rng.randrange(3)})."
+            yield f"{part}_size({name}, {rng.randrange(2)})."
+
+
 def skewed(count: int, rng: random.Random) -> int:
     """Zipf's law: n is about as likely as 1/n."""
     return int(count ** rng.random() + 0.5) - 1

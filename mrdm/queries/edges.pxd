@@ -13,7 +13,6 @@ cdef struct Edge:
 cdef struct Vertex:
     int first, end
     int scope      # the one scope that they name, or -1 for none; MIXED if they need a closer look
-    int kind       # the edge type of the facts on it alone that name no scope, or -1
     int twin       # the nearest earlier object that has the same edges, or -1
 
 ctypedef Edge* p_Edge

@@ -134,7 +134,7 @@ class FactGraph:
         for anchor in range(self.objects):
             vertex = self.vertices.data + anchor
             vertex.first, vertex.end = self.starts.ints[anchor], self.starts.ints[anchor + 1]
-            vertex.scope = vertex.kind = vertex.twin = -1
+            vertex.scope = vertex.twin = -1
             code: ulonglong = 1
             for index in range(vertex.first, vertex.end):
                 edge = self.edges.data + index
@@ -142,8 +142,6 @@ class FactGraph:
                 vertex.scope = (
                     edge.scope if is_plain and vertex.scope in (-1, edge.scope) else MIXED
                 )
-                if edge.width == 0 and edge.scope < 0:
-                    vertex.kind = edge.edge_type
                 target: ulonglong = _target(edge)
                 code = (code ^ code >> 29) + (target << 32) + edge.edge_type + edge.scope * SPREAD
                 code *= SPREAD

@@ -43,7 +43,9 @@ def counts(result):
 @pytest.mark.parametrize("seed", range(12))
 def test_the_strategies_agree(seed):
     data, options = market(seed), {"distinct": seed % 2 == 0, "connected": seed % 4 < 2}
-    first, *others = (counts(mrdm.mine(data, min_count=6, **options)) for _ in each_strategy())
+    first, *others = (
+        counts(mrdm.mine(data, min_count=6 if seed % 3 else 1, **options)) for _ in each_strategy()
+    )
     assert len(first) > 20
     assert others == [first, first]
 

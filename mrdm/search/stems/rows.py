@@ -22,8 +22,9 @@ if not cython.compiled:
     from mrdm.search.stems.stem import Stem
 
 # What a stem may cost, in rows, entries and objects visited: an allowance, and then so much for
-# each key, which is what witnesses would cost, but no more than so much for each edge of the data.
-# Where literals are counted, a stem has few queries below it to repay its rows, and gets a tenth.
+# each key, but no more than so much for each edge of the data. The first two are what witnesses
+# would cost, and so grow with the labels that those would have to try. Where literals are counted,
+# a stem has few queries below it to repay its rows, and gets less.
 _ALLOWANCE = 200_000
 _PER_KEY = 1000
 _PER_EDGE = 8
@@ -40,7 +41,7 @@ class RowBuilder:
         self.counter = Counter(matches)
         self.writer = EntryWriter(shared, matches)
         self.reach = Reach(shared.graph)
-        share = 0.1 if shared.cost else 1
+        share = (0.1 if shared.cost else 1) + shared.alphabet.arities.size / 4000
         self.allowance, self.per_key = share * _ALLOWANCE, share * _PER_KEY
         self.most = _PER_EDGE * shared.graph.edges.size
 

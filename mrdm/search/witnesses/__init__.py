@@ -9,7 +9,9 @@ closure one in which each further literal fails. A stem whose rows `stems.rows` 
 lookups, sets    the facts, as sets of objects by what is bound
 domains, plan    the objects that each variable may take, and the order to bind them in
 solver           a witness for one key
+narrowing        the few keys that are worth trying for a rare literal
 closure          the literals that hold in all answers
 sifting          the candidates of a query, and the keys of each
+unlisted         an unlisted stem, from its parent
 itemsets         the walk through the items of an unlisted stem
 """

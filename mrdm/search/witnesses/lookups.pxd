@@ -17,6 +17,7 @@ cdef class Lookup:
     cdef Grid grid
     cdef double fanout
 
+    cdef void find(self, int value, int slots, p_ObjectSet objects) noexcept nogil
     cdef int _lay_grid(self, int* facts, Py_ssize_t count, int arity, unsigned long long context) except -1 nogil
     cdef int _pair(self, int* fact, unsigned long long context, unsigned long long target, Buffer pairs) except -1 nogil
     cdef int _gather(self, Buffer pairs) except -1 nogil

@@ -12,7 +12,7 @@ from threading import Lock
 
 import cython
 import numpy as np
-from cython import Py_ssize_t, bint, cast, p_int, p_void, ulonglong
+from cython import Py_ssize_t, bint, cast, p_int, p_void, uint, ulonglong
 from cython.cimports.libc.limits import INT_MAX
 from cython.cimports.libc.string import memcpy
 from cython.cimports.mrdm.queries.edges import SCOPE
@@ -53,6 +53,24 @@ class Lookup:
             pairs = Buffer.of(np.sort(pairs.to_array(np.uint64)), np.uint64)
         with cython.nogil:
             self._gather(pairs)
+
+    def find(self, value: cython.int, slots: cython.int, objects: p_ObjectSet) -> cython.void:
+        """The set of the context that has this object in each of its slots."""
+        values = cython.declare("int[66]")
+        values[1] = 0
+        for slot in range(slots):
+            values[slot] = value
+        number: cython.int = -1
+        row: uint = values[0] - self.grid.top
+        column: uint = values[1] - self.grid.left
+        if not self.grid.rows:
+            number = self.contexts.find(values, slots)
+        elif row < self.grid.rows and column < self.grid.columns:
+            number = row * self.grid.columns + column
+        objects.count = 0
+        if number >= 0:
+            objects.words = self.words.data + self.starts.ints[number]
+            objects.count = self.starts.ints[number + 1] - self.starts.ints[number]
 
     def _lay_grid(
         self, facts: p_int, count: Py_ssize_t, arity: cython.int, context: ulonglong

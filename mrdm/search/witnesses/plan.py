@@ -106,7 +106,8 @@ class Plan:
         weight: cython.int = 2 * bit_count(ties & bound) + bit_count(ties & ~bound)
         if failing and self.alphabet.variables(failing) >> variable & 1:
             weight += 2
-        return choices / (ONE << min(weight, 60))
+        choices /= ONE << min(weight, 60)
+        return choices
 
     def _add_level(
         self, literals: Buffer, failing: p_int, variable: cython.int, bound: ulonglong

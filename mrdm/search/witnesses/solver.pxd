@@ -3,8 +3,9 @@ from mrdm.runtime.buffers cimport Buffer
 from mrdm.runtime.sequences cimport Sequences
 from mrdm.search.shared cimport Shared
 from mrdm.search.witnesses.lookups cimport KnownLookups
+from mrdm.search.witnesses.narrowing cimport Narrower
 from mrdm.search.witnesses.plan cimport MOST_SEPARATORS, Plan, p_Constraint, p_Level
-from mrdm.search.witnesses.sets cimport bits_at
+from mrdm.search.witnesses.sets cimport bits_at, p_ObjectSet
 
 cdef enum:
     HINTS = 4096
@@ -28,6 +29,7 @@ cdef class Solver:
     cdef Shared shared
     cdef KnownLookups lookups
     cdef Plan plan
+    cdef Narrower narrower
     cdef Buffer failures, outcomes, waiting
     cdef p_Constraint constraints
     cdef int answer[65]  # the last stays 0
@@ -39,6 +41,7 @@ cdef class Solver:
     cdef int load(self, Buffer literals, int variables, int* failing) except -1 nogil
     cdef int has_answer(self, int key) except -1 nogil
     cdef int sift(self, Buffer literals, int variables, unsigned long long* keys, int count) except -1 nogil
+    cdef int _narrow(self, unsigned long long* keys) noexcept nogil
     cdef void _share(self, int variables) noexcept nogil
     cdef bint holds(self, int* literal, int* answer) noexcept nogil
     cdef inline bint _runs_short(self, p_Level level, p_Constraint least) noexcept nogil

@@ -10,9 +10,10 @@ last led to an answer. Had there been a C, that witness would have served all th
 
 import cython
 from cython import bint, cast, p_int, p_ulonglong, uint, ulonglong
-from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.libc.string import memcmp, memcpy, memset
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, SPREAD, bit_count, lowest_bit
 from cython.cimports.mrdm.search.witnesses.plan import MOST_SEPARATORS, p_Constraint, p_Level
+from cython.cimports.mrdm.search.witnesses.sets import p_ObjectSet
 from cython.cimports.mrdm.search.witnesses.solver import (
     HINTS,
     Failure,
@@ -26,6 +27,7 @@ if not cython.compiled:
     from mrdm.runtime.sequences import Sequences
     from mrdm.search.shared import Shared
     from mrdm.search.witnesses.lookups import KnownLookups
+    from mrdm.search.witnesses.narrowing import Narrower
     from mrdm.search.witnesses.plan import Plan
     from mrdm.search.witnesses.sets import bits_at
 
@@ -50,6 +52,7 @@ class Solver:
         self.key_variables = EVERY_BIT >> (64 - self.arity)
         self.lookups = KnownLookups(shared.lookups)
         self.plan = Plan(self.lookups, self.distinct)
+        self.narrower = Narrower(self.plan.domains)
         self.failures = Buffer(cython.sizeof(Failure))
         self.outcomes = Buffer(cython.sizeof(Outcome))
         self.waiting = Buffer(8)
@@ -90,11 +93,16 @@ class Solver:
         Stops with 0 as soon as they are known to be too few.
         """
         self.load(literals, variables, cython.NULL)
-        shares: bint = self.keys_are_objects and not self.is_hopeless
-        shares = shares and self.plan.plan_sharing(literals, variables)
+        if self.is_hopeless:
+            return 0
+        shares: bint = self.keys_are_objects and self.plan.plan_sharing(literals, variables)
         self.constraints = self.plan.constraints.data
         self.waiting.size = 0
         self.waiting.extend(keys, (self.shared.graph.keys.size // self.arity + 63) // 64)
+        if self.keys_are_objects and self.narrower.narrow(literals, variables, count // 8):
+            count = self._narrow(keys)
+            if count < self.shared.objective.min_count:
+                return 0
         waiting = self.waiting.words
         for index in range(self.waiting.size):
             while bits := waiting[index]:
@@ -108,9 +116,22 @@ class Solver:
                     self._share(variables)
         return count
 
+    def _narrow(self, keys: p_ulonglong) -> cython.int:
+        """Leave just the narrower's objects in `keys` and `waiting`, and count them."""
+        memset(keys, 0, self.waiting.size * 8)
+        count: cython.int = 0
+        for index in range(self.narrower.objects.size):
+            key = self.narrower.objects.words[index]
+            if cast(cython.Py_ssize_t, key >> 6) < self.waiting.size:
+                bit: ulonglong = self.waiting.words[key >> 6] & ~keys[key >> 6] & ONE << (key & 63)
+                keys[key >> 6] |= bit
+                count += bit != 0
+        memcpy(self.waiting.words, keys, self.waiting.size * 8)
+        return count
+
     def _share(self, variables: cython.int) -> cython.void:
         """The keys that could stand in this answer need wait no longer."""
-        level = cython.address(self.plan.sharing)
+        level: p_Level = cython.address(self.plan.sharing)
         least, waiting = self._look_up(level), self.waiting.words
         for place in range(least.objects.count):
             number = least.objects.words[place].number
@@ -191,7 +212,8 @@ class Solver:
             column: uint = self.answer[constraint.sources[1]] - constraint.grid.left
             if row >= constraint.grid.rows or column >= constraint.grid.columns:
                 return -1
-            return row * constraint.grid.columns + column
+            number: cython.int = row * constraint.grid.columns + column
+            return number
         length: cython.int = 0
         slots: ulonglong = constraint.context
         while slots:
@@ -247,23 +269,22 @@ class Solver:
         """The variables that rule out this object here, if it is taken or is noted as failing."""
         level = self.plan.levels + depth
         if self.distinct:
-            if level.twin >= 0 and self.plan.levels[level.twin].twin >= 0:
-                twin = self.plan.levels[level.twin].variable
-                if value <= self.answer[twin]:
-                    return ONE << twin
             for earlier in range(self.arity):
                 if self.answer[earlier] == value:
-                    return ONE << earlier
+                    return _only(earlier)
             for earlier in range(depth):
-                if self.answer[self.plan.levels[earlier].variable] == value:
-                    return ONE << self.plan.levels[earlier].variable
+                other = self.plan.levels + earlier
+                is_early: bint = earlier == level.twin and other.twin >= 0
+                taken = self.answer[other.variable]
+                if taken == value or (is_early and value < taken):
+                    return _only(other.variable)
         if depth + 1 == self.plan.depth:
             return 0
         failure = self._failure(level.variable, value)
         if failure.value != value or failure.variable != level.variable:
             return 0
         if failure.stamp == self.query_stamp:
-            return ONE << level.variable
+            return _only(level.variable)
         return self.key_variables if failure.stamp == self.key_stamp else 0
 
     def _failure(self, variable: cython.int, value: cython.int) -> p_Failure:
@@ -287,9 +308,18 @@ class Solver:
 @cython.inline
 @cython.nogil
 @cython.exceptval(check=False)
+def _only(variable: cython.int) -> ulonglong:
+    bit: ulonglong = ONE << variable
+    return bit
+
+
+@cython.cfunc
+@cython.inline
+@cython.nogil
+@cython.exceptval(check=False)
 def _bits(constraint: p_Constraint, number: cython.int) -> ulonglong:
     """`bits_at`, without a call where the set has no gaps."""
-    objects = cython.address(constraint.objects)
+    objects: p_ObjectSet = cython.address(constraint.objects)
     if not objects.count:
         return 0
     place: uint = number - objects.words.number
