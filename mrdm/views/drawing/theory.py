@@ -20,6 +20,7 @@ def theory_page(rules: list[Rule], predictions: Predictions, covered: Covered) -
     names = list(predictions.confusion)
     outcomes = list(zip(predictions.clauses, predictions.classes, strict=True))
     tally = Counter(outcome for outcome in outcomes if outcome[1] or not names)
+    counts = Counter(number for number, _ in tally.elements())
     numbers = row_numbers(rules, predictions)
     key = Literal(predictions.key.name, tuple(range(len(predictions.key.slots))))
     rows = [_goals(rules[number - 1]) if number else [key] for number in numbers]
@@ -34,7 +35,7 @@ def theory_page(rules: list[Rule], predictions: Predictions, covered: Covered) -
         "members": list(range(len(literals))),
         "starts": [0, *accumulate(map(len, rows))],
         "keys": tally.total(),
-        "counts": [sum(tally[number, name] for name in names or [None]) for number in numbers],
+        "counts": [counts[number] for number in numbers],
         "classes": [
             {"name": name, "keys": row.total(), "counts": [tally[n, name] for n in numbers]}
             for name, row in predictions.confusion.items()
