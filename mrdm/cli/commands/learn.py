@@ -51,6 +51,7 @@ def command(
     from all keys only for -o.
 
     \b
+    mrdm examples
     mrdm learn examples/mutagenesis -o theory.pl
     mrdm learn bank/ --key loan --class status --target B,D --folds 5
     """

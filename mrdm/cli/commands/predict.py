@@ -25,6 +25,7 @@ def command(data: Data, path: str, output: str | None) -> None:
     """Run a theory on each key of DATA, and compare with the classes that are known.
 
     \b
+    mrdm examples
     mrdm predict examples/mutagenesis --theory theory.pl -o predictions.csv
     """
     from mrdm.api.predicting import predict
