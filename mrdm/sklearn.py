@@ -132,6 +132,17 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         program = self.database.read_for(language.bias).program
         return hstack([table, number_table(self.numbers_, program, relations.keys)], "csr")
 
+    def to_sql(self, dialect: str | None = None) -> str:
+        """One SELECT of each key and its columns, on the tables of `database`."""
+        from mrdm.views.sql.statements import feature_statement
+
+        check_is_fitted(self)
+        queries = self.result_.queries
+        schema = self.database.read_for(queries.header.language.bias).schema
+        return feature_statement(
+            queries, self.indexes_, self.counts, dialect, schema, self.numbers_
+        )
+
     def get_feature_names_out(self, input_features: object = None) -> NDArray[np.object_]:
         check_is_fitted(self)
         names = column_names(self.result_.queries, self.indexes_)

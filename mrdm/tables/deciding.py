@@ -59,9 +59,8 @@ def decide(summary: Summary, given: Schema) -> Schema:
 def _with_traits(decided: TableSchema, table: TableProfile, summary: Summary) -> TableSchema:
     """They are always those of the data at hand."""
     columns, key = dict(decided.columns), table.primary_key
-    if decided.named_by in table.columns and table.columns[decided.named_by].identifies:
-        is_id = columns[decided.named_by].role in (ColumnRole.ID, ColumnRole.LINK)
-        key = (decided.named_by,) if is_id else key
+    if (title := decided.named_by or "") in table.columns and table.columns[title].identifies:
+        key = (title,) if columns[title].role in (ColumnRole.ID, ColumnRole.LINK) else key
     if any(Trait.NULLS in table.columns[title].traits for title in key):
         key = ()
     declared = {

@@ -69,8 +69,8 @@ def to_data(schema: Schema) -> dict[str, Any]:
 
 def from_data(data: object, *, is_stored: bool = False) -> Schema:
     """Raises ValueError, which names the entry."""
-    kinds = {"key": str, "class": str, "links": list, "tables": dict, "dialect": str}
-    top = _entries(data, "the schema", kinds)
+    parts = {"key": str, "class": str, "links": list, "tables": dict, "dialect": str}
+    top = _entries(data, "the schema", parts)
     tables, links = {}, {}
     for name, entry in top.get("tables", {}).items():
         kinds = {

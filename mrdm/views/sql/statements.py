@@ -19,6 +19,7 @@ from mrdm.views.sql.dialects import DUCKDB, POSTGRES, SQLITE, Dialect
 from mrdm.views.sql.rows import Row
 
 _MOST_COLUMNS = {SQLITE: 2000, POSTGRES: 1664}
+_MOST_JOINS = 44  # of SQLite's 64, which aggregates need too
 
 
 def query_statements(
@@ -73,7 +74,7 @@ def feature_statement(
             raise MrdmError(f"SQL cannot count the answers of {_text(queries, index)}")
         pieces = [*conditions.pieces()]
         tests, factors = pieces[0].tests, []
-        if words.dialect.base != SQLITE:  # which joins at most 64 tables
+        if words.dialect.base != SQLITE or (counts and len(joined) + len(pieces) < _MOST_JOINS):
             found = [f"{_joined(one, key, joined)}.n" for one in pieces[1:]]
             tests, factors = [*tests, *(f"{one} > 0" for one in found)], found * counts
         elif counts:
@@ -136,8 +137,13 @@ def _tests(pieces: list[Piece], key: Row, indent: str) -> list[str]:
 
 
 def _subquery(value: str, piece: Piece, indent: str, ending: str = "") -> str:
+    """CROSS JOIN keeps SQLite to the order of the links. Its own may start with a product."""
     inner = f"{indent}  "
-    sources = ", ".join(row.source(inner) for row in piece.rows)
+    sources = (
+        piece.rows[0]
+        .dialect.pick(" CROSS JOIN ", ", ")
+        .join(row.source(inner) for row in piece.rows)
+    )
     where = f"{inner}WHERE {f'{inner}  AND '.join(piece.tests)}" * bool(piece.tests)
     return f"({inner}SELECT {value} FROM {sources}{where}{ending}{indent})"
 

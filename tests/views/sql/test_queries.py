@@ -7,11 +7,14 @@ from datetime import datetime, timedelta
 from decimal import Decimal
 from math import inf
 
+import numpy as np
 import pandas as pd
 import pytest
 import sqlglot
 
 import mrdm
+from mrdm.grounding.derived.candidates import Candidates
+from mrdm.logic.derivations import Number
 from tests.views.sql.engines import quoted
 
 pytestmark = pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
@@ -124,6 +127,22 @@ def test_a_theory_selects_the_keys_that_it_predicts(engine, options, cli, exampl
         assert {*predictions.loc[[key for (key,) in rows], "predicted"]} == {clause.label}
     if theory.head.has_class:
         assert len({row for rows in selected for row in rows}) == db.count("loan(A)")
+
+
+def test_the_columns_of_the_transformer(engine):
+    from mrdm.sklearn import QueryFeatures, examples
+
+    fill(engine, 6)
+    db = load(engine, as_of="order.at")
+    keys, classes = examples(db)
+    model = QueryFeatures(db, top=10, max_literals=1, max_vars=1, time_limit=inf, jobs=1)
+    model.fit(keys, classes)
+    offered = Candidates(db.program, db.program.rows[ORDER]).numbers
+    model.numbers_ = [Number(one, -1.5) for one in offered]
+    assert {one.part for one in offered} >= {"month", "weekday", "hour", "days_since"}
+    expected = model.transform(keys).toarray()
+    rows = {key: cells for key, *cells in engine.run([model.to_sql()])[0]}
+    assert np.array([rows[key] for (key,) in keys], float) == pytest.approx(expected, rel=1e-12)
 
 
 def test_an_edited_theory(examples):
