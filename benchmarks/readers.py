@@ -1,4 +1,4 @@
-"""Loading alone: ten million facts of Prolog, and each other format beside the same facts in it."""
+"""Loading: ten million facts of Prolog, and each other format beside the same facts in it."""
 
 import random
 import sys
@@ -12,6 +12,14 @@ SECTION = "Loading"
 FACTS = 10_000_000
 TRIPLES = 2_000_000
 
+_INDEX = """
+from mrdm.queries.encoding import encode
+from mrdm.search.run import Search
+from mrdm.storage.header import fingerprint
+relations = db.relations(4)
+fingerprint(relations)
+Search(relations.bias, encode(relations, len(relations.keys) // 10, 4))
+"""
 _AS_PROLOG = """
 from mrdm.logic.facts import fact_lines
 facts = db.program.facts
@@ -22,14 +30,16 @@ with open({path!r}, "w") as file:
 
 
 def rows(shared: Path, scratch: Path) -> Iterator[Row]:
-    ours = _load(shapes.write(shapes.star_schema, FACTS, scratch), "prolog")
-    met = ours.seconds <= 4 and ours.megabytes * 2**20 <= 80 * FACTS
-    yield Row(SECTION, "10 million facts of Prolog", ours, "4 s, 80 bytes a fact", met=met)
-
-    code = f"import mrdm\nmrdm.load({str(_write_tables(scratch))!r}, key='customer')"
-    ours = best_of(3, [sys.executable, "-c", code])
-    met = ours.seconds <= 4 and ours.megabytes * 2**20 <= 80 * FACTS
-    yield Row(SECTION, "10 million facts of CSV", ours, "4 s, 80 bytes a fact", met=met)
+    for name, arguments in (
+        ("Prolog", repr(str(shapes.write(shapes.star_schema, FACTS, scratch)))),
+        ("CSV", f"{str(_write_tables(scratch))!r}, key='customer'"),
+    ):
+        for stage, then in ("loaded", ""), ("loaded and indexed", _INDEX):
+            code = f"import mrdm\ndb = mrdm.load({arguments})\n{then}"
+            ours = best_of(3, [sys.executable, "-c", code])
+            met = ours.seconds <= 4 and ours.megabytes * 2**20 <= 80 * FACTS
+            title = f"10 million facts of {name}, {stage}"
+            yield Row(SECTION, title, ours, "4 s, 80 bytes a fact", met=met)
 
     peers.write_graphs(shared / "cases/nci1/nci1.pl", scratch / "nci1.lg")
     (scratch / "souffle").mkdir()

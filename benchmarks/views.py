@@ -2,9 +2,12 @@
 
 import csv
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
+from benchmarks import shapes
+from benchmarks.cases import reference
 from benchmarks.measure import MRDM, Row, best_of, run
 
 CASE = "atoms-6"
@@ -12,6 +15,12 @@ REPEATS = 3
 SHOW_SECONDS = 1
 TIMES_MINING = 3
 SECTION = "Views of a result"
+SHAPES = {
+    "hub": (100_000, ["--key", "customer"]),
+    "town": (30_000, []),
+    "events": (200, []),
+    "branches": (200, ["--max-vars", "6"]),
+}
 
 
 def rows(shared: Path, scratch: Path) -> Iterator[Row]:
@@ -45,6 +54,30 @@ def rows(shared: Path, scratch: Path) -> Iterator[Row]:
     for name, timing in timings.items():
         met = timing.seconds <= TIMES_MINING * mining.seconds
         yield Row(SECTION, f"{CASE}: {name}", timing, target, "mrdm mine", mining, met)
+    yield from _largest(shared, scratch)
+    yield from _multiplying(shared, scratch)
+
+
+def _largest(shared: Path, scratch: Path) -> Iterator[Row]:
+    result = scratch / "largest.jsonl"
+    mining = run([MRDM, "mine", *reference(shared, "atoms-7").arguments, "-o", result])
+    ours = best_of(2, [MRDM, "rules", result])
+    yield Row(SECTION, "atoms-7: rules", ours, "", "mrdm mine", mining)
+
+
+def _multiplying(shared: Path, scratch: Path) -> Iterator[Row]:
+    """Features where answers multiply. Large keys get the queries of a small database."""
+    result, cases = scratch / "shape.jsonl", []
+    for shape, (size, options) in SHAPES.items():
+        run([sys.executable, shared / "cases" / "shapes.py", shape, size, scratch / shape])
+        cases.append((f"{shape} {size:,}", scratch / shape, scratch / shape, options))
+    small, large = (shapes.write(shapes.large_keys, size, scratch) for size in (2000, 10**6))
+    cases.append(("keys with 50,000 objects, distinct", small, large, ["--distinct"]))
+    for name, mined, data, options in cases:
+        run([MRDM, "mine", mined, *options, "-o", result])
+        for flags in [], ["--counts"]:
+            command = [MRDM, "features", data, "--result", result, "-o", scratch / "shape.csv"]
+            yield Row(SECTION, " ".join([f"{name}: features", *flags]), run([*command, *flags]))
 
 
 def _columns(path: Path) -> list[str]:

@@ -3,7 +3,7 @@ from mrdm.runtime.buffers cimport Buffer
 from mrdm.runtime.sequences cimport Sequences
 
 cdef enum:
-    WORTH_REMEMBERING = 8      # with less work, a call is as quick to repeat as to look up
+    WORTH_REMEMBERING = 48     # with less work, a call is as quick to repeat as to look up
     MOST_REMEMBERED = 500000   # calls, for each thread
 
 # These are the values of `subgoals`, as rows of words.
@@ -13,6 +13,7 @@ cdef struct Subgoal:
 
 cdef struct Source:
     long long lookup, first_given, given
+    long long offset, low, high  # `high` is 0 if its sets are in the hash table
     long long place, end  # what is left of its set
 
 cdef struct Call:
@@ -29,7 +30,7 @@ cdef class FlatSubgoals:
     cdef Sequences sets
     cdef Buffer starts, ranges, bits
 
-    cdef int _add_sets(self, int lookup, Buffer rows, Py_ssize_t width) except -1
+    cdef int _add_sets(self, int lookup, Buffer rows, Py_ssize_t width, long long offset, bint is_dense) except -1
 
 @cython.final
 cdef class Join:

@@ -28,11 +28,17 @@ if not cython.compiled:
 class FlatSubgoals:
     """The subgoals of a `Factoriser` as arrays, with the sets of all its lookups. Threads share it.
 
-    `sets` numbers each lookup with its given objects. Set i has the places from `starts[i]` to
-    `starts[i + 1]`, where a place has the objects from `64 * ranges[place]` on as `bits[place]`.
+    A set is numbered by its one given object or, where those are sparse or several, in `sets`. That
+    plus its lookup's offset is some i, and it has the places from `starts[i]` to `starts[i + 1]`.
+    A place has the objects from `64 * ranges[place]` on, as `bits[place]`.
     """
 
     def __init__(self, factoriser: Any, facts: Any) -> None:
+        self.sets = Sequences()
+        self.starts, self.ranges, self.bits = Buffer(), Buffer(), Buffer(8)
+        tables = factoriser.sorted_rows(facts) if factoriser.lookups else ()
+        indexes = [self._index(lookup, rows) for lookup, rows in enumerate(tables)]
+        self.starts.push(self.bits.size)
         subgoals: list[tuple[int, ...]] = []
         sources: list[tuple[int, ...]] = []
         calls: list[tuple[int, ...]] = []
@@ -42,17 +48,25 @@ class FlatSubgoals:
             subgoals.append((arity, *spans, unequal, adds))
             calls += [(*call[:3], call.weight % 2**64) for call in called]
             for lookup, *given in own:
-                sources.append((lookup, len(variables), len(given), 0, 0))
+                sources.append((lookup, len(variables), len(given), *indexes[lookup], 0, 0))
                 variables += given
         self.subgoals, self.calls = Buffer.of(subgoals, np.uint64), Buffer.of(calls, np.uint64)
-        self.sources, self.variables = Buffer.of(sources, np.uint64), Buffer.of(variables)
-        self.sets = Sequences()
-        self.starts, self.ranges, self.bits = Buffer(), Buffer(), Buffer(8)
-        for lookup, rows in enumerate(factoriser.sorted_rows(facts) if subgoals else ()):
-            self._add_sets(lookup, Buffer.of(rows), rows.shape[1])
-        self.starts.push(self.bits.size)
+        self.sources, self.variables = Buffer.of(sources, np.int64), Buffer.of(variables)
 
-    def _add_sets(self, lookup: cython.int, rows: Buffer, width: Py_ssize_t) -> cython.int:
+    def _index(self, lookup: int, rows: Any) -> list[int]:
+        """Add a lookup's sets. Returns its `offset`, and the range of objects that find theirs."""
+        low = high = 0
+        if rows.shape[1] == 2 and len(rows):
+            low, high = rows[0, 0].item(), rows[len(rows) - 1, 0].item() + 1
+        if not 0 < high - low <= 16 * len(rows):
+            low = high = 0
+        offset = self.starts.size - (low if high else self.sets.size)
+        self._add_sets(lookup, Buffer.of(rows), rows.shape[1], offset, high > 0)
+        return [offset, low, high]
+
+    def _add_sets(
+        self, lookup: cython.int, rows: Buffer, width: Py_ssize_t, offset: longlong, is_dense: bint
+    ) -> cython.int:
         name = cython.declare("int[66]")
         name[0] = lookup
         for index in range(rows.size // width):
@@ -62,8 +76,9 @@ class FlatSubgoals:
                 is_new = is_new or name[1 + place] != row[place]
                 name[1 + place] = row[place]
             if is_new:
-                self.sets.intern(name, width)
-                self.starts.push(self.bits.size)
+                number: cython.int = row[0] if is_dense else self.sets.intern(name, width)
+                while self.starts.size <= offset + number:
+                    self.starts.push(self.bits.size)
             if is_new or self.ranges.ints[self.ranges.size - 1] != row[width - 1] >> 6:
                 self.ranges.push(row[width - 1] >> 6)
                 self.bits.push_word(0)
@@ -128,18 +143,23 @@ class Join:
         return total
 
     def _look_up(self, subgoal: p_Subgoal, objects: p_int) -> p_Source:
-        """Put each source at the start of its set. Returns the shortest; NULL if one is empty."""
+        """Put each source at the start of its set. Returns the shortest, or NULL for none."""
         name = cython.declare("int[66]")
         shortest = self.sources + subgoal.first_source
         for index in range(subgoal.first_source, subgoal.end_source):
             source = self.sources + index
-            name[0] = source.lookup
-            for place in range(source.given):
-                name[1 + place] = objects[self.flat.variables.ints[source.first_given + place]]
-            number = self.flat.sets.find(name, 1 + source.given)
+            given = self.flat.variables.ints + source.first_given
+            if source.high:
+                number: cython.int = objects[given[0]]
+                number = number if source.low <= number < source.high else -1
+            else:
+                name[0] = source.lookup
+                for place in range(source.given):
+                    name[1 + place] = objects[given[place]]
+                number = self.flat.sets.find(name, 1 + source.given)
             if number < 0:
                 return cython.NULL
-            starts = self.flat.starts.ints + number
+            starts = self.flat.starts.ints + (source.offset + number)
             source.place, source.end = starts[0], starts[1]
             if source.end - source.place < shortest.end - shortest.place:
                 shortest = source
