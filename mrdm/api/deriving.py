@@ -6,11 +6,12 @@ from typing import NamedTuple
 
 from mrdm.api.database import Database
 from mrdm.discovery.cuts import Cutter
-from mrdm.discovery.leaks import warn_of_later_rows, warn_of_restatements
+from mrdm.discovery.leaks import warn_of_later_cells, warn_of_later_rows, warn_of_restatements
 from mrdm.discovery.target import Target
 from mrdm.grounding.derived.asked import with_only
 from mrdm.grounding.derived.candidates import Candidates
 from mrdm.grounding.derived.language import full_bias
+from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.constants import atom
 from mrdm.logic.derivations import Derivation
 from mrdm.logic.labels import mode_numbers, variable_types
@@ -44,10 +45,17 @@ def warn_of_the_future(
     program = database.read_for(bias).program
     if program.sheets and program.schema and program.schema.key:
         kinds = {atom(table.predicate): name for name, table in program.schema.tables.items()}
-        labels = (queries.labels[label] for label in _used_labels(queries))
+        labels = [queries.labels[label] for label in _used_labels(queries)]
         tables = {kinds.get(kind, "") for label in labels for kind in variable_types(label)}
         derived = (*numbers, *bias.derivations)
         warn_of_later_rows(program, tables | {step.end for one in derived for step in one.path})
+        origins, used = program.schema.origins(), {label.predicate for label in labels}
+        rules = (read_definition(text)[0] for text in bias.definitions)
+        used |= {rule.source for rule in rules if rule.predicate in used}
+        cells = [origins[one][:2] for one in used & origins.keys()]
+        cells += [(one.table, one.column) for one in derived if not one.path]
+        key = program.schema.key
+        warn_of_later_cells(program, (title for table, title in cells if table == key and title))
 
 
 def needed_language(queries: QuerySet) -> Language:

@@ -57,6 +57,20 @@ def warn_of_later_rows(program: Program, tables: Iterable[str]) -> None:
                 )
 
 
+def warn_of_later_cells(program: Program, titles: Iterable[str]) -> None:
+    """Of those dates in the key's own row that mostly lie ahead, which `--as-of` cannot hide."""
+    joins = Joins(program)
+    key, as_of = joins.schema.key or "", joins.schema.as_of
+    if as_of is None or not joins.is_date(key, as_of):
+        return
+    for title in sorted({*titles} & {*titles_of(joins.schema, key, ColumnRole.DATE)}):
+        if np.nansum(np.sign(joins.numbers(key, title) - joins.dates(key))) > 0:
+            program.log.warn_once(
+                f"some of these queries rest on {key}.{title}, which is mostly after "
+                f"{key}.{as_of}. If it was not known by then, add --ignore {key}.{title}"
+            )
+
+
 def _columns(candidates: Candidates) -> Iterator[tuple[str, str, Cells, Numbers | None]]:
     joins, keys = candidates.joins, candidates.keys
     schema, key = joins.schema, joins.schema.key or ""

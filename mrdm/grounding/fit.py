@@ -68,7 +68,7 @@ def _check_tables(bias: Bias, definitions: Definitions) -> None:
         predicate
         for predicate, origin in program.schema.origins().items()
         for table in (origin.table, origin.link.target if origin.link else origin.table)
-        if program.schema.tables[table].dated_by is not None
+        if program.schema.is_dated(table)
     }
     for mode in bias.modes:
         needs = definitions.needs(mode.predicate) if str(mode.predicate) in bias.derived else set()
@@ -85,7 +85,10 @@ def _check_class_is_hidden(bias: Bias, definitions: Definitions) -> None:
     stated = {one for one in program.key.sources if one.arity > len(bias.key.slots)}
     label = (program.schema.key, program.schema.class_column) if program.schema else (None, None)
     for one in bias.derivations:
-        if label in one.columns() or any(label in link_columns(step.link) for step in one.path):
+        if label in [
+            *one.columns(),
+            *(end for step in one.path for end in link_columns(step.link)),
+        ]:
             raise MrdmError(
                 f"the result has {one.predicate}, which would give the class away; "
                 "mine it again with the same --class"

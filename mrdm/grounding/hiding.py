@@ -48,7 +48,7 @@ def dated_types(bias: Bias, schema: Schema) -> dict[str, str]:
                         f"--as-of needs a type for each table, but {slot.name} stands for rows of "
                         f"both {tables[slot.name]} and {end}"
                     )
-    return {kind: name for kind, name in tables.items() if schema.tables[name].dated_by is not None}
+    return {kind: name for kind, name in tables.items() if schema.is_dated(name)}
 
 
 def hide_later_rows(relations: Relations, program: Program, steps: int) -> tuple[Relations, bool]:
@@ -82,7 +82,7 @@ class _Hider:
             for end in kinds.keys() - {start}
         ]
         self._copied = self._leading_to_dates()
-        dates = self._dates(self._key, keys)
+        dates = np.fmax(self._dates(self._key, keys), -np.inf)
         self._times, firsts, times = np.unique(dates, return_index=True, return_inverse=True)
         rows = self._joins.places(schema.key or "", keys[firsts])
         self._spelt = self._joins.cells(schema.key or "", schema.as_of or "")[rows]
@@ -156,8 +156,7 @@ class _Hider:
 
     def _dates(self, kind: str, rows: Cells) -> Numbers:
         table = self._dated[kind]
-        dates = self._joins.numbers(table, self._joins.schema.tables[table].dated_by or "")
-        return np.append(dates, np.nan)[self._joins.places(table, rows)]
+        return np.append(self._joins.dates(table), np.nan)[self._joins.places(table, rows)]
 
     def _copies_of(self, kind: str) -> Cells:
         """At its own date, a key is itself."""

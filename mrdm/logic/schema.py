@@ -114,6 +114,34 @@ class Schema:
         key only if both have a date, and the row's is not the later."""
         return self.tables[self.key].dated_by if self.key in self.tables else None
 
+    def dating_links(self, table: str) -> list[Link]:
+        """A row without a date of its own does not exist while one of these names a later row.
+
+        Such are the lines of orders, to a key that reaches them from a product.
+        """
+        if self.as_of is None or self.tables[table].dated_by is not None:
+            return []
+        nearer: set[str | None] = {self.key}
+        while table not in (more := self._beside(nearer)) and more != nearer:
+            nearer = more
+        own = [link for link in self.links if link.table == table]
+        return [
+            link
+            for link in own
+            if self.tables[link.target].dated_by is not None
+            and any(other != link and other.target in nearer for other in own)
+        ]
+
+    def _beside(self, tables: set[str | None]) -> set[str | None]:
+        return tables.union(
+            *(ends for one in self.links if (ends := {one.table, one.target}) & tables)
+        )
+
+    def is_dated(self, table: str) -> bool:
+        """Whether some of its rows may not exist for a key."""
+        is_own = self.as_of is not None and self.tables[table].dated_by is not None
+        return is_own or bool(self.dating_links(table))
+
     def columns(self) -> Iterator[tuple[str, str, ColumnSchema]]:
         for name, table in self.tables.items():
             yield from ((name, title, column) for title, column in table.columns.items())

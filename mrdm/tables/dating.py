@@ -15,9 +15,9 @@ def with_dates(schema: Schema, stated: Iterable[tuple[str, str]]) -> Schema:
     """
     chosen = {name: one.dated_by for name, one in schema.tables.items() if one.dated_by is not None}
     given: dict[str, str] = {}
-    for name, title in stated:
-        if given.setdefault(name, title) != title:
-            raise MrdmError(f"--as-of: one column dates {name}, not both {given[name]} and {title}")
+    for name, asked in stated:
+        if given.setdefault(name, asked) != asked:
+            raise MrdmError(f"--as-of: one column dates {name}, not both {given[name]} and {asked}")
     chosen |= given
     if not chosen:
         return schema

@@ -25,6 +25,10 @@ def with_another_future(tables, date, rng):
         ids = [*frame.iloc[:, 0][is_later], *(f"new{at}" for at in range(len(new)))]
         new = new[new[title].fillna("") > date].copy()
         new.iloc[:, 0] = ids[: len(new)]
+        if name == "payment":  # a coupon has no date, and goes with its payment
+            coupons = tables["coupon"]
+            is_gone = coupons.payment_id.isin(frame.payment_id[is_later])
+            changed["coupon"] = coupons[~is_gone]
         changed[name] = pd.concat([frame[~is_later], new]).sample(frac=1, random_state=0)
     return changed
 
@@ -67,6 +71,33 @@ def test_literals_see_the_rows_that_sql_does(seed):
     ).fetchall()
     assert theirs
     assert sorted((one["S"], one["R"]) for one in ours) == sorted(theirs)
+
+
+def test_a_row_is_hidden_with_the_later_row_that_it_names():
+    tables, sql = shop(0), sqlite3.connect(":memory:")
+    for name, frame in tables.items():
+        frame.to_sql(name, sql)
+    database = load(tables, as_of="sale.day")
+    known = sql.execute(
+        "SELECT sale_id, coupon_id FROM sale JOIN coupon USING (customer_id) "
+        "LEFT JOIN payment USING (payment_id) WHERE paid IS NULL OR paid <= day"
+    ).fetchall()
+    ours = database.answers("sale(S), sale_customer_id(S,C), coupon_customer_id(K,C)")
+    assert sorted(
+        (one["S"], one["K"].removeprefix("as_of(").split(",")[0]) for one in ours
+    ) == sorted(known)
+    assert {*database.covered("sale(S), count_of_coupon_at_least(S,1)")} == {
+        row[:1] for row in known
+    }
+
+
+def test_a_later_date_of_the_key_itself_gets_a_warning():
+    sales = shop(0, 200)["sale"].dropna(subset="day")
+    delays = np.arange(len(sales)) % 9
+    sales["shipped"] = pd.to_datetime(sales.day) + pd.to_timedelta(delays, "D")
+    sales["y"] = delays + np.arange(len(sales)) % 4 > 6
+    with pytest.warns(match="rest on sale.shipped, which is mostly after sale.day"):
+        mrdm.discover(load({"sale": sales}, as_of="sale.day"), top=1, max_literals=1)
 
 
 def test_a_result_keeps_its_date(tmp_path):

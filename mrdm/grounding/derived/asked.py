@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from difflib import get_close_matches
 
+from mrdm.errors import MrdmError
 from mrdm.grounding.derived.candidates import decimals_for, names_taken
 from mrdm.grounding.derived.joins import Joins
 from mrdm.grounding.derived.language import Builder
@@ -25,8 +27,12 @@ def with_asked(bias: Bias, goals: Iterable[Term], program: Program) -> Bias:
     builder, joins, names = Builder(bias, program), Joins(program), {goal.name for goal in asked}
     for mode, rule, _ in builder.column_thresholds():
         builder.add_opposite(mode, rule, only=names)
+    offered = []
     for one in proposals(joins.schema, names_taken(program)):
         least, below = (atom(f"{to_python(one.name)}_{end}") for end in ("at_least", "below"))
+        offered += (
+            [one.name] if one.function is Function.NONE else [least, below] * (not one.is_cell)
+        )
         for goal in (goal for goal in asked if goal.name in (one.name, least, below)):
             if one.is_cell:
                 continue
@@ -39,7 +45,12 @@ def with_asked(bias: Bias, goals: Iterable[Term], program: Program) -> Bias:
             elif one.function is not Function.NONE:
                 points = constants[-1:]
                 builder.add_thresholds(own, *(points * (goal.name == n) for n in (least, below)))
-    return builder.finish()
+    found = builder.finish()
+    for name in sorted(names - {mode.name for mode in found.modes} - names_taken(program)):
+        for similar in get_close_matches(name, [*known, *offered], 1, 0.75):
+            if similar != name:
+                raise MrdmError(f"there is no predicate {name} (did you mean {similar}?)")
+    return found
 
 
 def with_only(bias: Bias, used: Collection[Mode]) -> Bias:

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 
 from mrdm.logic.constants import atom
 from mrdm.logic.derivations import DatePart, Derivation, Function
-from mrdm.logic.schema import ColumnRole, Schema
+from mrdm.logic.schema import ColumnRole, Link, Schema
 
 # The days are counted from 0000-03-01, a Wednesday, so that a leap day ends its year.
 _DATES = (
@@ -44,6 +44,8 @@ def cell_goal(schema: Schema, table: str, title: str, row: str, value: str) -> s
 
 def known_goal(schema: Schema, table: str, row: str, key: str, *, strictly: bool = False) -> str:
     """That a row of a dated table exists for the key."""
+    if links := schema.dating_links(table):
+        return ", ".join(_names_no_later_row(schema, link, row, key) for link in links)
     title, own, limit = schema.tables[table].dated_by or "", f"Date{row}", f"Limit{row}"
     test = "@<" if strictly else "@=<"
     if schema.tables[table].columns[title].role is not ColumnRole.DATE:
@@ -54,6 +56,13 @@ def known_goal(schema: Schema, table: str, row: str, key: str, *, strictly: bool
         *(f"number({one})" for one in (own, limit) if test[0] != "@"),
     ]
     return f"{', '.join(goals)}, {own} {test} {limit}"
+
+
+def _names_no_later_row(schema: Schema, link: Link, row: str, key: str) -> str:
+    other, title = f"Of{row}", schema.tables[link.target].dated_by or ""
+    named = f"{atom(schema.links[link])}({row},{other})"
+    dated = cell_goal(schema, link.target, title, other, "_")
+    return f"forall(({named}, {dated}), ({known_goal(schema, link.target, other, key)}))"
 
 
 def _clause(one: Derivation, schema: Schema) -> str:
@@ -76,7 +85,7 @@ def _clause(one: Derivation, schema: Schema) -> str:
 def _goals(one: Derivation, schema: Schema) -> Iterator[str]:
     row = "A"
     for place, step in enumerate(one.path, 1):
-        is_dated = schema.as_of is not None and schema.tables[step.end].dated_by is not None
+        is_dated = schema.is_dated(step.end)
         is_used = place < len(one.path) or is_dated or any(one.columns())
         last, row = row, f"R{place}" if is_used else "_"
         ends = f"{row},{last}" if step.is_back else f"{last},{row}"

@@ -58,6 +58,16 @@ class Joins:
         link = step.link
         return self.places(link.target, self._facts(link.table, self.schema.links[link]))
 
+    def dates(self, table: str) -> Numbers:
+        """From when each row of a dated table exists: NaN for never, and -inf for always."""
+        if (title := self.schema.tables[table].dated_by) is not None:
+            return self.numbers(table, title)
+        dates = np.full(len(self.objects(table)), -np.inf)
+        for link in self.schema.dating_links(table):
+            theirs = np.append(self.dates(link.target), np.nan)[self.targets(Step(link, False))]
+            dates = np.fmax(dates, theirs)
+        return dates
+
     def is_date(self, table: str, title: str) -> bool:
         return self.schema.tables[table].columns[title].role is ColumnRole.DATE
 
@@ -98,9 +108,8 @@ class Joins:
             found = Joined(owners[left], order[right])
         else:
             found = Joined(owners, targets[rows]).only(targets[rows] != MISSING)
-        as_of, dated_by = self.schema.as_of, self.schema.tables[step.end].dated_by
-        if as_of is None or dated_by is None:
+        if not self.schema.is_dated(step.end):
             return found
         is_known = np.less if step.end == table else np.less_equal
-        dates, limits = self.numbers(step.end, dated_by), self.numbers(table, as_of)
+        dates, limits = self.dates(step.end), np.fmax(self.dates(table), -np.inf)
         return found.only(is_known(dates[found.rows], limits[found.owners]))

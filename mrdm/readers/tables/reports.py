@@ -37,7 +37,10 @@ def describe(schema: Schema, sheets: Mapping[str, Sheet], log: Log) -> None:
     if schema.as_of is not None:
         dated = {name: one.dated_by for name, one in schema.tables.items() if name != schema.key}
         some = [f"{name}.{title}" for name, title in dated.items() if title is not None]
-        others = [name for name, title in dated.items() if title is None]
+        some += [
+            f"the {one.target} of {name}" for name in dated for one in schema.dating_links(name)
+        ]
+        others = [name for name in dated if not schema.is_dated(name)]
         log.note(
             f"As of {schema.key}.{schema.as_of}, later rows are hidden"
             + f", by {', '.join(some)}" * bool(some)

@@ -73,6 +73,14 @@ class Row:
         if as_of is not None and dated_by is not None:
             sign = "<" if strictly else "<="
             yield f"{self.cell(dated_by).ordered()} {sign} {key.cell(as_of).ordered()}"
+        for link in self.schema.dating_links(self.table):
+            other = Row(f"{self.alias}_of", link.target, self.schema, self.dialect)
+            date = other.cell(self.schema.tables[link.target].dated_by or "").ordered()
+            (is_known,) = other.is_known(key)
+            tests = (
+                f"{self.refers(link, other)} AND {date} IS NOT NULL AND ({is_known}) IS NOT TRUE"
+            )
+            yield f"NOT EXISTS (SELECT 1 FROM {other._named} WHERE {tests})"
 
     def derived(self, one: Derivation) -> str:
         """Its value or, for `NONE`, its test. All along one path share one pass over the rows."""

@@ -59,6 +59,9 @@ def shop(seed, sales=60):
             amount=money,
             kind=label("cash", "O'Card", "3"),
         ),
+        "coupon": rows(
+            "coupon", sales, customer_id=customer, payment_id=one_of("payment", sales * 2)
+        ),
         "refund": rows(
             "refund", sales, payment_id=one_of("payment", sales * 2), sent=date, fee=money
         ),

@@ -18,6 +18,7 @@ from mrdm.logic.language import Language
 from mrdm.sklearn import QueryFeatures
 from tests.grounding.derived.shops import load, shop
 
+pytestmark = pytest.mark.filterwarnings("ignore:.*are not mined")
 BANK = {
     "loan": pd.DataFrame(
         {
@@ -66,6 +67,11 @@ BANK = {
 def test_a_query_may_use_any_derived_predicate(literal, keys):
     database = mrdm.load(tables=BANK, key="loan")
     assert "".join(sorted(key for (key,) in database.covered(f"loan(L), {literal}"))) == keys
+
+
+def test_a_mistyped_name_gets_a_suggestion():
+    with pytest.raises(mrdm.MrdmError, match=r"did you mean count_of_bill_at_least\?"):
+        mrdm.load(tables=BANK, key="loan").count("loan(L), count_of_bills_at_least(L,2)")
 
 
 @pytest.mark.parametrize("as_of", [(), "sale.day"])
