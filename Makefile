@@ -5,8 +5,8 @@ SUDO := $(if $(filter 0,$(shell id -u)),,sudo)
 
 .PHONY: demo test lint bench kernels swipl wheel lowest
 
-demo: kernels
-	$(BIN)/mrdm mine examples/mutagenesis
+demo: kernels swipl
+	$(BIN)/mrdm discover examples/chemistry
 
 test: kernels .venv/dev swipl
 	$(BIN)/python -m pytest

@@ -80,7 +80,7 @@ def _describe(error: Exception) -> str:
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="mrdm")
 def main() -> None:
-    """Mine closed frequent Datalog queries, and high-utility itemsets."""
+    """Mine closed Datalog queries, discover findings, learn theories, and mine itemsets."""
 
 
 def _terminate(number: int, _: object) -> None:
