@@ -45,8 +45,6 @@ _BY_TEXT = {
     rb"\A([#%@].*\n)*+[\d ]+:[-\d.]+:[-\d. ]": (
         "SPMF's utility format; use `mrdm utility mine`, or --read-as baskets for its items alone"
     ),
-    rb"\A.{8}DUCK": "a DuckDB database; name it .duckdb",
-    rb"\APAR1": "Parquet; name it .parquet",
     rb"\A(\x1f\x8b|PK\x03\x04)": "compressed; unpack it first",
     rb"\A(?:(?!:-)[^(\n]*\n){2}[^(]*\Z": "lines of fields; say with --read-as what they are",
 }

@@ -121,14 +121,14 @@ TRIPLES = Format(
     rb"(?:\s*#.*\n)*+\s*(?:(?:[^\t\n%]+\t[^\t\n]+\t[^\t\n]*[^\s.,](?:\s*\Z|[ \t]*\n)){2}"
     rb"|<\w+:\S+> <\S+> )",
 )
-ARROW = Format("tables.arrow", _ending_in(".parquet", ".pq", ".feather", ".arrow"))
+ARROW = Format("tables.arrow", _ending_in(".parquet", ".pq", ".feather", ".arrow"), rb"PAR1[^ -~]")
 WORKBOOKS = Format("tables.workbooks", _ending_in(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"))
 TABLES = (
     Format("tables.csvfiles", _csv),
     ARROW,
     WORKBOOKS,
-    Format("tables.duck", _duckdb),
-    Format("tables.sqlite", _ending_in(".sqlite", ".sqlite3", ".db")),
+    Format("tables.duck", _duckdb, rb"(?s).{4,8}DUCK[^ -~]"),
+    Format("tables.sqlite", _ending_in(".sqlite", ".sqlite3", ".db"), b"SQLite format 3\0"),
 )
 NAMED = {
     "prolog": DATALOG,

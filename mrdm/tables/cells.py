@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from datetime import date, datetime
 from decimal import Decimal
 from numbers import Integral, Real
 from typing import Any, NamedTuple
@@ -108,6 +109,8 @@ def _tidy(value: object) -> tuple[str, int]:
     """A date is the same with and without the time of midnight."""
     if value is None:
         return "", coder.EMPTY
+    if type(value) in (date, datetime):
+        return str(value).removesuffix(" 00:00:00"), coder.OTHER
     if type(value) not in (str, bool) and isinstance(value, (float, Real, Decimal)):
         return _tidy_number(value)
     text = f"x{value.hex()}" if isinstance(value, bytes) else str(value)

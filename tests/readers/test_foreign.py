@@ -10,7 +10,6 @@ import mrdm
     [
         ("t.accdb", b"", "Access"),
         ("t.pl.gz", b"\x1f\x8b\x08", "compressed"),
-        ("t.bin", b"12345678DUCK\xff", "DuckDB"),
         ("dump.txt", b"-- dump\nCREATE TABLE t(a);\n", "SQL dump"),
         ("e.db", b"Likes(Al, Bo)\n!Likes(Bo, Al)\n", "Alchemy"),
         ("e.db", b"likes(Al, Bo)\n", "Alchemy"),

@@ -167,7 +167,7 @@ def test_what_is_not_read_is_named(postgres):
 
 
 def test_the_url_of_a_file_never_creates_it(tmp_path):
-    path = tmp_path / "shop.db"
+    path = tmp_path / "shop"
     assert "there is no file" in refusal(f"sqlite:///{path}")
     with closing(sqlite3.connect(path)) as connection:
         connection.executescript("CREATE TABLE t (id); INSERT INTO t VALUES (1), (2)")

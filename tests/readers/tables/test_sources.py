@@ -44,7 +44,7 @@ def test_one_file_or_frames_for_all(frames, examples, tmp_path):
             duck.from_df(frame).create(name)
     expected = mined(examples / "tables")
     assert mined(tmp_path / "b.xlsx") == mined(tmp_path / "b.db") == expected
-    assert mined(f"duckdb:///{tmp_path}/b.db") == expected
+    assert mined(f"duckdb:///{(tmp_path / 'b.db').rename(tmp_path / 'b')}") == expected
     for convert in (pl.from_pandas, pa.table):
         assert mined(tables={name: convert(one) for name, one in frames.items()}) == expected
 
