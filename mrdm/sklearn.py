@@ -1,4 +1,4 @@
-"""A scikit-learn transformer, whose samples are the keys of a database."""
+"""A scikit-learn transformer and a classifier, whose samples are the keys of a database."""
 
 from copy import copy
 from dataclasses import replace
@@ -11,12 +11,14 @@ from mrdm.api.choosing import choose
 from mrdm.api.database import Database
 from mrdm.api.deriving import needed_language
 from mrdm.api.effort import EffortOptions, effort_of
+from mrdm.api.learning import Lesson
+from mrdm.api.predicting import predict_rows
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape
 from mrdm.api.training import training_bias
 from mrdm.errors import MrdmError
 from mrdm.grounding.derived.values import number_table
-from mrdm.logic.constants import to_python
+from mrdm.logic.constants import from_python, to_python
 from mrdm.logic.derivations import Number
 from mrdm.logic.relations import Relations
 from mrdm.logic.threshold import Share, Threshold, default_threshold
@@ -27,7 +29,8 @@ from mrdm.views.features import Features, KeepColumns, choose_columns, column_na
 
 with needs_extra("sklearn"):
     from scipy.sparse import hstack
-    from sklearn.base import BaseEstimator, TransformerMixin
+    from sklearn.base import BaseEstimator, ClassifierMixin, TransformerMixin
+    from sklearn.utils.multiclass import check_classification_targets
     from sklearn.utils.validation import check_consistent_length, check_is_fitted, column_or_1d
 
 _CHOOSING_SECONDS = 3
@@ -40,7 +43,19 @@ def examples(database: Database) -> tuple[NDArray[np.object_], NDArray[Any] | No
     return keys, np.array(relations.classes)[relations.key_classes] if relations.classes else None
 
 
-class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
+class _OnDatabase(BaseEstimator):  # type: ignore[misc]
+    database: Database
+
+    def __sklearn_clone__(self) -> Self:
+        """Clones share the database, and with it the rules that it has evaluated."""
+        empty = copy(self)
+        empty.database = None  # type: ignore[assignment]
+        clone: Self = BaseEstimator.__sklearn_clone__(empty)
+        clone.database = self.database
+        return clone
+
+
+class QueryFeatures(TransformerMixin, _OnDatabase):  # type: ignore[misc]
     """Mines the keys that `fit` is given, and turns keys into a sparse matrix of queries.
 
     `X` has keys of `database`, as `examples` gives them; with one argument, a flat list will do.
@@ -148,13 +163,61 @@ class QueryFeatures(TransformerMixin, BaseEstimator):  # type: ignore[misc]
         names = column_names(self.result_.queries, self.indexes_)
         return np.array([*names, *map(str, self.numbers_)], object)
 
-    def __sklearn_clone__(self) -> Self:
-        """Clones share the database, and with it the rules that it has evaluated."""
-        empty = copy(self)
-        empty.database = None  # type: ignore[assignment]
-        clone: Self = BaseEstimator.__sklearn_clone__(empty)
-        clone.database = self.database
-        return clone
+
+class TheoryClassifier(ClassifierMixin, _OnDatabase):  # type: ignore[misc]
+    """Learns a theory, `theory_`, from the keys that `fit` is given, and predicts with it.
+
+    `X` is as for `QueryFeatures`, and the options are those of `mrdm.learn`.
+    """
+
+    def __init__(
+        self,
+        database: Database,
+        *,
+        exact: bool = False,
+        time_limit: float | None = None,
+        max_literals: int | None = None,
+        max_vars: int | None = None,
+        distinct: bool | None = None,
+        connected: bool | None = None,
+        max_memory: float | None = None,
+        jobs: int | None = None,
+    ) -> None:
+        self.database = database
+        self.exact = exact
+        self.time_limit = time_limit
+        self.max_literals = max_literals
+        self.max_vars = max_vars
+        self.distinct = distinct
+        self.connected = connected
+        self.max_memory = max_memory
+        self.jobs = jobs
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """A key that is given twice counts once."""
+        check_consistent_length(X, y)
+        check_classification_targets(y := column_or_1d(y, warn=True))
+        limits = EffortOptions(
+            jobs=self.jobs, max_memory=self.max_memory, time_limit=self.time_limit
+        )
+        shape = Shape(self.max_vars, self.distinct, self.connected)
+        lesson = Lesson(self.database, shape, self.max_literals, self.exact, limits)
+        rows, firsts = np.unique(_rows(lesson.keys(), X), return_index=True)
+        self.classes_, labels = np.unique(y, return_inverse=True)
+        self.theory_ = lesson.learn(None, rows, (self._names(), labels[firsts]))
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        check_is_fitted(self)
+        keys = self.database.keys(self.theory_.language and self.theory_.language.bias)
+        rows, places = np.unique(_rows(keys, X), return_inverse=True)
+        numbers = {name: number for number, name in enumerate(self._names())}
+        found = predict_rows(self.database, self.theory_, rows).predicted
+        labels = np.array([numbers[name or self.theory_.default] for name in found], np.intp)
+        return np.asarray(self.classes_[labels[places]])
+
+    def _names(self) -> list[str]:
+        return list(map(from_python, self.classes_.tolist()))
 
 
 def _values(relations: Relations) -> list[tuple[object, ...]]:
