@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from mrdm.errors import MrdmError, warn
+from mrdm.tables.text import unpacked
 from synthesis.itemsets import Itemsets
 from synthesis.readers import spmf
 from synthesis.readers.layout import Layout, Tabular
@@ -70,7 +71,7 @@ def warn_of_empty(sources: Sequence[object], sizes: Sequence[int], noun: str) ->
 
 def is_table(path: str | os.PathLike[str]) -> bool:
     """PAMI keeps SPMF's lines in files named .csv. No table starts with such a line."""
-    if Path(path).suffix.lower() not in (".csv", ".tsv"):
+    if unpacked(Path(path)).suffix.lower() not in (".csv", ".tsv"):
         return False
     if not Path(path).is_file():  # a pipe can be read only once
         return True

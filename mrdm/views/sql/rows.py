@@ -68,11 +68,18 @@ class Row:
         return " AND ".join(one.joins(other, natively=natively) for one, other in pairs)
 
     def is_known(self, key: "Row", *, strictly: bool = False) -> Iterator[str]:
-        """That it exists at the key's date, if both are dated."""
+        """That it exists at the key's date, by its own date or by those of the rows it names."""
         as_of, dated_by = self.schema.as_of, self.schema.tables[self.table].dated_by
         if as_of is not None and dated_by is not None:
             sign = "<" if strictly else "<="
             yield f"{self.cell(dated_by).ordered()} {sign} {key.cell(as_of).ordered()}"
+        for link in self.schema.dating_links(self.table):
+            other = Row(f"{self.alias}_of", link.target, self.schema, self.dialect)
+            date = other.cell(self.schema.tables[link.target].dated_by or "")
+            (known,) = other.is_known(key)
+            later = f"{date.is_filled()} AND NOT COALESCE({known}, FALSE)"
+            named = f"SELECT 1 FROM {other._named} WHERE {self.refers(link, other)}"
+            yield f"NOT EXISTS ({named} AND {later})"
         for link in self.schema.dating_links(self.table):
             other = Row(f"{self.alias}_of", link.target, self.schema, self.dialect)
             date = other.cell(self.schema.tables[link.target].dated_by or "").ordered()

@@ -105,6 +105,20 @@ def test_as_of(engine, distinct):
         engine.check(db, findings(db, 150))
 
 
+def test_as_of_hides_the_lines_of_later_orders(engine):
+    rng = random.Random(0)
+    days = [None, *(f"2024-0{month}-15" for month in range(1, 6))]
+    rows = [(at, rng.choice(days), rng.choice("ab")) for at in range(20)]
+    engine.add("product", {"id": "INT", "day": "DATE", "c": "TEXT"}, rows)
+    engine.add("sale", {"id": "INT", "day": "DATE"}, [(at, days[at % 6]) for at in range(12)])
+    rows = [[rng.choice([None, *range(size)]) for size in (20, 12, 4)] for _ in range(70)]
+    engine.add("line", {"product_id": "INT", "sale_id": "INT", "amount": "INT"}, rows)
+    db = mrdm.load(engine.address, key="product", class_column="c", as_of="product.day")
+    assert db.schema.dating_links("line")
+    engine.check(db, mrdm.mine(db, min_count=2, max_vars=3, jobs=1), most=50)
+    engine.check(db, findings(db, 50))
+
+
 @pytest.mark.parametrize("options", [{"distinct": True}, {"target": "paid", "exact": True}])
 def test_a_theory_selects_the_keys_that_it_predicts(engine, options, cli, examples, tmp_path):
     for path in (examples / "tables").glob("*.csv"):
