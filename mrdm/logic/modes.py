@@ -15,6 +15,9 @@ class Role(Enum):
     FIXED = ""
 
 
+_VARIABLE = Role.INPUT, Role.OUTPUT  # looking up a member of an enum is slow
+
+
 class Slot(NamedTuple):
     """One argument of a mode. `name` is its type, the constant if FIXED, and empty if IGNORED."""
 
@@ -23,7 +26,7 @@ class Slot(NamedTuple):
 
     @property
     def is_variable(self) -> bool:
-        return self.role in (Role.INPUT, Role.OUTPUT)
+        return self.role in _VARIABLE
 
     def __str__(self) -> str:
         return f"{self.role.value}{self.name}"

@@ -157,13 +157,14 @@ class Indexer:
     def _are_parallel(self, edge: p_Edge, distance: cython.int) -> bint:
         """Whether the edge that far on leads to the same objects, in the same scope."""
         same_scope: bint = edge.scope == edge[distance].scope
-        return same_scope and not self._compare(edge, edge + distance)
+        return same_scope and self._compare(edge, edge + distance) == 0
 
     def _type_of(self, edges: p_Edge, count: cython.int) -> cython.int:
         single = self.singles.ints + 8 * cython.cast(Py_ssize_t, edges.edge_type)
         single += 2 * (edges.run & 3)
         if count == 1 and single[0] == edges.run:
-            return single[1]
+            known: cython.int = single[1]
+            return known
         stride: Py_ssize_t = self.alphabet.stride
         self.edge_type.reserve(1 + stride)
         self.edge_type.ints[0] = edges.width

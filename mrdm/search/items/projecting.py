@@ -104,9 +104,9 @@ class Projector:
             source, block = parent.blocks.data + extent[index].owner, child.blocks.data + index
             if index + 6 < blocks:
                 prefetch(parent.blocks.data + extent[index + 6].owner)
-                ahead = sets + parent.blocks.data[extent[index + 2].owner].first
-                for line in range(4):
-                    prefetch(ahead + 4 * line)
+                ahead = parent.blocks.data + extent[index + 2].owner
+                for place in range(ahead.first, min(ahead.end, ahead.first + 96), 4):
+                    prefetch(sets + place)
             block[0] = source[0]
             block.first, rows = child.row_sets.size, extent[index].rows
             end: Py_ssize_t = block.first
