@@ -213,8 +213,10 @@ class Lesson:
 def _needed(biases: list[Bias], clauses: Sequence[Clause]) -> Bias:
     """The last, with just what the clauses use, and all that any has learnt of the user's rules."""
     used = {literal.predicate for clause in clauses for literal in clause.body}
-    modes = tuple(mode for mode in biases[-1].modes if mode.predicate in used)
-    bias = with_only(replace(biases[-1], modes=modes), modes)
+    last, literals = biases[-1], (literal for clause in clauses for literal in clause.body)
+    modes = tuple(mode for mode in last.modes if mode.predicate in used)
+    called = {last.modes[at] for literal in literals for at in last.modes_with(*literal)}
+    bias = with_only(replace(last, modes=modes), called)
     return replace(
         bias,
         definitions=tuple(t for t in bias.definitions if read_definition(t)[0].predicate in used),

@@ -80,7 +80,7 @@ def _columns(candidates: Candidates) -> Iterator[tuple[str, str, Cells, Numbers 
         rows[joined.owners] = joined.rows
         for title in titles_of(schema, table, *_ROLES):
             cells, numbers = np.append(joins.cells(table, title), MISSING)[rows[keys]], None
-            if title in titles_of(schema, table, *_ROLES[:2]):
+            if schema.tables[table].columns[title].role in _ROLES[:2]:
                 numbers = np.append(joins.numbers(table, title), np.nan)[rows[keys]]
             yield table, title, cells, numbers
 

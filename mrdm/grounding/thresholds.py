@@ -5,6 +5,7 @@ loan_date_since(A,T) :- loan_date(A,V), atom(V), V @>= T.
 """
 
 import operator
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple
@@ -18,11 +19,14 @@ from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule, split_clause
-from mrdm.logic.terms import Compound, Term, Variable, members
+from mrdm.logic.terms import AND, Compound, Term, Variable, arguments, chain, members
 from mrdm.syntax.parser import parse_term
 
 _TESTS = {">=": operator.ge, ">": operator.gt, "=<": operator.le, "<": operator.lt}
 _TESTS |= {f"@{name}": test for name, test in _TESTS.items()}
+_NAMED = re.compile(
+    r"([a-z]\w*)(\([\w,]+\) :- )([a-z]\w*)(\([\w,]+\), \w+\(V\), V [@<>=]+ T\.)", re.ASCII
+)
 _ANY = Variable("_")
 
 
@@ -125,6 +129,7 @@ def _guards(test: str, value: Term) -> list[list[Term]]:
     return [[], [Compound("number", (value,))]]
 
 
+@lru_cache(1 << 10)
 def read_rule(text: str) -> Rule:
     place = Place("<definition>", 1)
     _, head, body = split_clause(parse_term(text, place.file), place)
@@ -134,11 +139,21 @@ def read_rule(text: str) -> Rule:
 @lru_cache(1 << 14)
 def read_definition(text: str) -> tuple[ThresholdRule, Rule]:
     """A stored definition may come from anyone, so it can be a threshold and nothing else."""
-    rule = read_rule(text)
+    rule = _read_renamed(text) or read_rule(text)
     threshold = as_threshold(rule)
     if threshold is None:
         raise MrdmError(f"the stored definition {text[:100]} is not the rule of a threshold")
     return threshold, rule
+
+
+def _read_renamed(text: str) -> Rule | None:
+    """Thousands of columns have the same rule but for two names, and parsing is slow."""
+    if not (match := _NAMED.fullmatch(text)):
+        return None
+    rule = read_rule(f"p{match[2]}q{match[4]}")
+    first, *rest = members(rule.body)
+    head, source = Compound(match[1], arguments(rule.head)), Compound(match[3], arguments(first))
+    return Rule(head, chain(AND, [source, *rest]), rule.place)
 
 
 def _are_distinct(terms: Sequence[object]) -> bool:

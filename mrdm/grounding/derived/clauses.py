@@ -28,8 +28,8 @@ _PARTS = {
 _TOTALS = {
     Function.SUM: "sum_list(Xs,S)",
     Function.MEAN: "length(Xs,N), N > 0, sum_list(Xs,All), S is All/N",
-    Function.MIN: "min_list(Xs,S)",
-    Function.MAX: "max_list(Xs,S)",
+    Function.MIN: "min_member(S,Xs)",
+    Function.MAX: "max_member(S,Xs)",
 }
 
 

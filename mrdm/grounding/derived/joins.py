@@ -19,6 +19,7 @@ Numbers: TypeAlias = NDArray[np.float64]
 Places: TypeAlias = NDArray[np.intp]
 
 DAY = 86_400 * 10**6
+_LAST = np.datetime64("9999-12-31 23:59:59")  # as a float, a later one could be in the next year
 
 
 class Joined(NamedTuple):
@@ -86,6 +87,7 @@ class Joins:
         if self.is_date(table, title):
             distinct, places = np.unique(cells[filled], return_inverse=True)
             moments = np.array(facts.names(distinct).tolist(), "datetime64[us]")
+            moments = np.minimum(moments, _LAST)
             numbers[filled] = (moments - np.datetime64(0, "us"))[places] / np.timedelta64(1, "us")
         else:
             numbers[filled] = facts.values(cells[filled])

@@ -79,10 +79,11 @@ def proposals(schema: Schema, taken: set[str]) -> Iterator[Derivation]:
 def _along(schema: Schema, bare: Derivation) -> Iterator[Derivation]:
     numbers = titles_of(schema, bare.end, ColumnRole.NUMBER)
     dates, start = titles_of(schema, bare.end, ColumnRole.DATE), date_of(schema, bare.table)
+    is_dated = start in titles_of(schema, bare.table, ColumnRole.DATE)
     spans = [
         bare._replace(column=title, part=part, key_date=start)
         for title, part in product(dates, _DAYS)
-        if start in titles_of(schema, bare.table, ColumnRole.DATE) and (bare.path or title != start)
+        if is_dated and (bare.path or title != start)
     ]
     if not is_to_many(bare.path):
         yield from [bare._replace(function=Function.NONE)] * bool(bare.path)

@@ -114,7 +114,8 @@ def _reduced(function: Function, owners: Places, numbers: Numbers, size: int) ->
     with np.errstate(all="ignore"):
         if function in (Function.SUM, Function.MEAN):
             sizes = np.bincount(owners, minlength=size) if function is Function.MEAN else 1
-            return np.bincount(owners, numbers, size) / sizes
+            totals = np.bincount(owners, numbers, size) / sizes
+            return np.where(np.isinf(totals), np.nan, totals)  # in Prolog, that is an error
         values = np.full(size, np.nan)
         values[owners] = numbers
         (np.minimum if function is Function.MIN else np.maximum).at(values, owners, numbers)

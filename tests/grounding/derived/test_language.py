@@ -94,6 +94,23 @@ def test_bulk_values_are_those_of_prolog(seed, as_of):
         assert ours == theirs, mode
 
 
+@pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
+@pytest.mark.parametrize(
+    ("table", "title", "cells"),
+    [
+        ("payment", "amount", [np.inf, -np.inf, 1, 2, 3.5, 7]),
+        ("payment", "amount", [1.1e-40, 2e-39, 0, 5e-41]),
+        ("payment", "amount", ["lots", 1, 2, 3]),
+        ("sale", "day", ["9999-12-31 23:59:59.999999", "0001-01-01", "1969-12-31 23:00"]),
+    ],
+)
+def test_extreme_cells_are_rechecked(table, title, cells):
+    tables = shop(1)
+    tables[table][title] = cells * (len(tables[table]) // len(cells))
+    database = load(tables)
+    assert mrdm.verify(database, mrdm.discover(database, top=60, plain=True, max_literals=1))
+
+
 def test_totals_are_those_of_sql():
     tables = shop(7)
     database, sql = load(tables), sqlite3.connect(":memory:")
