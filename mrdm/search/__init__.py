@@ -6,6 +6,8 @@
    so is a closed itemset of that stem's rows.
 3. `pieces` add parts that share only the key. A *piece* is a connected query in that role.
 
+Where the rows of a stem would multiply, `witnesses` do the first two stages without any.
+
 `walker` goes through the stages, `claims` has each query met once, and an `objective` says which
 queries are kept and which subtrees are worth entering. `run` is the way in.
 """

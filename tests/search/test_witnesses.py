@@ -73,3 +73,12 @@ def test_stars_with_more_answers_than_memory():
     assert sorted((len(query.types), query.count) for query in result) == [
         (variables, 3 if variables <= 2 + 12 else 2) for variables in range(1, 17)
     ]
+
+
+def test_a_literal_of_twenty_types_that_cannot_share_variables():
+    slots = ", ".join(f"-t{number}" for number in range(19))
+    facts = {"k": [0], "at": [(0, 0)], "wide": [tuple(range(20))]}
+    data = database("k(+k)", ["at(+k, -h)", f"wide(+h, {slots})"], facts)
+    for strategy in each_strategy():
+        result = mrdm.mine(data, max_vars=21, distinct=True, connected=True)
+        assert [len(query.types) for query in result] == [1, 2, 21], strategy

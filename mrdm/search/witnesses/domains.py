@@ -73,9 +73,10 @@ class Domains:
         """Add the domain of the objects that the projections share."""
         least = cython.declare(ObjectSet)
         other = cython.declare(ObjectSet)
-        for index in range(self.projections.size):
+        all_objects(cast(p_void, self.projections.words[0]), cython.address(least))
+        for index in range(1, self.projections.size):
             all_objects(cast(p_void, self.projections.words[index]), cython.address(other))
-            if not index or other.count < least.count:
+            if other.count < least.count:
                 least = other
         first: Py_ssize_t = self.words.size
         self.words.extend(least.words, least.count)

@@ -116,7 +116,8 @@ class Lookup:
     def _gather(self, pairs: Buffer) -> cython.int:
         index: Py_ssize_t = 0
         total: cython.double = 0
-        for number in range(self.grid.rows * self.grid.columns or self.contexts.size):
+        count: cython.int = self.grid.rows * self.grid.columns
+        for number in range(count or self.contexts.size):
             first: Py_ssize_t = self.words.size
             size: cython.double = 0
             self.starts.push(first)

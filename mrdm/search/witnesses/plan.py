@@ -185,4 +185,8 @@ class Plan:
             for index in range(level.first, level.end):
                 needs |= self.constraints.data[index].needs
             is_few: bint = bound & ~needs != 0 and bit_count(needs & bound) <= MOST_SEPARATORS
+            # With the key among them, one other is no more than the solver's failures note.
+            others: ulonglong = (needs & bound) >> self.alphabet.key_arity
+            is_key: bint = bit_count(needs & bound) - bit_count(others) == self.alphabet.key_arity
+            is_few &= not is_key or bit_count(others) > 1
             level.separator = needs & bound if is_few else 0

@@ -25,3 +25,4 @@ cdef class UnlistedBuilder:
     cdef int _drop_keys_without_answer(self, Stem stem) except -1 nogil
     cdef int _fit(self, int label, int first, int end) except -1 nogil
     cdef int _assign(self, Stem stem, int slot, int fresh, bint has_new) except -1 nogil
+    cdef int _may_repeat(self, int last) except -1 nogil

@@ -7,7 +7,7 @@ gains `cheap(C)` and `sells(NEW,C)`, since C's domain has an object that is in t
 """
 
 import cython
-from cython import bint, p_int, p_ulonglong, ulonglong
+from cython import bint, cast, p_int, p_ulonglong, ulonglong
 from cython.cimports.libc.string import memset
 from cython.cimports.mrdm.runtime.bits import ONE, lowest_bit
 from cython.cimports.mrdm.search.stems.arrays import NEW, p_Step
@@ -93,6 +93,8 @@ class UnlistedBuilder:
     def _assign(self, stem: Stem, slot: cython.int, fresh: cython.int, has_new: bint) -> cython.int:
         """Fill the slots from `slot` on in every way that uses one of the step's variables."""
         label = self.literal[0]
+        if slot and not self._may_repeat(slot):
+            return 0
         if slot == self.shared.alphabet.arities.ints[label]:
             if has_new:
                 candidate = self.sifter.add(stem, self.literal)
@@ -109,3 +111,15 @@ class UnlistedBuilder:
                 self.literal[1 + slot] = NEW + new
                 self._assign(stem, slot + 1, max(fresh, new + 1), has_new)
         return 0
+
+    def _may_repeat(self, last: cython.int) -> cython.int:
+        """Whether some fact has one object in all the slots so far that have the last variable."""
+        objects = cython.declare(ObjectSet)
+        slots: ulonglong = 0
+        for slot in range(last):
+            slots |= cast(ulonglong, self.literal[1 + slot] == self.literal[last]) << slot
+        if not slots & (slots - 1):
+            return True
+        all_objects(self.solver.lookups.get(self.literal[0], 0, slots), cython.address(objects))
+        may_repeat: bint = objects.count > 0
+        return may_repeat
