@@ -31,6 +31,12 @@ class Server:
         run(self.url(name), script)
         return self.url(name)
 
+    def create_schema(self):
+        """The URL of an empty schema, which costs far less than a database."""
+        name = f"s{next(self._numbers)}"
+        run(self.url(), f"CREATE SCHEMA {name}")
+        return f"{self.url()}?options=-csearch_path%3D{name}"
+
 
 def run(url, script):
     with psycopg.connect(url, autocommit=True) as connection:

@@ -43,3 +43,4 @@ class Trait(StrEnum):
 
     IDENTIFYING = auto()  # together, such columns tell the rows apart
     DECLARED = auto()  # part of a foreign key
+    AMENDED = auto()  # Prolog adds to its facts or to its table's rows, or chooses the keys

@@ -14,8 +14,9 @@ from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode
 from mrdm.logic.program import Program
-from mrdm.logic.schema import ColumnRole, Link, Schema, Spelling
+from mrdm.logic.schema import ColumnRole, Link, Origin, Schema, Spelling
 from mrdm.logic.sheets import MISSING, Cells, Sheet
+from mrdm.logic.traits import Trait
 from mrdm.readers.tables.reports import Reports, describe
 from mrdm.readers.tables.schemas import STATED, find_schema, sheets_of
 from mrdm.runtime.wording import counted
@@ -27,7 +28,7 @@ from mrdm.tables.joins import join
 def add_sheets(program: Program) -> None:
     """Turn the tables of all readers into facts, and `--key` and `--class` into their names."""
     sheets = sheets_of(program)
-    schema = program.schema = find_schema(sheets, program)
+    schema = program.schema = _with_amendments(find_schema(sheets, program), program)
     given = program.options.schema
     if schema.key or program.options.key or program.key.head:
         check_settled(schema, given, program.declared.modes)
@@ -60,6 +61,23 @@ def _report_undated(schema: Schema, program: Program) -> None:
                 program.log.warn_once(
                     f"{name}.{table.dated_by} is missing in {counted(count, 'row')}, which {fate}"
                 )
+
+
+def _with_amendments(schema: Schema, program: Program) -> Schema:
+    """Mark the columns about which Prolog says more than the tables do."""
+    origins, label = schema.origins(), Origin(schema.key or "", schema.class_column)
+    amended = [
+        origins[one] for one in origins if program.facts.count(one) or one in program.rules.clauses
+    ]
+    if program.key.examples or any(origins.get(one) != label for one in program.key.sources):
+        amended += [Origin(schema.key)] if schema.key else []
+    tables = dict(schema.tables)
+    for name, title, link in amended:
+        columns = dict(tables[name].columns)
+        for one in link.columns if link else [title] if title else list(columns):
+            columns[one] = replace(columns[one], traits=columns[one].traits | {Trait.AMENDED})
+        tables[name] = replace(tables[name], columns=columns)
+    return replace(schema, tables=tables)
 
 
 def check_settled(schema: Schema, given: Schema, modes: Collection[Mode] = ()) -> None:

@@ -24,6 +24,8 @@ class Row:
     totals: dict[Path, dict[str, str]] = field(default_factory=dict)
 
     def cell(self, title: str) -> Cell:
+        if Trait.AMENDED in self.schema.tables[self.table].columns[title].traits:
+            raise Unwritable(f"Prolog adds to {self.table}.{title}, or chooses the table's rows")
         raw = f"{self.alias}.{self.dialect.quoted(title)}"
         return Cell(
             raw,
@@ -73,13 +75,6 @@ class Row:
         if as_of is not None and dated_by is not None:
             sign = "<" if strictly else "<="
             yield f"{self.cell(dated_by).ordered()} {sign} {key.cell(as_of).ordered()}"
-        for link in self.schema.dating_links(self.table):
-            other = Row(f"{self.alias}_of", link.target, self.schema, self.dialect)
-            date = other.cell(self.schema.tables[link.target].dated_by or "")
-            (known,) = other.is_known(key)
-            later = f"{date.is_filled()} AND NOT COALESCE({known}, FALSE)"
-            named = f"SELECT 1 FROM {other._named} WHERE {self.refers(link, other)}"
-            yield f"NOT EXISTS ({named} AND {later})"
         for link in self.schema.dating_links(self.table):
             other = Row(f"{self.alias}_of", link.target, self.schema, self.dialect)
             date = other.cell(self.schema.tables[link.target].dated_by or "").ordered()

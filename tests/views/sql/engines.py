@@ -22,7 +22,7 @@ class Engine:
     def __init__(self, dialect, request):
         self.dialect = dialect
         if dialect == "postgres":
-            self.address = request.getfixturevalue("postgres").create()
+            self.address = request.getfixturevalue("postgres").create_schema()
         else:
             self.address = request.getfixturevalue("tmp_path") / f"data.{dialect}"
 

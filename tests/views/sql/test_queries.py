@@ -219,6 +219,8 @@ def test_declared_modes(engine, distinct):
             "loan_duration(L,0) :- loan(L). :- modeb(1, loan_duration(+loan,#n)).",
             "loan_duration/2 is defined by",
         ),
+        ("loan_duration(l1,0). :- modeb(1, loan_duration(+loan,#n)).", "adds to loan.duration"),
+        ("chosen(l1). chosen(l2). :- keys(chosen/1).", "chooses the table's rows"),
         ("watched(l1). :- modeb(1, watched(+loan)).", "watched/1 is of Prolog"),
         ("mark(l1,a). mark(l2,b). :- keys(mark/2).", "the classes are of Prolog"),
     ],
