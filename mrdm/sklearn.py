@@ -209,7 +209,8 @@ class TheoryClassifier(ClassifierMixin, _OnDatabase):  # type: ignore[misc]
 
     def predict(self, X: Any) -> NDArray[Any]:
         check_is_fitted(self)
-        keys = self.database.keys(self.theory_.language and self.theory_.language.bias)
+        language = self.theory_.language
+        keys = self.database.keys(language.bias if language else None)
         rows, places = np.unique(_rows(keys, X), return_inverse=True)
         numbers = {name: number for number, name in enumerate(self._names())}
         found = predict_rows(self.database, self.theory_, rows).predicted

@@ -25,7 +25,8 @@ def stamp(head: Head, language: Language) -> str:
 
 
 def without_stamp(text: str) -> str:
-    return text.partition(_INTRODUCTION + _MARK)[0].rstrip()
+    lines = text.replace(_INTRODUCTION, "").split("\n")
+    return "\n".join(line for line in lines if not line.startswith(_MARK)).rstrip()
 
 
 def read_stamp(text: str, file: str) -> tuple[Head, Language] | None:

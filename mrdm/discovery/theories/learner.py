@@ -35,6 +35,7 @@ from mrdm.storage.header import Header
 from mrdm.storage.queries import QuerySet
 
 _GRACE = 0.1  # seconds in which a search that is late may wind up
+_GROWTH = 2  # the guess at how much longer rules take with a variable more
 _LEAST_TURN = 0.03  # seconds
 _QUICK_TRIES, _THOROUGH_TRIES = 5, 200
 
@@ -65,6 +66,7 @@ class Learner:
         self.effort, self.budget = effort, effort.budget
         self.variables = len(largest.bias.key.slots)
         self.relations = relations_for(self.variables)
+        self.rule_seconds = 0.0
         self.encoding: Encoding | None = None
         self.search: Search | None = None
         top = Rung(largest.max_vars, largest.max_literals or MAX_LITERALS)
@@ -187,7 +189,7 @@ class Learner:
                 found=int,
                 budget=self.budget.within(math.inf),
             )
-        return found[0], proof.is_late
+        return found[0], bool(proof.is_late)
 
     def _choose(self, tries: float) -> bool:
         return self._adopt(choose(self.pool, self.own, self.best, tries, self.budget))
@@ -207,10 +209,13 @@ class Learner:
         return found
 
     def _index(self, variables: int) -> Search:
-        """The relations for more variables also serve fewer."""
+        """The relations for more variables also serve fewer. Their rules cannot be cut short."""
         if variables > self.variables:
+            if _GROWTH * self.rule_seconds > self.budget.seconds_left() + _GRACE:
+                raise TimeLimitError("stopped: there is no time to run the rules again")
+            started = time.monotonic()
             before, self.relations = self.relations, self.relations_for(variables)
-            self.variables = variables
+            self.variables, self.rule_seconds = variables, time.monotonic() - started
             self.encoding = self.encoding if self.relations is before else None
         if self.encoding is None:
             self.encoding, self.search = encode(self.relations, 1), None
