@@ -7,7 +7,7 @@
 
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import combinations
@@ -18,6 +18,7 @@ import numpy as np
 
 from mrdm.discovery.deepening import Stop
 from mrdm.discovery.keysets import KeySets
+from mrdm.discovery.theories.background import Background
 from mrdm.discovery.theories.candidates import Candidates, Cheapest, Undominated
 from mrdm.discovery.theories.choice import choose
 from mrdm.discovery.theories.ladder import Ladder, Rung
@@ -26,16 +27,13 @@ from mrdm.discovery.theories.proof import MOST_CLAUSES, MOST_KEYS, Proof
 from mrdm.discovery.theories.sample import Sample
 from mrdm.errors import LimitError, TimeLimitError
 from mrdm.logic.language import MAX_LITERALS, Language
-from mrdm.logic.relations import Relations
-from mrdm.matching.coverage import coverage
-from mrdm.queries.encoding import Encoding, encode
+from mrdm.queries.encoding import Encoding
 from mrdm.runtime.threads import run_threads
 from mrdm.search.run import Effort, Found, Search
 from mrdm.storage.header import Header
 from mrdm.storage.queries import QuerySet
 
 _GRACE = 0.1  # seconds in which a search that is late may wind up
-_GROWTH = 2  # the guess at how much longer rules take with a variable more
 _LEAST_TURN = 0.03  # seconds
 _QUICK_TRIES, _THOROUGH_TRIES = 5, 200
 
@@ -56,21 +54,14 @@ class Learner:
     """
 
     def __init__(
-        self,
-        relations_for: Callable[[int], Relations],
-        largest: Language,
-        task: Task,
-        effort: Effort,
+        self, background: Background, largest: Language, task: Task, effort: Effort
     ) -> None:
-        self.relations_for, self.largest, self.task = relations_for, largest, task
+        self.background, self.largest, self.task = background, largest, task
         self.effort, self.budget = effort, effort.budget
-        self.variables = len(largest.bias.key.slots)
-        self.relations = relations_for(self.variables)
-        self.rule_seconds = 0.0
-        self.encoding: Encoding | None = None
-        self.search: Search | None = None
         top = Rung(largest.max_vars, largest.max_literals or MAX_LITERALS)
-        self.ladder = Ladder(self.variables, top)
+        self.ladder = Ladder(len(largest.bias.key.slots), top)
+        self.indexed: tuple[Encoding, Search] | None = None
+        self.check_seconds = 0.0
         self.known = Pool(KeySets.none(len(task.positives)))
         self.best: Chosen = ()
         self.sample = Sample(task)
@@ -197,7 +188,7 @@ class Learner:
     def _search(self, rung: Rung, objective: Candidates, seconds: float) -> Found:
         """Add to the pool what the objective keeps in this time."""
         search = self._index(rung.variables)
-        bias, (variables, literals) = self.relations.bias, rung
+        bias, (variables, literals) = self.background.relations.bias, rung
         language = replace(self.largest, bias=bias, max_vars=variables, max_literals=literals)
         effort = replace(self.effort, budget=self.budget.within(seconds + _GRACE))
         with _late_after(seconds, objective):
@@ -209,20 +200,12 @@ class Learner:
         return found
 
     def _index(self, variables: int) -> Search:
-        """The relations for more variables also serve fewer. Their rules cannot be cut short."""
-        if variables > self.variables:
-            if _GROWTH * self.rule_seconds > self.budget.seconds_left() + _GRACE:
-                raise TimeLimitError("stopped: there is no time to run the rules again")
-            started = time.monotonic()
-            before, self.relations = self.relations, self.relations_for(variables)
-            self.variables, self.rule_seconds = variables, time.monotonic() - started
-            self.encoding = self.encoding if self.relations is before else None
-        if self.encoding is None:
-            self.encoding, self.search = encode(self.relations, 1), None
-        if self.search is None:
-            own = self.encoding._replace(keys=self.encoding.keys[self.keys])
-            self.search = Search(self.relations.bias, own)
-        return self.search
+        """Of the sample's keys."""
+        self.background.widen(variables, self.budget.seconds_left() + _GRACE)
+        bias, encoding = self.background.relations.bias, self.background.encoding
+        if not self.indexed or self.indexed[0] is not encoding:
+            self.indexed = encoding, Search(bias, encoding._replace(keys=encoding.keys[self.keys]))
+        return self.indexed[1]
 
     def _adopt(self, proposal: Chosen) -> bool:
         """Take what helps of a theory of the pool. Return whether anything changed."""
@@ -231,7 +214,11 @@ class Learner:
         if self.pool is self.known:
             self.best = proposal
             return True
+        if self.check_seconds > self.budget.seconds_left() + 2 * _GRACE:
+            raise TimeLimitError("stopped: there is no time to check more clauses")
+        started = time.monotonic()
         checked = self._check(proposal)
+        self.check_seconds = time.monotonic() - started
         useful = self.known.useful(self.task)
         starts = self.best, tuple(clause for clause in checked if useful[clause])
         start = min(starts, key=lambda chosen: self.known.cost(chosen, self.task))
@@ -247,12 +234,7 @@ class Learner:
         sources, indexes = self.pool.places[new].T
         for source in np.unique(sources).tolist():
             queries = self.pool.sources[source].take(indexes[sources == source])
-            used = {
-                queries.labels[label].predicate for label in queries.literals[queries.members, 0]
-            }
-            tables = {m: table for m, table in self.relations.tables.items() if m.predicate in used}
-            cells = coverage(queries, replace(self.relations, tables=tables), jobs=self.effort.jobs)
-            masks = cells.dense(0, len(self.task.positives), len(queries)).T.astype(bool)
+            masks = self.background.covered(queries, self.effort.jobs)
             rows = key_rows(masks, self.pool.sets.sizes[new[sources == source]])
             places += self.known.add(queries, rows).tolist()
         return tuple(sorted(set(places)))
@@ -261,7 +243,7 @@ class Learner:
         keys = self.sample.keys
         self.keys, self.own = keys, self.task.on(keys)
         self.pool = self.known if self.sample.has.all() else self.known.on(keys)
-        self.search = None
+        self.indexed = None
         self.tried: set[tuple[Rung, Chosen]] = set()
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.discovery.deepening import Stop
+from mrdm.discovery.theories.background import Background
 from mrdm.discovery.theories.ladder import Rung
 from mrdm.discovery.theories.learner import Learner
 from mrdm.discovery.theories.pool import Task
@@ -51,13 +52,16 @@ def learn_list(
         errors = int((found.predicted != labels).sum())
         return errors * exact, errors + sum(1 + int(step.body.sizes[0]) for step in found.steps)
 
+    background = Background(relations_for, len(largest.bias.key.slots))
     lists = [
-        _in_order(relations_for, largest, labels, order, share, exact, max_clauses)
+        _in_order(background, largest, labels, order, share, exact, max_clauses)
         for order, share in zip(orders, _shares(effort, len(orders)), strict=True)
+        if order is orders[0] or effort.budget.seconds_left() > 0
     ]
     best = min(lists, key=cost)
     stopped = next((one for one in (best, *lists) if one.stop), best)
-    return best._replace(stop=stopped.stop, reached=stopped.reached)
+    stop = stopped.stop or ("time" if len(lists) < len(orders) else None)
+    return best._replace(stop=stop, reached=stopped.reached)
 
 
 def _shares(effort: Effort, count: int) -> Iterator[Effort]:
@@ -67,7 +71,7 @@ def _shares(effort: Effort, count: int) -> Iterator[Effort]:
 
 
 def _in_order(
-    relations_for: Callable[[int], Relations],
+    background: Background,
     largest: Language,
     labels: NDArray[np.intp],
     order: Sequence[int],
@@ -87,7 +91,7 @@ def _in_order(
             break
         later = np.isin(labels, order[place + 1 :])
         task = Task(is_open & (labels == label), is_open & later, exact, room)
-        learned = Learner(relations_for, largest, task, share).learn()
+        learned = Learner(background, largest, task, share).learn()
         if learned.stop:
             stop, reached = learned.stop, learned.reached
         covers = [cover & is_open for cover in learned.covers]
