@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from math import inf
 
 from mrdm.logic.derivations import DatePart, Derivation, Function, Path
 from mrdm.logic.schema import Link, Schema
@@ -146,7 +147,8 @@ class Row:
         return f"{self.alias}_{[*self.totals].index(path) + 1}.{title}"
 
     def _rounded(self, value: str, scale: str) -> str:
-        """PostgreSQL would round halves to even."""
+        """PostgreSQL would round halves to even. An infinite total is missing."""
         plain, away = f"ROUND({value} * {scale})", f"FLOOR(ABS({value}) * {scale} + 0.5)"
         whole = self.dialect.pick(plain, plain, f"SIGN({value}) * {away}")
-        return f"CASE WHEN ABS({value}) * {scale} < {2**52} THEN {whole} / {scale} ELSE {value} END"
+        large = f"WHEN ABS({value}) < {self.dialect.number(inf)} THEN {value}"
+        return f"CASE WHEN ABS({value}) * {scale} < {2**52} THEN {whole} / {scale} {large} END"

@@ -178,6 +178,19 @@ def test_an_edited_theory(examples):
         edited("!", "loan_amount(A,V), V > 3, !")
 
 
+def test_an_infinite_total_is_missing(engine):
+    engine.add("p", {"id": "INT", "c": "TEXT"}, [(at, "ab"[at > 4]) for at in range(9)])
+    rows = [(at % 9, at % 9 + at / 4) for at in range(18)]
+    engine.add("c", {"p_id": "INT", "x": "DOUBLE PRECISION"}, rows)
+    with engine.connected() as connection:
+        endless = "9e999" if engine.dialect == "sqlite" else "'inf'"
+        connection.execute(f"INSERT INTO c VALUES (7, {endless})")
+    db = mrdm.load(engine.address, key="p", class_column="c")
+    found = findings(db, target="b")
+    assert any("sum_of" in str(one) for one in found)
+    engine.check(db, found)
+
+
 def test_keys_without_an_id(engine):
     fill(engine, 3)
     db = load(engine, key=SHOP, class_column=None)
