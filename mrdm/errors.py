@@ -8,7 +8,11 @@ import warnings
 from typing import NamedTuple
 
 # What stands in quotes or backticks is the user's own text or a whole command, and stays as it is.
-_FLAG = r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|(?<![^\s(])--([a-z]+(?:-[a-z]+)*)(?![\w/]|\.\w)( \d)?"""
+_FLAG = (
+    r"""`[^`]*`|(?<!\w)'[^']*'|"[^"]*"|"""
+    r"(?<![^\s(])--([a-z]+(?:-[a-z]+)*)(?![\w/]|\.\w)"
+    r"(?: (?=\d|[A-Z]{2}|\w+\.\w))?"  # a value, such as 5, NAME or loan.date, joins its keyword
+)
 _KEYWORDS = {
     "class": "class_column=",
     "link": "links=",
@@ -26,8 +30,7 @@ def with_keywords(message: str) -> str:
     """
 
     def keyword(match: re.Match[str]) -> str:
-        flag, digit = match.groups("")
-        return _KEYWORDS.get(flag, f"{flag.replace('-', '_')}=") + digit[1:] if flag else match[0]
+        return _KEYWORDS.get(match[1], f"{match[1].replace('-', '_')}=") if match[1] else match[0]
 
     return re.sub(_FLAG, keyword, message)
 
