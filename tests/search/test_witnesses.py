@@ -15,7 +15,7 @@ def database(key, modes, facts):
     return mrdm.load(text=text, facts=facts)
 
 
-def market(seed):
+def market(seed, by_pairs=False):
     """Sets of objects span several words, some with gaps, and many keys share a witness."""
     rng = random.Random(seed)
     people, goods = range(rng.choice([70, 150])), range(1000, rng.choice([1100, 1400]))
@@ -33,19 +33,20 @@ def market(seed):
         "rare": rng.sample(goods, 8),
     }
     used = {name: rows for name, rows in facts.items() if name in f"person {modes}"}
-    return database("person(+p)", modes, used)
+    if by_pairs:
+        used["person"] = [(one, rng.choice(goods[:40])) for one in [*people, *people]]
+    return database("person(+p, +g)" if by_pairs else "person(+p)", modes, used)
 
 
 def counts(result):
     return [(str(query), query.count) for query in result]
 
 
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(18))
 def test_the_strategies_agree(seed):
-    data, options = market(seed), {"distinct": seed % 2 == 0, "connected": seed % 4 < 2}
-    first, *others = (
-        counts(mrdm.mine(data, min_count=6 if seed % 3 else 1, **options)) for _ in each_strategy()
-    )
+    data = market(seed, by_pairs=seed >= 12)
+    options = {"distinct": seed % 2 == 0, "connected": seed % 4 < 2, "min_count": 1 + seed % 3 * 3}
+    first, *others = (counts(mrdm.mine(data, **options)) for _ in each_strategy())
     assert len(first) > 20
     assert others == [first, first]
 

@@ -12,6 +12,7 @@ cdef class Narrower:
     cdef Buffer objects, next_objects
     cdef int* links[64]
     cdef int nearer[64]
+    cdef int reached
 
     cdef int narrow(self, Buffer literals, int variables, int most) except -1 nogil
     cdef void _link(self, Buffer literals, int variable) noexcept nogil

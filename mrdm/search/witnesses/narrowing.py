@@ -7,7 +7,7 @@ In `token(A,B), word(B,aardvark)` the domain of B is {t7}, and that leads back t
 
 import cython
 from cython import bint, cast, p_int, p_void, ulonglong
-from cython.cimports.mrdm.runtime.bits import ONE, bit_count, lowest_bit
+from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, bit_count, lowest_bit
 from cython.cimports.mrdm.search.witnesses.sets import ObjectSet, p_ObjectSet
 
 if not cython.compiled:
@@ -21,18 +21,19 @@ class Narrower:
 
     links: cython.pointer[p_int]
     nearer: p_int
+    reached: cython.int
 
     def __init__(self, domains: Domains) -> None:
         self.alphabet, self.domains = domains.alphabet, domains
         self.objects, self.next_objects = Buffer(8), Buffer(8)
 
     def narrow(self, literals: Buffer, variables: cython.int, most: cython.int) -> cython.int:
-        """Fill `objects` with what a key of one variable can take, given the query's domains.
+        """Fill `objects` with what the key variable `reached` can take, given the query's domains.
 
         Returns False if more than `most` objects are met at once.
         """
-        variable: cython.int = 1
-        for other in range(2, variables):
+        variable: cython.int = self.alphabet.key_arity
+        for other in range(variable + 1, variables):
             if self.domains.sizes[other] < self.domains.sizes[variable]:
                 variable = other
         if self.domains.sizes[variable] > most:
@@ -40,16 +41,17 @@ class Narrower:
         self._link(literals, variable)
         self.next_objects.size = 0
         self._add(self.domains.sets + variable, most)
-        while variable:
+        while variable >= self.alphabet.key_arity:
             self.objects.trade(self.next_objects)
             if not self._follow(variable, most):
                 return False
             variable = self.nearer[variable]
         self.objects.trade(self.next_objects)
+        self.reached = variable
         return True
 
     def _link(self, literals: Buffer, variable: cython.int) -> cython.void:
-        reached: ulonglong = 1
+        reached: ulonglong = EVERY_BIT >> (64 - self.alphabet.key_arity)
         while not reached >> variable & 1:
             before: ulonglong = reached
             for index in range(literals.size // self.alphabet.stride):

@@ -10,12 +10,16 @@ from cython import Py_ssize_t, bint, cast, p_int, p_ulonglong, ulonglong
 from cython.cimports.libc.string import memcpy, memset
 from cython.cimports.mrdm.runtime.bits import ONE, bit_count, lowest_bit
 from cython.cimports.mrdm.search.stems.arrays import DEAD, HELD, LIVE, Candidate, p_Candidate
+from cython.cimports.mrdm.search.witnesses.sets import ObjectSet
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
+    from mrdm.runtime.sequences import Sequences
     from mrdm.search.nodes import add_literals, has_literal
     from mrdm.search.stems.stem import Counted
     from mrdm.search.witnesses.closure import Closer
+    from mrdm.search.witnesses.lookups import all_objects
+    from mrdm.search.witnesses.sets import bits_at
 
 
 class Sifter:
@@ -27,6 +31,7 @@ class Sifter:
     def __init__(self, closer: Closer) -> None:
         self.shared, self.closer, self.solver = closer.shared, closer, closer.solver
         self.query, self.keys, self.scratch = Buffer(), Buffer(), Buffer(8)
+        self.on_key, self.on_key_sets = Sequences(), Buffer(8)
         self.width = (self.shared.graph.keys.size // self.shared.alphabet.key_arity + 63) // 64
 
     def list_keys(self, query: Counted, number: cython.int, keys: Buffer) -> cython.int:
@@ -133,13 +138,33 @@ class Sifter:
         return 0
 
     def _sift_on_key(self, query: Counted, literal: p_int, candidate: p_Candidate) -> cython.int:
-        """Such a literal is tried once, for it holds whatever the other variables take."""
-        key_set, arity = self._key_set(query, candidate.key_set), self.shared.alphabet.key_arity
-        for index in range(query.keys.size):
-            key = query.keys.ints[index]
-            if not self.solver.holds(literal, self.shared.graph.keys.ints + key * arity):
-                key_set[key >> 6] &= ~(ONE << (key & 63))
-                candidate.keys -= 1
+        """Such a literal has the same keys in every query, so those are kept for a while."""
+        if self.on_key_sets.size > 1 << 23:
+            self.on_key.clear()
+            self.on_key_sets.size = 0
+        first: Py_ssize_t = self.on_key.intern(literal, self.shared.alphabet.stride) * self.width
+        if first == self.on_key_sets.size:
+            self.on_key_sets.pad(first + self.width, 0)
+            self._find_keys(literal, self.on_key_sets.words + first)
+        key_set = self._key_set(query, candidate.key_set)
+        candidate.keys = 0
+        for index in range(self.width):
+            key_set[index] &= self.on_key_sets.words[first + index]
+            candidate.keys += bit_count(key_set[index])
+        return 0
+
+    def _find_keys(self, literal: p_int, key_set: p_ulonglong) -> cython.int:
+        """The keys that satisfy a literal. Its first slot rules out most of the others."""
+        objects = cython.declare(ObjectSet)
+        all_objects(self.solver.lookups.get(literal[0], 0, 1), cython.address(objects))
+        arity = self.shared.alphabet.key_arity
+        is_unary: bint = self.shared.alphabet.arities.ints[literal[0]] == 1
+        for key in range(self.shared.graph.keys.size // arity):
+            values = self.shared.graph.keys.ints + key * arity
+            value = values[literal[1]]
+            fits: bint = bits_at(cython.address(objects), value >> 6) >> (value & 63) & 1
+            if fits and (is_unary or self.solver.holds(literal, values)):
+                key_set[key >> 6] |= ONE << (key & 63)
         return 0
 
     def _key_set(self, query: Counted, place: cython.int) -> p_ulonglong:

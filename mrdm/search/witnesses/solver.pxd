@@ -30,7 +30,7 @@ cdef class Solver:
     cdef KnownLookups lookups
     cdef Plan plan
     cdef Narrower narrower
-    cdef Buffer failures, outcomes, waiting
+    cdef Buffer failures, outcomes, waiting, marks
     cdef p_Constraint constraints
     cdef int answer[65]  # the last stays 0
     cdef int hints[HINTS]
@@ -41,7 +41,7 @@ cdef class Solver:
     cdef int load(self, Buffer literals, int variables, int* failing) except -1 nogil
     cdef int has_answer(self, int key) except -1 nogil
     cdef int sift(self, Buffer literals, int variables, unsigned long long* keys, int count) except -1 nogil
-    cdef int _narrow(self, unsigned long long* keys) noexcept nogil
+    cdef int _narrow(self, unsigned long long* keys) except -1 nogil
     cdef void _share(self, int variables) noexcept nogil
     cdef bint holds(self, int* literal, int* answer) noexcept nogil
     cdef inline bint _runs_short(self, p_Level level, p_Constraint least) noexcept nogil

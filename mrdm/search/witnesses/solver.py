@@ -10,7 +10,7 @@ last led to an answer. Had there been a C, that witness would have served all th
 
 import cython
 from cython import bint, cast, p_int, p_ulonglong, uint, ulonglong
-from cython.cimports.libc.string import memcmp, memcpy, memset
+from cython.cimports.libc.string import memcmp, memcpy
 from cython.cimports.mrdm.runtime.bits import EVERY_BIT, ONE, SPREAD, bit_count, lowest_bit
 from cython.cimports.mrdm.search.witnesses.plan import MOST_SEPARATORS, p_Constraint, p_Level
 from cython.cimports.mrdm.search.witnesses.sets import p_ObjectSet
@@ -55,7 +55,7 @@ class Solver:
         self.narrower = Narrower(self.plan.domains)
         self.failures = Buffer(cython.sizeof(Failure))
         self.outcomes = Buffer(cython.sizeof(Outcome))
-        self.waiting = Buffer(8)
+        self.waiting, self.marks = Buffer(8), Buffer(8)
         self.keys_are_objects = self.arity == 1
         for key in range(shared.graph.keys.size):
             self.keys_are_objects &= shared.graph.keys.ints[key] == key
@@ -99,7 +99,7 @@ class Solver:
         self.constraints = self.plan.constraints.data
         self.waiting.size = 0
         self.waiting.extend(keys, (self.shared.graph.keys.size // self.arity + 63) // 64)
-        if self.keys_are_objects and self.narrower.narrow(literals, variables, count // 8):
+        if self.narrower.narrow(literals, variables, count // 8):
             count = self._narrow(keys)
             if count < self.shared.objective.min_count:
                 return 0
@@ -117,16 +117,24 @@ class Solver:
         return count
 
     def _narrow(self, keys: p_ulonglong) -> cython.int:
-        """Leave just the narrower's objects in `keys` and `waiting`, and count them."""
-        memset(keys, 0, self.waiting.size * 8)
-        count: cython.int = 0
+        """Leave just the keys of the narrower's objects in `keys` and `waiting`, and count them."""
+        self.marks.pad(self.shared.graph.objects // 64 + 1, 0)
+        objects, marks = self.narrower.objects.words, self.marks.words
         for index in range(self.narrower.objects.size):
-            key = self.narrower.objects.words[index]
-            if cast(cython.Py_ssize_t, key >> 6) < self.waiting.size:
-                bit: ulonglong = self.waiting.words[key >> 6] & ~keys[key >> 6] & ONE << (key & 63)
-                keys[key >> 6] |= bit
-                count += bit != 0
-        memcpy(self.waiting.words, keys, self.waiting.size * 8)
+            marks[objects[index] >> 6] |= ONE << (objects[index] & 63)
+        values = self.shared.graph.keys.ints + self.narrower.reached
+        count: cython.int = 0
+        for index in range(self.waiting.size):
+            bits: ulonglong = 0 if self.keys_are_objects else keys[index]
+            kept: ulonglong = keys[index] & marks[index] if self.keys_are_objects else 0
+            while bits:
+                value = values[(64 * index + lowest_bit(bits)) * self.arity]
+                kept |= (marks[value >> 6] >> (value & 63) & 1) << lowest_bit(bits)
+                bits &= bits - 1
+            keys[index] = self.waiting.words[index] = kept
+            count += bit_count(kept)
+        for index in range(self.narrower.objects.size):
+            marks[objects[index] >> 6] = 0
         return count
 
     def _share(self, variables: cython.int) -> cython.void:
