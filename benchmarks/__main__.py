@@ -1,6 +1,7 @@
-"""`python -m benchmarks [SECTION...]`. Only a run of all sections rewrites the docs."""
+"""`python -m benchmarks [SECTION...]`. The docs are rewritten once every section has been run."""
 
 import os
+import pickle
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
@@ -10,6 +11,7 @@ from tempfile import TemporaryDirectory
 from benchmarks import report
 from benchmarks.measure import Row
 
+KEPT = Path(__file__).parent.parent / "build" / "bench"  # the latest rows of each section
 SECTIONS = (
     "queries",
     "answers",
@@ -22,6 +24,7 @@ SECTIONS = (
     "readers",
     "tasks",
     "breadth",
+    "discovery",
 )
 
 
@@ -39,13 +42,15 @@ def main(sections: list[str]) -> None:
         sys.exit("Set MRDM_SHARED to the folder of public data sets; see docs/benchmarks.md")
     if unknown := set(sections) - set(SECTIONS):
         sys.exit(f"There is no section {min(unknown)}; there are {', '.join(SECTIONS)}")
-    shared, rows = Path(os.environ["MRDM_SHARED"]).resolve(), []
+    shared = Path(os.environ["MRDM_SHARED"]).resolve()
+    KEPT.mkdir(parents=True, exist_ok=True)
     for section in sections or SECTIONS:
         # A program's peak memory counts from that of its parent, so each section starts afresh.
         with ProcessPoolExecutor(1) as pool:
-            rows += pool.submit(measure, section, shared).result()
-    if not sections:
-        report.write(rows)
+            rows = pool.submit(measure, section, shared).result()
+        (KEPT / section).write_bytes(pickle.dumps(rows))
+    if all((KEPT / section).exists() for section in SECTIONS):
+        report.write([row for one in SECTIONS for row in pickle.loads((KEPT / one).read_bytes())])
 
 
 if __name__ == "__main__":

@@ -13,9 +13,9 @@ from benchmarks.measure import Row, Timing
 
 PAGE = Path(__file__).parent.parent / "docs" / "benchmarks.md"
 PLOT = PAGE.parent / "images" / "benchmarks.svg"
-_RACED = ("Gaston", "SPMF", "TopKWY", "FP-growth", "pyfim")
+_RACED = ("Gaston", "SPMF", "TopKWY", "FP-growth")
 _PEERS = (*_RACED, "Popper", "Aleph", "SWI-Prolog")
-_IN_FULL = ("Findings", "Theories", "Prediction", "Answers that multiply")
+_IN_FULL = ("Findings", "Theories", "Answers that multiply")
 
 
 def line(row: Row) -> str:

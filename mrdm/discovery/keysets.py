@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 # The columns before the bits. SIZE is the number of literals above 8 bits for that of variables.
-NAME, COUNT, SIZE, BITS = range(4)
+NAME, KEYS, SIZE, BITS = range(4)
 
 
 class KeySets(NamedTuple):
@@ -29,7 +29,7 @@ class KeySets(NamedTuple):
 
     @property
     def counts(self) -> NDArray[np.int64]:
-        return self.rows[:, COUNT].astype(np.int64)
+        return self.rows[:, KEYS].astype(np.int64)
 
     @property
     def sizes(self) -> NDArray[np.int64]:

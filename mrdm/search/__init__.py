@@ -1,7 +1,7 @@
 """The one search. docs/architecture.md traces an example through its three stages:
 
 1. `stems` add variables. A *stem* is the closure of a smaller stem and one literal that brings new
-   variables. It is the only kind of query whose answers are listed, as rows.
+   variables. Its answers are listed, as rows.
 2. `items` add literals. Every connected closed query contains a stem with the same variables, and
    so is a closed itemset of that stem's rows.
 3. `pieces` add parts that share only the key. A *piece* is a connected query in that role.

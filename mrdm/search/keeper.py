@@ -1,4 +1,7 @@
-"""Where one thread puts queries to the objective, and keeps those that it asks for."""
+"""Where one thread puts queries to the objective, and keeps those that it asks for.
+
+Offered `male(B), parent(A,B)` and told to keep it, it stores `parent(A,B), male(B)` and the tally.
+"""
 
 import cython
 from cython import bint
@@ -37,6 +40,6 @@ class Keeper:
         """Whether to search below a query. If not, its generator is offered now, without rows."""
         if self.shared.enters(keys, room, variables, self.tally):
             return True
-        if self.shared.cost:
+        if self.shared.counts_literals:
             self.offer(keys, generator, variables, False)
         return False

@@ -12,7 +12,7 @@ cdef class Node:
 
     cdef int generate(self, Node parent, int* literal, int stride, int cost) except -1 nogil
     cdef int canonize(self, Canonizer canonizer) except -1 nogil
-    cdef void offer(self, int children) noexcept nogil
+    cdef void share(self, int children) noexcept nogil
     cdef int take(self, bint steals) noexcept nogil
     cdef int count_users(self, int change) noexcept nogil
 

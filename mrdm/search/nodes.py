@@ -1,4 +1,8 @@
-"""The nodes on a thread's path through the search."""
+"""The nodes on a thread's path through the search.
+
+At `parent(A,B), male(B)` the path is the stems `customer(A)` and `parent(A,B)`, and then a
+projection for `male(B)`. An idle thread may take `female(B)` from the second.
+"""
 
 from __future__ import annotations
 
@@ -16,7 +20,7 @@ if not cython.compiled:
 
 
 class Node:
-    """A query whose children any thread may take. Once it offers them, it no longer changes.
+    """A query whose children any thread may take. Once it shares them, it no longer changes.
 
     `literals` is its closure. Its `generator` is just the literals that were added on the way to
     it, which have the same answers, and `room` is how many more may be added to those.
@@ -54,7 +58,7 @@ class Node:
         length: cython.int = self.literals.size // canonizer.alphabet.stride
         return canonizer.canonize(self.literals.ints, length, self.variables)
 
-    def offer(self, children: cython.int) -> cython.void:
+    def share(self, children: cython.int) -> cython.void:
         lock(cython.address(self.flag))
         self.taken, self.children = 0, children
         unlock(cython.address(self.flag))

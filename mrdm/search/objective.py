@@ -1,4 +1,8 @@
-"""What a search is for. To search for something new, subclass `Objective` and pass it to `run`."""
+"""What a search is for. To search for something new, subclass `Objective` and pass it to `run`.
+
+`parent(A,B), male(B)` comes as the keys [0, 1] of allen and carol, with 2 literals and 2 variables.
+`Counting` keeps it, with a count of 2 in its tally.
+"""
 
 import cython
 import numpy as np

@@ -1,4 +1,8 @@
-"""What happens to each connected query: it is offered, and combined with smaller pieces."""
+"""What happens to each connected query: it is offered, and combined with smaller pieces.
+
+`parent(A,B), male(B)` goes to the keeper. With a variable to spare it also goes, with its rows, to
+the combiner, which adds `parent(A,C)`.
+"""
 
 import cython
 from cython import Py_ssize_t, bint, ulonglong
@@ -72,14 +76,14 @@ class Reporter:
         return 0
 
     def _report(self, query: Node, keys: Buffer, code: Buffer) -> cython.int:
-        if self.shared.cost:
+        if self.shared.counts_literals:
             self.keeper.offer(keys, query.generator, query.variables, False)
         else:
             self.keeper.offer(keys, code, query.variables, True)
         if not self._is_piece(query):
             return 0
         self.piece.variables = query.variables - self.shared.alphabet.key_arity
-        if self.shared.cost:
+        if self.shared.counts_literals:
             self.piece.literals.assign(query.generator)
             self.piece.size = self.shared.room - query.room
         else:

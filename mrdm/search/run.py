@@ -62,7 +62,8 @@ class Search:
         """Offer the objective each closed query once.
 
         If the language has `max_literals`, offer it generators instead: for the keys of each query
-        of the language, at least one that has no more literals and no more variables.
+        of the language, at least one that has no more literals and no more variables. `combiner`
+        is for closed queries only.
         """
         catalog = self._catalog(language, objective, effort)
         shared = Shared(self._lookups, objective, language)

@@ -15,7 +15,7 @@ cdef class Shared:
     cdef Claims claims
     cdef Leaves leaves
     cdef Objective objective
-    cdef int max_vars, cost, room, last_room
+    cdef int max_vars, counts_literals, room, last_room
     cdef bint distinct, connected, prunes, collects_pieces, multiplies_rows, keeps_rows
     cdef public bint stopped, wants_literals, wants_variables
 

@@ -1,4 +1,8 @@
-"""What all the threads of one walk share."""
+"""What all the threads of one walk share.
+
+With `max_literals` 3, the root has room 3, `parent(A,B)` 2, and `parent(A,B), male(B)` 1. Without
+it, room never runs out.
+"""
 
 from concurrent.futures import CancelledError
 
@@ -16,15 +20,15 @@ if not cython.compiled:
 
 
 class Shared:
-    """Each added literal takes `cost` from a node's room, which starts at `room`.
+    """If it `counts_literals`, each takes one from a node's room, which starts at `room`.
 
-    That is 0 in a search for closed queries. Where the language has `max_literals` it is 1, and
-    the search keeps generators. `wants_literals` and `wants_variables` then come to say whether the
+    That is so where the language has `max_literals`, and the search then keeps generators in place
+    of closed queries. `wants_literals` and `wants_variables` come to say whether the
     objective would have gone on past that limit.
 
     A walk that `collects_pieces` leaves out the literals that have only key variables, and stops
     at half the length, which is `last_room`. Pieces are joined by their keys alone, unless the walk
-    `multiplies_rows` to tell whether a product is closed, or has room under `distinct`.
+    `multiplies_rows` to tell whether a product is closed, or has objects enough under `distinct`.
     """
 
     stopped: bint
@@ -50,12 +54,14 @@ class Shared:
         self.max_vars = language.max_vars
         self.distinct = language.distinct
         self.connected = language.connected
-        self.cost = language.max_literals is not None
+        self.counts_literals = language.max_literals is not None
         self.room = MAX_LITERALS + 1 if language.max_literals is None else language.max_literals
-        self.last_room = self.room - self.room // 2 if collects_pieces and self.cost else 0
-        self.prunes = objective.prunes or self.cost
+        self.last_room = (
+            self.room - self.room // 2 if collects_pieces and self.counts_literals else 0
+        )
+        self.prunes = objective.prunes or self.counts_literals
         self.collects_pieces = collects_pieces
-        self.multiplies_rows = not self.connected and (self.distinct or not self.cost)
+        self.multiplies_rows = not self.connected and (self.distinct or not self.counts_literals)
         self.keeps_rows = collects_pieces and self.multiplies_rows
 
     def check(self) -> cython.int:
@@ -76,7 +82,9 @@ class Shared:
         """Whether to search below a query with these keys."""
         if keys.size < self.objective.min_count or (not room and self.wants_literals):
             return False
-        if not self.objective.enters(keys, self.room - room + self.cost, variables, scratch):
+        if not self.objective.enters(
+            keys, self.room - room + self.counts_literals, variables, scratch
+        ):
             return False
         if not room:
             self.wants_literals = True

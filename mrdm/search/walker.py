@@ -72,7 +72,7 @@ class Walker:
     def _step(self, parent: Stem, step: p_Step, stem: Stem, depth: cython.int) -> cython.int:
         """Make `stem` the child of this step, and explore it."""
         literal = parent.codes.ints + step.literal
-        stem.generate(parent, literal, self.shared.alphabet.stride, self.shared.cost)
+        stem.generate(parent, literal, self.shared.alphabet.stride, self.shared.counts_literals)
         room = stem.room
         if self.shared.prunes and not self._enters_step(parent, step, stem):
             self.pool.leave(parent)
@@ -97,7 +97,7 @@ class Walker:
         variables = parent.variables + step.fresh
         if step.is_forward:
             return self.keeper.enters(self.keys, stem.generator, variables, stem.room)
-        room = stem.room + self.shared.cost
+        room = stem.room + self.shared.counts_literals
         return self.shared.enters(self.keys, room, variables, self.keeper.tally)
 
     def _list_keys(self, parent: Stem, step: p_Step, keys: Buffer) -> cython.int:
@@ -109,7 +109,7 @@ class Walker:
         """Close a stem that was just built, and explore it unless its closure is known."""
         self.planner.close(stem)
         wanted: bint = stem.keys.size >= self.shared.objective.min_count
-        if wanted and stem.goal >= 0:
+        if wanted and stem.unlinked >= 0:
             return self._explore(stem, -1, depth)
         if wanted and self.shared.prunes and not (step and step.is_forward):
             wanted = self.keeper.enters(stem.keys, stem.generator, stem.variables, stem.room)
@@ -132,13 +132,13 @@ class Walker:
         """Add items to the stem, if it is settled and has not been met as a query; then steps."""
         state = self.claims.start(claim, stem.room) if claim >= 0 else COMPLETE
         complete: bint = state == COMPLETE
-        if not stem.is_listed and stem.goal < 0:
+        if not stem.is_listed and stem.unlinked < 0:
             self.sifter.count(stem)
         if state == OPEN:
             self.items.pack(stem) if stem.is_listed else self.itemsets.pack(stem)
         self.planner.plan(stem)
         stem.count_users(stem.steps.size)
-        stem.offer(stem.steps.size)
+        stem.share(stem.steps.size)
         if state == OPEN:
             self.reporter.report_stem(stem, self.canonizer.code)
             complete = self.items.walk(stem) if stem.is_listed else self.itemsets.walk()
@@ -148,7 +148,7 @@ class Walker:
         while (index := stem.take(False)) >= 0:
             child: p_void = self.stems.fresh(depth + 1)
             self._step(stem, stem.steps.data + index, cast(Stem, child), depth + 1)
-        room = stem.room - self.shared.cost
+        room = stem.room - self.shared.counts_literals
         for index in range(stem.steps.size):
             step = stem.steps.data + index
             if not step.complete:

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.discovery.keysets import BITS, COUNT, NAME, SIZE, KeySets
+from mrdm.discovery.keysets import BITS, KEYS, NAME, SIZE, KeySets
 from mrdm.search.objective import key_numbers
 from mrdm.storage.queries import QuerySet
 
@@ -135,5 +135,5 @@ def key_rows(masks: Mask, sizes: NDArray[np.int64]) -> NDArray[np.uint64]:
     numbers, bits = key_numbers(masks.shape[1]), packed(masks)
     rows = np.empty((len(masks), BITS + bits.shape[1]), np.uint64)
     rows[:, NAME] = np.array([numbers[mask].sum() for mask in masks], np.uint64)
-    rows[:, COUNT], rows[:, SIZE], rows[:, BITS:] = counts(bits), sizes, bits
+    rows[:, KEYS], rows[:, SIZE], rows[:, BITS:] = counts(bits), sizes, bits
     return rows

@@ -69,7 +69,7 @@ class Projector:
     ) -> cython.int:
         """Keep the first `limit` items that are not done, and return whether there are any.
 
-        `keeps_done` also keeps, the done ones that a closure may add.
+        `keeps_done` also keeps the done ones that a closure may add.
         The first `passed` items count as done.
         """
         self.kept.size, self.passed = 0, passed

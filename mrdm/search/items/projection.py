@@ -1,4 +1,7 @@
-"""The rows of a query, as the items that they have: a conditional database, in LCM's terms."""
+"""The rows of a query, as the items that they have: a conditional database, in LCM's terms.
+
+Below `parent(A,B), male(B)`, it has the rows of bill and jim, and the items that some of them have.
+"""
 
 import cython
 

@@ -89,7 +89,7 @@ class ItemWalker:
             projection.canonize(self.canonizer)
             self.weighted.walk(projection, self.canonizer.code)
             return True
-        projection.offer(projection.items.size)
+        projection.share(projection.items.size)
         while (index := projection.take(False)) >= 0:
             child: p_void = self.projections.fresh(depth + 1)
             item = projection.items.data + index
@@ -127,7 +127,7 @@ class ItemWalker:
             return False
         self.shared.check()
         literal = stem.items.ints + stem.item_ends.ints[item.number]
-        child.generate(parent, literal, self.shared.alphabet.stride, self.shared.cost)
+        child.generate(parent, literal, self.shared.alphabet.stride, self.shared.counts_literals)
         if self.shared.prunes:
             list_keys(stem, parent, item, self.keys)
             if not self.keeper.enters(self.keys, child.generator, child.variables, child.room):
@@ -146,7 +146,7 @@ class ItemWalker:
         """Report `child` and go on from it. Returns whether every query with it is found."""
         claim: cython.int = -1
         room = child.room
-        if not (self._is_root(stem) and self.shared.cost):
+        if not (self._is_root(stem) and self.shared.counts_literals):
             child.canonize(self.canonizer)
         if not self._is_root(stem):
             claim = self.claims.on_query(self.claims.on_stem(self.canonizer.code))
@@ -157,7 +157,7 @@ class ItemWalker:
             list_keys(stem, parent, item, self.keys)
         self.reporter.report_item(stem, parent, item, child, self.keys, self.canonizer.code)
         child.items.size = 0
-        keeps_done: bint = not self.shared.cost
+        keeps_done: bint = not self.shared.counts_literals
         has_room: bint = room > self.shared.last_room
         if has_room and self.projector.select(parent, parent.items.size, keeps_done, passed):
             extent = parent.extents.data + item.first
@@ -182,7 +182,7 @@ class ItemWalker:
         for place in range(self.projector.common.size):
             index = self.projector.common.ints[place]
             other = parent.items.data + index
-            if (other.done or index < passed) and not self.shared.cost:
+            if (other.done or index < passed) and not self.shared.counts_literals:
                 return False
             first, end = stem.item_ends.ints[other.number], stem.item_ends.ints[other.number + 1]
             literals = stem.items.ints + first

@@ -149,7 +149,7 @@ class WeightedWalker:
     def _specialise(
         self, projection: WeightedProjection, choices: ulonglong, depth: cython.int
     ) -> cython.int:
-        projection.offer(self._choose(projection, choices))
+        projection.share(self._choose(projection, choices))
         while (index := projection.take(False)) >= 0:
             child: p_void = self.projections.fresh(depth + 1)
             self._add_item(projection, index, cast(WeightedProjection, child), depth + 1)

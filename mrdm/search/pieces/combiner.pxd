@@ -21,12 +21,12 @@ cdef class Combiner:
 
     cdef int combine(self, Piece first, Buffer keys) except -1 nogil
     cdef int partners(self, Piece first, Buffer keys) except -1 nogil
-    cdef int room(self) noexcept nogil
+    cdef int largest_piece(self) noexcept nogil
     cdef int visit(self, Projection projection, p_Item item, int before) except -1 nogil
     cdef int list_keys(self, Projection projection, p_Item item) except -1 nogil
     cdef int _extend(self, Projection parent, p_RowSet extent, Py_ssize_t blocks, int keys, int limit, Projection child) except -1 nogil
 
 cdef class GeneratorCombiner(Combiner):
     cdef int partners(self, Piece first, Buffer keys) except -1 nogil
-    cdef int room(self) noexcept nogil
+    cdef int largest_piece(self) noexcept nogil
     cdef int visit(self, Projection projection, p_Item item, int before) except -1 nogil

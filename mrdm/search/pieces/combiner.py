@@ -27,7 +27,7 @@ if not cython.compiled:
 
 
 class Combiner:
-    """Finds closed products. Subclasses may change `partners`, `room` and `visit`.
+    """Finds closed products. Subclasses may change `partners`, `largest_piece` and `visit`.
 
     Each piece of a closed query is closed, and so is every choice of its pieces that keeps the
     literals on the key. So a product grows only for as long as it stays closed.
@@ -72,7 +72,7 @@ class Combiner:
         place: cython.int = self.catalog.codes.find(self.code.ints, self.code.size)
         return place + 1 or size
 
-    def room(self) -> cython.int:
+    def largest_piece(self) -> cython.int:
         """The size of the largest piece that the product can take."""
         free: cython.int = self.shared.max_vars - self.product.variables
         return free
@@ -118,7 +118,7 @@ class Combiner:
         child: Projection,
     ) -> cython.int:
         """Add each of the parent's first `limit` items that fits, then go on from those."""
-        depth, fitting = self.product.size, self.catalog.ends.ints[self.room()]
+        depth, fitting = self.product.size, self.catalog.ends.ints[self.largest_piece()]
         limit = min(limit, fitting)
         while limit and parent.items.data[limit - 1].number >= fitting:
             limit -= 1
@@ -153,11 +153,16 @@ class GeneratorCombiner(Combiner):
             self.code.size = 0
             code = self.code.add(4)
             code[0], code[1], code[2], code[3] = -1, first.variables, hashed >> 32, hashed
-            if self.shared.claims.start(self.shared.claims.on_stem(self.code), self.room()) != OPEN:
+            if (
+                self.shared.claims.start(
+                    self.shared.claims.on_stem(self.code), self.largest_piece()
+                )
+                != OPEN
+            ):
                 return 0
         return self.catalog.ends.ints[first.size]
 
-    def room(self) -> cython.int:
+    def largest_piece(self) -> cython.int:
         length: cython.int = self.product.literals.size // self.shared.alphabet.stride
         first: cython.int = self.product.literal_ends[1] // self.shared.alphabet.stride
         if self.product.variables < self.shared.max_vars and self.shared.room - length < first:

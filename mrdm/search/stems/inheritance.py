@@ -55,7 +55,7 @@ class Inheritance:
         match = parent.matches.data + place
         number = self.matches.find(parent.codes.ints + match.code, match.code_length)
         members = self.matches.members.data + self.matches.known.data[number].first
-        room = parent.room - self.shared.cost
+        room = parent.room - self.shared.counts_literals
         useful: bint = False
         for index in range(match.end - match.first):
             candidate = parent.candidates.data + parent.members.data[match.first + index].literal

@@ -1,9 +1,9 @@
 """Variables that can only be leaves, such as a molecule's hydrogens.
 
 A *leaf type* is an edge type that always leads to an object with no other edge, and shares its
-labels with no other type but its own reverse. Under `distinct`, a variable at its far end takes
-part in nothing else and competes with no other variable, so it matters only how many such objects
-are free. The search treats "has n of them" as an item of the stem, and lists no answers for it.
+labels with no other type but its own reverse. Under `distinct` and `connected`, a variable at its
+far end takes part in nothing else and competes with no other variable, so it matters only how many
+such objects are free. The search treats "has n of them" as an item, and lists no answers for it.
 
     bond(c1, h1, ch). bond(c1, h2, ch).    The row {c1} has the items "a first ch" and "a second".
 """

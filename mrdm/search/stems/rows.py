@@ -41,7 +41,7 @@ class RowBuilder:
         self.counter = Counter(matches)
         self.writer = EntryWriter(shared, matches)
         self.reach = Reach(shared.graph)
-        share = (0.1 if shared.cost else 1) + shared.alphabet.arities.size / 4000
+        share = (0.1 if shared.counts_literals else 1) + shared.alphabet.arities.size / 4000
         self.allowance, self.per_key = share * _ALLOWANCE, share * _PER_KEY
         self.most = _PER_EDGE * shared.graph.edges.size
 

@@ -10,7 +10,7 @@ cdef class Counted(Node):
 @cython.final
 cdef class Stem(Counted):
     cdef bint is_listed
-    cdef int base, goal
+    cdef int base, unlinked
     cdef int bounds[64]
     cdef Buffer rows, row_ends, sketches
     cdef Entries entries

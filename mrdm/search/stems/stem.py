@@ -7,6 +7,8 @@ delivery         the occurrences of each step
 items.packing    its items
 
 A stem that is not *listed* has no answers, and `witnesses` stands in for the first two passes.
+
+For `parent(A,B)` those are six rows, and the candidates and items `male(B)` and `female(B)`.
 """
 
 from __future__ import annotations
@@ -50,13 +52,13 @@ class Stem(Counted):
     of its objects, modulo 64.
 
     A stem is *settled* when each variable v with `bounds[v]` is linked within that many literals
-    of the key. Until then `goal` is such a variable, and `base` is how many variables its last
+    of the key. Until then `unlinked` is such a variable, and `base` is how many variables its last
     settled ancestor had.
     """
 
     is_listed: bint
     base: cython.int
-    goal: cython.int
+    unlinked: cython.int
     bounds: p_int
 
     def __init__(self) -> None:

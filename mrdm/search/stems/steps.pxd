@@ -21,7 +21,7 @@ cdef class Planner:
     cdef Delivery delivery
 
     cdef int close(self, Stem stem) except -1 nogil
-    cdef int _find_goal(self, Stem stem, Buffer literals) except -1 nogil
+    cdef int _find_unlinked(self, Stem stem, Buffer literals) except -1 nogil
     cdef int plan(self, Stem stem) except -1 nogil
     cdef bint _began_with_leaf(self, Stem stem) noexcept nogil
     cdef int _find_companions(self, Stem stem) except -1 nogil

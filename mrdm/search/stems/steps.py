@@ -61,13 +61,13 @@ class Planner:
                 if candidate.status != HELD:
                     self._append(stem, candidate, stem.literals)
                 candidate.status = HELD
-        if self.shared.cost:  # a literal that links the generator has to be paid for
-            return self._find_goal(stem, stem.generator)
-        return self._find_goal(stem, stem.literals)
+        if self.shared.counts_literals:  # a literal that links the generator has to be paid for
+            return self._find_unlinked(stem, stem.generator)
+        return self._find_unlinked(stem, stem.literals)
 
-    def _find_goal(self, stem: Stem, literals: Buffer) -> cython.int:
+    def _find_unlinked(self, stem: Stem, literals: Buffer) -> cython.int:
         """The variable with the lowest bound that is not met."""
-        stem.goal = -1
+        stem.unlinked = -1
         deepest: cython.int = 0
         for variable in range(stem.variables):
             deepest = max(deepest, stem.bounds[variable])
@@ -79,7 +79,7 @@ class Planner:
                 linked = self.linker.step(linked)
                 for variable in range(stem.variables):
                     if stem.bounds[variable] == depth and not linked >> variable & 1:
-                        stem.goal = variable
+                        stem.unlinked = variable
                         return 0
             memset(stem.bounds, 0, cython.sizeof(stem.bounds))
         stem.base = stem.variables
@@ -97,10 +97,10 @@ class Planner:
         self._find_companions(stem)
         for number in range(stem.candidates.size):
             candidate = stem.candidates.data + number
-            if stem.goal < 0 and (candidate.status == HELD or self._is_dominated(stem, number)):
+            if stem.unlinked < 0 and (candidate.status == HELD or self._is_dominated(stem, number)):
                 candidate.status = DEAD
             is_step: bint = candidate.traits.fresh > 0 and not candidate.traits.is_leaf and grows
-            if candidate.status != DEAD and (is_step or stem.goal >= 0):
+            if candidate.status != DEAD and (is_step or stem.unlinked >= 0):
                 size: ulonglong = candidate.rows if stem.is_listed else candidate.keys
                 self.order.push_word(size << 28 | number)
         sort_words(self.order.words, self.order.size)
@@ -108,7 +108,7 @@ class Planner:
             self.shared.check()
             candidate = stem.candidates.data + (self.order.words[index] & ((ONE << 28) - 1))
             candidate.steps = stem.steps.size
-            if stem.goal >= 0:
+            if stem.unlinked >= 0:
                 self._step_backward(stem, candidate)
             elif candidate.traits.is_forward:
                 self._step_forward(stem, candidate)
@@ -174,7 +174,7 @@ class Planner:
         The way through that child is longer, so it does not serve where literals are counted.
         """
         candidate = stem.candidates.data + number
-        for index in range(candidate.first, 0 if self.shared.cost else candidate.end):
+        for index in range(candidate.first, 0 if self.shared.counts_literals else candidate.end):
             other = stem.candidates.data + self.companions.ints[index]
             if other != candidate and other.traits.is_forward and other.status != DEAD:
                 return True
@@ -188,7 +188,7 @@ class Planner:
         return query.ints + (query.size - stride)
 
     def _step_forward(self, stem: Stem, candidate: p_Candidate) -> cython.int:
-        room, fresh = stem.room - self.shared.cost, candidate.traits.fresh
+        room, fresh = stem.room - self.shared.counts_literals, candidate.traits.fresh
         claim: cython.int = -1
         if room:  # or else the child has no subtree to claim
             self.query.assign(stem.literals)
@@ -222,19 +222,19 @@ class Planner:
         return 0
 
     def _step_backward(self, stem: Stem, candidate: p_Candidate) -> cython.int:
-        """Try the literal as the one that links the goal, from variables nearer to the key."""
+        """Try the literal as the one that links `unlinked`, from variables nearer to the key."""
         self.query.size = 0
         placed = self._append(stem, candidate, self.query)
         variables, key = self.shared.alphabet.variables(placed), self.linker.key
-        goal: ulonglong = ONE << stem.goal
-        bound = stem.bounds[stem.goal] - 1
-        if not variables & goal or variables & ~key & ((ONE << stem.base) - 1):
+        unlinked: ulonglong = ONE << stem.unlinked
+        bound = stem.bounds[stem.unlinked] - 1
+        if not variables & unlinked or variables & ~key & ((ONE << stem.base) - 1):
             return 0
         for mode in range(self.shared.alphabet.mode_count(placed[0])):
             inputs = self.shared.alphabet.inputs(placed, mode)
             # Without inputs, any one other variable links the literal.
-            anchors: ulonglong = 1 if inputs else variables & ~goal
-            while anchors and not inputs & goal:
+            anchors: ulonglong = 1 if inputs else variables & ~unlinked
+            while anchors and not inputs & unlinked:
                 needed: ulonglong = (inputs or ONE << lowest_bit(anchors)) & ~key
                 anchors &= anchors - 1
                 if bound or not needed:

@@ -79,7 +79,7 @@ class ItemsetWalker:
         return 0
 
     def _specialise(self, query: Counted, depth: cython.int) -> cython.int:
-        query.offer(query.candidates.size)
+        query.share(query.candidates.size)
         while (number := query.take(False)) >= 0:
             child: p_void = self.queries.fresh(depth + 1)
             self._add_item(query, number, cast(Counted, child), depth + 1)
@@ -97,7 +97,7 @@ class ItemsetWalker:
         self.shared.check()
         literal = parent.spellings.ints + number * stride
         child.variables = parent.variables + item.traits.fresh
-        child.generate(parent, literal, stride, self.shared.cost)
+        child.generate(parent, literal, stride, self.shared.counts_literals)
         self.sifter.list_keys(parent, number, child.keys)
         room = child.room
         if self.shared.prunes and not self.reporter.keeper.enters(

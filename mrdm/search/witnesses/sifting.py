@@ -75,7 +75,9 @@ class Sifter:
             or source.traits.fresh > self.shared.max_vars - child.variables
             or (
                 status >= 0
-                and self.shared.claims.is_complete(status, parent.room - self.shared.cost)
+                and self.shared.claims.is_complete(
+                    status, parent.room - self.shared.counts_literals
+                )
             )
         ):
             return 0
@@ -125,7 +127,7 @@ class Sifter:
         if not self.shared.objective.prunes:
             return True
         self.list_keys(query, number, self.keys)
-        length = self.shared.room - query.room + self.shared.cost
+        length = self.shared.room - query.room + self.shared.counts_literals
         variables = query.variables + query.candidates.data[number].traits.fresh
         return self.shared.objective.enters(self.keys, length, variables, self.scratch)
 
