@@ -50,7 +50,7 @@ def _prediction(shared: Path) -> Iterator[Row]:
 
 def _beside_topkwy(folder: Path, scratch: Path, repeats: int) -> Row:
     output = scratch / "findings.jsonl"
-    options = ["--plain", "--sort", "p", "--target", 1, "--time-limit", 600, "-o", output]
+    options = ["--plain", "--sort", "p", "--target", 1, "--time-limit", 120, "-o", output]
     ours = best_of(repeats, [MRDM, "discover", folder, *options])
     best = json.loads(output.read_text().split("\n")[1])["p"]
     title = f"{folder.name} (the ten most significant subgraphs; the best has p = {best:.3g})"

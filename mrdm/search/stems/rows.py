@@ -24,7 +24,8 @@ if not cython.compiled:
 # What a stem may cost, in rows, entries and objects visited: an allowance, and then so much for
 # each key, but no more than so much for each edge of the data. The first two are what witnesses
 # would cost, and so grow with the labels that those would have to try. Where literals are counted,
-# a stem has few queries below it to repay its rows, and gets less.
+# a stem has few queries below it to repay its rows, and gets less; but not under `distinct`, where
+# witnesses cost more, since no branch can be solved by itself.
 _ALLOWANCE = 200_000
 _PER_KEY = 1000
 _PER_EDGE = 8
@@ -41,7 +42,8 @@ class RowBuilder:
         self.counter = Counter(matches)
         self.writer = EntryWriter(shared, matches)
         self.reach = Reach(shared.graph)
-        share = (0.1 if shared.counts_literals else 1) + shared.alphabet.arities.size / 4000
+        is_short = shared.counts_literals and not shared.distinct
+        share = (0.1 if is_short else 1) + shared.alphabet.arities.size / 4000
         self.allowance, self.per_key = share * _ALLOWANCE, share * _PER_KEY
         self.most = _PER_EDGE * shared.graph.edges.size
 
