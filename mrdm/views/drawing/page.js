@@ -13,7 +13,7 @@ const lists = {
   general: new List(byId("general"), rowOf, choose),
   specific: new List(byId("specific"), rowOf, choose),
 };
-let selected, ordered, isKeyHeld;
+let selected, ordered, keyDown, isKeyHeld;
 
 function element(tag, className, ...children) {
   const made = Object.assign(document.createElement(tag), { className });
@@ -168,8 +168,10 @@ function start() {
     control.onchange = () => (showOrder(), select(selected), save());
   }
   byId("open-overview").onclick = openOverview;
-  addEventListener("keydown", ({ repeat }) => (isKeyHeld = repeat), true);
+  // Not every keyboard marks its repeats.
+  addEventListener("keydown", ({ key, repeat }) => ((isKeyHeld = repeat || key === keyDown), (keyDown = key)), true);
   onkeyup = onblur = () => {
+    keyDown = undefined;
     if (isKeyHeld) (isKeyHeld = false), save();
   };
   onresize = () => {
