@@ -22,11 +22,11 @@ bench: kernels .venv/dev swipl
 
 # Builds a wheel from the sdist, and tries it in a clean environment outside the checkout.
 wheel: .venv/dev swipl
-	bash .ci/check-wheel
+	MRDM_QUICK_BUILD=1 bash .ci/check-wheel
 
 # Builds and tests with the lowest versions that pyproject.toml allows.
 lowest: .venv/dev swipl
-	bash .ci/check-lowest
+	MRDM_QUICK_BUILD=1 bash .ci/check-lowest
 
 # Recompiles only the kernels whose source changed.
 kernels: .venv/ready

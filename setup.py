@@ -18,6 +18,8 @@ MOVED = {
 # The Makefile compiles in place afterwards, which it can then repeat for just what changed.
 DEFERRED = bool(os.environ.get("MRDM_DEFER_KERNELS"))
 CHECKED = bool(os.environ.get("MRDM_CHECKED_BUILD"))
+# For builds that only show that the package installs, which then compile four times as fast.
+OPTIMISATION = "-O0" if os.environ.get("MRDM_QUICK_BUILD") else "-O3"
 # numpy requires this instruction too.
 POPCOUNT = ["-mpopcnt"] if platform.machine() == "x86_64" else []
 
@@ -27,7 +29,7 @@ kernels = [
         [str(path)],
         extra_compile_args=["-O1", "-g", "-fsanitize=address"]
         if CHECKED
-        else ["-O3", "-g0", *POPCOUNT],
+        else [OPTIMISATION, "-g0", *POPCOUNT],
     )
     for package in PACKAGES
     for path in sorted(Path(package).rglob("*.py"))
