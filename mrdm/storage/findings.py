@@ -49,7 +49,7 @@ def read_findings(queries: QuerySet, path: PathLike) -> FindingSet:
             adjusted = fields["adjusted_p"]
             figures.append(
                 Figures(
-                    _number(fields["mean"]),
+                    _mean(fields, aim.classes),
                     _number(fields["deviation"], 0),
                     _number(fields["p"], 0, 1),
                     None if adjusted is None else _number(adjusted, 0, 1),
@@ -62,8 +62,14 @@ def read_findings(queries: QuerySet, path: PathLike) -> FindingSet:
     return FindingSet(queries.take(order), aim, [figures[line] for line in order])
 
 
+def _mean(fields: dict[str, Any], classes: tuple[str, ...]) -> float:
+    """With classes, the mean is a rate."""
+    return _number(fields["mean"], 0, 1) if classes else _number(fields["mean"])
+
+
 def _aim(fields: dict[str, Any], queries: QuerySet) -> Aim:
-    aim = Aim(tuple(fields["classes"]), fields["direction"], _number(fields["mean"]))
+    classes = tuple(fields["classes"])
+    aim = Aim(classes, fields["direction"], _mean(fields, classes))
     is_known = set(aim.classes) <= queries.header.classes.keys()
     if not is_known or aim.direction not in ((None,) if aim.classes else DIRECTIONS):
         raise ValueError("it is neither some of the classes nor high or low")

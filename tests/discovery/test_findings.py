@@ -198,6 +198,14 @@ def test_damaged_figures(findings, tmp_path, damage):
         mrdm.read_result(path)
 
 
+def test_a_rate_above_one_is_refused(findings, tmp_path):
+    path = tmp_path / "f.jsonl"
+    findings.save(path)
+    path.write_text(re.sub(r'"mean": [^,}]*', '"mean": 2', path.read_text()))
+    with pytest.raises(mrdm.SourceError, match="the target or the figures"):
+        mrdm.read_result(path)
+
+
 def test_the_plot_has_wilsons_intervals(findings):
     from scipy.stats import binomtest
 
