@@ -1,29 +1,20 @@
-"""Text to rows of tokens and bracketed groups, by the lark grammar."""
+"""Text to rows of tokens and bracketed groups, by the lark grammar.
+
+Callers import this late, since lark is slow to import and tables never need it.
+"""
 
 from collections.abc import Iterator
 from functools import cache
 from importlib.resources import files
-from typing import NamedTuple, TypeAlias, cast
+from typing import cast
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex
 
 from mrdm.syntax.limits import MAX_CLAUSE_LENGTH, MAX_NESTING, MAX_TOKEN_LENGTH, Fault
+from mrdm.syntax.rows import Item, Row
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
-
-
-class Item(NamedTuple):
-    """A token, or a group, whose `kind` is its opening bracket and whose `row` is its content."""
-
-    kind: str
-    text: str
-    start: int
-    end: int
-    row: "Row"
-
-
-Row: TypeAlias = list[Item]
 
 
 def parse_clauses(text: str) -> list[Row]:

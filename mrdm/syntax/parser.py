@@ -8,7 +8,6 @@ from mrdm.logic.constants import COMPARISONS, PLAIN, atom, is_atom, number
 from mrdm.logic.literals import Argument, Literal
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.terms import Compound, Term, Variable, arguments, is_ground, spell
-from mrdm.syntax.grammar import parse_row
 from mrdm.syntax.limits import MAX_ARITY, MAX_TOKEN_LENGTH, Fault
 from mrdm.syntax.operators import Operators
 from mrdm.syntax.priorities import build_term
@@ -37,6 +36,8 @@ class NestedMode(MrdmError):
 
 
 def parse_term(text: str, source: str = "<text>") -> Term:
+    from mrdm.syntax.grammar import parse_row
+
     try:
         return build_term(parse_row(text), text, _STANDARD)
     except Fault as fault:
@@ -60,6 +61,8 @@ def parse_constant(text: str, operators: Operators = _STANDARD) -> str | None:
         constants = [constant for part in parts if (constant := _simple_constant(part))]
         if len(constants) == len(parts):
             return f"{opening}{','.join(constants)}{closing}"
+    from mrdm.syntax.grammar import parse_row
+
     try:
         row = parse_row(text)
         term = build_term(row, text, operators)

@@ -2,9 +2,9 @@
 
 from mrdm.logic.constants import NIL, atom
 from mrdm.logic.terms import AND, CONS, OR, Term, Variable, arguments, chain, compound
-from mrdm.syntax.grammar import Item, Row
 from mrdm.syntax.limits import MAX_ARITY, MAX_NESTING, Fault
 from mrdm.syntax.operators import MAX_PRIORITY, Operator, Operators
+from mrdm.syntax.rows import Item, Row
 from mrdm.syntax.tokens import token_term
 
 _NAMES = ("NAME", "SYMBOL", "QUOTED")

@@ -16,7 +16,6 @@ from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
 from mrdm.logic.terms import CONS, Compound, Term, members
-from mrdm.syntax.grammar import parse_clauses
 from mrdm.syntax.limits import MAX_ARITY, Fault
 from mrdm.syntax.operators import CLPFD, MAX_PRIORITY, Operators
 from mrdm.syntax.parser import parse_constant, parse_fact
@@ -193,6 +192,8 @@ def _terms(text: str, operators: Operators) -> Iterator[tuple[Term, int]]:
     if denial and (constant := parse_constant(denial[1], operators)):
         yield Compound(DIRECTIVE_MARKS[0], (parse_fact(constant),)), 0
     else:
+        from mrdm.syntax.grammar import parse_clauses
+
         yield from ((build_term(row, text, operators), row[0].start) for row in parse_clauses(text))
 
 

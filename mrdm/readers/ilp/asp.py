@@ -14,10 +14,11 @@ from mrdm.logic.terms import Compound, arguments, is_ground
 from mrdm.readers.datalog import refuse_variables
 from mrdm.readers.ilp.derivation import MAX_FACTS, Facts, derive, is_safe
 from mrdm.readers.ilp.settings import UnusedSettings
-from mrdm.syntax.grammar import Item, Row, parse_clauses
+from mrdm.syntax.grammar import parse_clauses
 from mrdm.syntax.limits import Fault
 from mrdm.syntax.operators import Operators
 from mrdm.syntax.priorities import build_term
+from mrdm.syntax.rows import Item, Row
 from mrdm.syntax.source import read_text
 
 _QUOTED = r""""(?:[^"\\\n]|\\.)*+"?|'[^'\n]*'"""
