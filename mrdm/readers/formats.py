@@ -127,7 +127,7 @@ TABLES = (
     Format("tables.csvfiles", _csv),
     ARROW,
     WORKBOOKS,
-    Format("tables.duck", _duckdb, rb"(?s).{4,8}DUCK[^ -~]"),
+    Format("tables.duck", _duckdb, rb"(?s).{4,8}DUCK..\0"),
     Format("tables.sqlite", _ending_in(".sqlite", ".sqlite3", ".db"), b"SQLite format 3\0"),
 )
 NAMED = {
