@@ -5,7 +5,7 @@ from typing import Unpack
 
 from mrdm.api.database import Database
 from mrdm.api.deriving import warn_of_the_future
-from mrdm.api.effort import EffortOptions, effort_of, within_memory
+from mrdm.api.effort import EffortOptions, discovery_effort, within_memory
 from mrdm.api.findings import Findings
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape, language_of
@@ -14,7 +14,6 @@ from mrdm.discovery.lists import Sort
 from mrdm.discovery.target import choose_target
 from mrdm.errors import MrdmError
 from mrdm.logic.targets import Classes
-from mrdm.runtime.budget import DISCOVERY_SECONDS
 from mrdm.runtime.files import PathLike
 from mrdm.views.ranking import check_choice
 
@@ -58,9 +57,7 @@ def discover(
         check_choice("--sort", sort, Sort)
         if not plain:
             raise MrdmError("--sort orders the plain list; add --plain, or leave it out")
-    if effort.get("time_limit") is None:
-        effort["time_limit"] = DISCOVERY_SECONDS
-    how = effort_of(**effort)
+    how = discovery_effort(effort)
     shape = Shape(max_vars, distinct, connected, language_of(language))
     relations_for, largest = shape.for_deepening(data, max_literals, target)
     relations = relations_for(len(largest.bias.key.slots))

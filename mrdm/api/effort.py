@@ -6,7 +6,7 @@ from functools import wraps
 from typing import ParamSpec, TypedDict, TypeVar, Unpack, cast
 
 from mrdm.errors import MrdmError
-from mrdm.runtime.budget import MAX_QUERIES, Budget
+from mrdm.runtime.budget import DISCOVERY_SECONDS, MAX_QUERIES, Budget
 from mrdm.runtime.memory import MemoryLimit, limited
 from mrdm.runtime.threads import Progress
 from mrdm.search.run import Effort
@@ -51,3 +51,10 @@ def effort_of(**options: Unpack[EffortOptions]) -> Effort:
         raise MrdmError(f"--time-limit must be above 0, not {seconds}")
     budget = Budget(options.get("max_queries", MAX_QUERIES), memory, seconds=seconds or math.inf)
     return Effort(jobs, budget, options.get("progress"))
+
+
+def discovery_effort(options: EffortOptions) -> Effort:
+    """For searches that deepen until their time is up, and so have a default for it."""
+    if options.get("time_limit") is None:
+        options = options | EffortOptions(time_limit=DISCOVERY_SECONDS)
+    return effort_of(**options)

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from mrdm.api.database import Database
 from mrdm.api.deriving import derive, warn_of_the_future
-from mrdm.api.effort import EffortOptions, effort_of, within_memory
+from mrdm.api.effort import EffortOptions, discovery_effort, within_memory
 from mrdm.api.heads import arrange, head_of
 from mrdm.api.result import Result
 from mrdm.api.shape import Shape, language_of
@@ -29,7 +29,6 @@ from mrdm.logic.literals import Literal
 from mrdm.logic.relations import Relations
 from mrdm.logic.targets import Classes
 from mrdm.logic.theories import NEG, Clause, Head
-from mrdm.runtime.budget import DISCOVERY_SECONDS
 from mrdm.runtime.files import PathLike
 from mrdm.storage.theories import stamp
 from mrdm.views.conclusions import Outcome
@@ -92,9 +91,7 @@ class Lesson:
         classes: tuple[Sequence[str], NDArray[np.integer]] | None = None,
     ) -> LearnedTheory:
         """On the keys at `rows`, or all. `classes`, names and each row's, replace the data's."""
-        seconds = self.limits.get("time_limit")
-        limit = EffortOptions(time_limit=DISCOVERY_SECONDS if seconds is None else seconds)
-        effort = effort_of(**self.limits | limit)
+        effort = discovery_effort(self.limits)
         keys = self.keys() if rows is None else self.keys().only(rows)
         names, given = classes or (keys.classes, keys.key_classes)
         mode = head_of(self.data.program, keys.bias.key, names)
