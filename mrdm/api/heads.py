@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom, numeric_value, to_python
-from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.modes import CLASS_SLOT, Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.targets import Classes, find_classes
 from mrdm.logic.theories import NEG, POS, Head
@@ -15,7 +15,6 @@ from mrdm.readers.ilp.examples import BOTH
 
 MOST_CLASSES = 100
 _MOST_NUMBERS = 20  # more than this are amounts
-_CLASS = Slot(Role.CONSTANT, "class")
 
 
 def head_of(program: Program, key: Mode, classes: Sequence[str]) -> Mode:
@@ -25,8 +24,8 @@ def head_of(program: Program, key: Mode, classes: Sequence[str]) -> Mode:
     if declared.positions(Role.CONSTANT):
         return declared
     if source := next((one for one in sources if one and one.arity == arity), None):
-        return Mode(source.name, (*key.slots, _CLASS))
-    return declared if {*classes} <= {POS, NEG, BOTH} else Mode("class", (*key.slots, _CLASS))
+        return Mode(source.name, (*key.slots, CLASS_SLOT))
+    return declared if {*classes} <= {POS, NEG, BOTH} else Mode("class", (*key.slots, CLASS_SLOT))
 
 
 def arrange(

@@ -18,7 +18,7 @@ from mrdm.grounding.predictions import run_theory
 from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
-from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.modes import CLASS_SLOT, Mode
 from mrdm.logic.relations import Table
 from mrdm.logic.terms import Term, arguments
 from mrdm.logic.theories import Head
@@ -107,7 +107,7 @@ def _head_by_hand(theory: Theory, data: Database, keys: Keys) -> Head:
     key = data.bias.key
     mode, first = head_of(data.program, key, keys.classes), next(iter(theory.rules.clauses), None)
     if not keys.classes and first and mode.predicate not in theory.rules.clauses:
-        slots = (*key.slots, Slot(Role.CONSTANT, "class"))[: first.arity]
+        slots = (*key.slots, CLASS_SLOT)[: first.arity]
         mode = Mode(first.name, slots) if len(key.slots) <= first.arity == len(slots) else mode
     return Head(mode)
 

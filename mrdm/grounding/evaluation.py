@@ -13,11 +13,11 @@ from mrdm.grounding.fit import check_fit, warn_of_other_arities
 from mrdm.grounding.hiding import hide_later_rows
 from mrdm.grounding.keys import find_keys, key_of
 from mrdm.grounding.reach import Reach
-from mrdm.grounding.slots import VARIABLE, matching_all
+from mrdm.grounding.slots import matching_all
 from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
-from mrdm.logic.modes import Mode, Role
+from mrdm.logic.modes import VARIABLE, Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Relations, Table
 from mrdm.runtime.memory import GROUNDING, watched

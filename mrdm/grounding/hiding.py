@@ -21,10 +21,9 @@ from numpy.typing import NDArray
 from mrdm.errors import LimitError, MrdmError
 from mrdm.grounding.derived.joins import Joins, Numbers
 from mrdm.grounding.reach import MAX_ROWS, join
-from mrdm.grounding.slots import VARIABLE
 from mrdm.logic.constants import atom
 from mrdm.logic.language import Bias
-from mrdm.logic.modes import Mode, Role
+from mrdm.logic.modes import VARIABLE, Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Relations, Table
 from mrdm.logic.schema import Schema

@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError, SourceError
 from mrdm.grounding.definitions import Definitions
-from mrdm.grounding.slots import VARIABLE, matching, open_mode
+from mrdm.grounding.slots import matching, open_mode
 from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.literals import Literal, Predicate
-from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.modes import CLASS_SLOT, VARIABLE, Mode, Role
 from mrdm.logic.relations import Table
 
 
@@ -86,6 +86,6 @@ def _head(key: Mode, definitions: Definitions) -> Mode:
     head = definitions.program.key.head
     if head is not None and key_of(head).predicate == key.predicate:
         return head
-    classed = Mode(key.name, (*key.slots, Slot(Role.CONSTANT, "class")))
+    classed = Mode(key.name, (*key.slots, CLASS_SLOT))
     known = definitions.known
     return classed if key.predicate not in known and classed.predicate in known else key

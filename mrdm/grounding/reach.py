@@ -7,9 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import LimitError
-from mrdm.grounding.slots import VARIABLE
 from mrdm.logic.facts import unique_rows
-from mrdm.logic.modes import Mode, Role
+from mrdm.logic.modes import VARIABLE, Mode, Role
 from mrdm.logic.relations import Table
 
 MAX_ROWS = 20_000_000

@@ -10,8 +10,6 @@ from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.relations import Table
 
-VARIABLE = (Role.INPUT, Role.OUTPUT)
-
 
 def open_mode(predicate: Predicate) -> Mode:
     return Mode(predicate.name, (Slot(Role.OUTPUT),) * predicate.arity)

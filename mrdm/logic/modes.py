@@ -15,7 +15,7 @@ class Role(Enum):
     FIXED = ""
 
 
-_VARIABLE = Role.INPUT, Role.OUTPUT  # looking up a member of an enum is slow
+VARIABLE = Role.INPUT, Role.OUTPUT  # looking up a member of an enum is slow
 
 
 class Slot(NamedTuple):
@@ -26,10 +26,14 @@ class Slot(NamedTuple):
 
     @property
     def is_variable(self) -> bool:
-        return self.role in _VARIABLE
+        return self.role in VARIABLE
 
     def __str__(self) -> str:
         return f"{self.role.value}{self.name}"
+
+
+CLASS_SLOT = Slot(Role.CONSTANT, "class")
+NUMBER_SLOT = Slot(Role.CONSTANT, "number")
 
 
 class Mode(NamedTuple):

@@ -9,7 +9,7 @@ from mrdm.logic.constants import atom, to_python
 from mrdm.logic.facts import unique_rows
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
-from mrdm.logic.modes import Role, Slot
+from mrdm.logic.modes import CLASS_SLOT
 from mrdm.logic.relations import Relations, Table
 from mrdm.partitions.splitting import Part
 
@@ -36,7 +36,7 @@ def part_text(part: Part, bias: Bias, title: str, max_vars: int) -> Iterator[str
     yield f"% {title}, written by mrdm split. Derived relations stand here as facts.\n\n"
     head = bias.key
     if relations.classes and owned == head.name:
-        head = head._replace(slots=(*head.slots, Slot(Role.CONSTANT, "class")))
+        head = head._replace(slots=(*head.slots, CLASS_SLOT))
     yield f":- modeh(1, {head}).\n"
     yield from (f":- modeb(*, {mode}).\n" for mode in bias.modes)
     for mode, points in bias.cut_points.items():

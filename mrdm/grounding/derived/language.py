@@ -15,14 +15,13 @@ from mrdm.grounding.thresholds import ThresholdRule, read_definition
 from mrdm.logic.constants import atom, to_python
 from mrdm.logic.derivations import Derivation, Function
 from mrdm.logic.language import Bias
-from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.modes import NUMBER_SLOT, Mode, Role, Slot
 from mrdm.logic.options import DEFAULT_BINS
 from mrdm.logic.program import Program
 
 Cutter: TypeAlias = Callable[[Numbers, int], list[Cut]]
 """The cuts that a target asks for, from each key's value and the number of such columns."""
 
-_NUMBER = Slot(Role.CONSTANT, "number")
 _PAIRS = 4e8  # pairs of thresholds times keys, beyond which the first cuts are at the median only
 _NEAR = 0.1  # of the keys
 
@@ -130,7 +129,7 @@ class Builder:
             if points:
                 name, kept = self._name(one.name, ending), tuple(range(len(slots)))
                 rule = ThresholdRule(name, one.predicate, kept, len(slots), test)
-                self._add(Mode(name, (*slots, _NUMBER)), rule, points)
+                self._add(Mode(name, (*slots, NUMBER_SLOT)), rule, points)
                 self._derivations[one] = None
 
     def finish(self) -> Bias:

@@ -10,11 +10,9 @@ from mrdm.grounding.slots import open_mode
 from mrdm.logic.constants import atom, to_python
 from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.literals import Literal, Predicate
-from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.modes import CLASS_SLOT, Mode, Role, Slot
 from mrdm.logic.program import UNKNOWN_TYPE, Program
 from mrdm.readers.datalog import DatalogReader
-
-CLASS = Slot(Role.CONSTANT, "class")
 
 _MOST_LISTED = 8
 _SIMILAR = 0.5
@@ -78,7 +76,7 @@ def add_class(name: str, head: Mode, definitions: Definitions) -> Predicate | No
         )
     if any(source in {one, *definitions.needs(one)} for one in program.key.sources):
         return source
-    if program.key.sources or program.key.examples or CLASS.role in (s.role for s in head.slots):
+    if program.key.sources or program.key.examples or head.positions(Role.CONSTANT):
         raise MrdmError("--class: the data already says what the keys and their classes are")
     _take_keys(source, head, definitions)
     return source
@@ -119,7 +117,7 @@ def _roles(predicate: Predicate, definitions: Definitions) -> tuple[Slot, ...]:
     slots = []
     for at, column in enumerate(columns):
         if str(at + 1) == label:
-            slots.append(CLASS)
+            slots.append(CLASS_SLOT)
         elif counted not in slots or not columns[slots.index(counted)].is_unique:
             slots.append(counted)
         else:

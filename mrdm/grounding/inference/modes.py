@@ -15,14 +15,13 @@ from mrdm.grounding.thresholds import ThresholdRule
 from mrdm.logic.constants import atom, to_python
 from mrdm.logic.language import DEFAULT_MAX_VARS
 from mrdm.logic.literals import Predicate
-from mrdm.logic.modes import Mode, Role, Slot
+from mrdm.logic.modes import NUMBER_SLOT, Mode, Role, Slot
 from mrdm.logic.program import UNKNOWN_TYPE, Program
 from mrdm.logic.relations import Table
 from mrdm.logic.schema import ColumnRole
 
 _IGNORED = Slot(Role.IGNORED)
 _VALUE = Slot(Role.CONSTANT, "value")
-_NUMBER = Slot(Role.CONSTANT, "number")
 _DATE = Slot(Role.CONSTANT, "date")
 _UNMINED = (ColumnRole.ID, ColumnRole.TEXT)
 _WIDE = 6
@@ -126,7 +125,7 @@ class _Builder:
         objects = self._routes.objects[source]
         column = f"_{one.at + 1}" if source.arity > len(objects) + 1 else ""
         dates = self._roles.get(source) is ColumnRole.DATE
-        ending, test, slot = ("since", "@>=", _DATE) if dates else ("at_least", ">=", _NUMBER)
+        ending, test, slot = ("since", "@>=", _DATE) if dates else ("at_least", ">=", NUMBER_SLOT)
         name = new_name(f"{to_python(source.name)}{column}_{ending}", self._taken)
         rule = ThresholdRule(name, source, tuple(own.at for own in objects), one.at, test)
         cells, bins = self._survey.columns[one].cells, self._bins(self._types[objects[0]])
