@@ -10,6 +10,7 @@ def each_strategy():
     for name, (of_stems, of_products) in _ALLOWANCES.items():
         with (
             patch.multiple("mrdm.search.stems.rows", _ALLOWANCE=of_stems, _PER_KEY=0),
+            patch("mrdm.search.stems.rows._PER_KEY_EDGE", 0),
             patch.multiple("mrdm.search.pieces.product", _ALLOWANCE=of_products, _PER_KEY=0),
         ):
             yield name

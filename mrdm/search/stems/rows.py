@@ -23,11 +23,13 @@ if not cython.compiled:
 
 # What a stem may cost, in rows, entries and objects visited: an allowance, and then so much for
 # each key, but no more than so much for each edge of the data. The first two are what witnesses
-# would cost, and so grow with the labels that those would have to try. Where literals are counted,
-# a stem has few queries below it to repay its rows, and gets less; but not under `distinct`, where
-# witnesses cost more, since no branch can be solved by itself.
+# would cost, and so grow with the labels that those would have to try, and with the edges of a
+# large key, since a search that fails goes through them. Where literals are counted, a stem has
+# few queries below it to repay its rows, and gets less; but not under `distinct`, where witnesses
+# cost more, since no branch can be solved by itself.
 _ALLOWANCE = 200_000
 _PER_KEY = 1000
+_PER_KEY_EDGE = 2
 _PER_EDGE = 8
 
 
@@ -44,7 +46,9 @@ class RowBuilder:
         self.reach = Reach(shared.graph)
         is_short = shared.counts_literals and not shared.distinct
         share = (0.1 if is_short else 1) + shared.alphabet.arities.size / 4000
-        self.allowance, self.per_key = share * _ALLOWANCE, share * _PER_KEY
+        keys = max(1, shared.graph.keys.size // shared.alphabet.key_arity)
+        per_key = max(_PER_KEY, _PER_KEY_EDGE * shared.graph.edges.size / keys)
+        self.allowance, self.per_key = share * _ALLOWANCE, share * per_key
         self.most = _PER_EDGE * shared.graph.edges.size
 
     def build_root(self, stem: Stem) -> cython.int:
