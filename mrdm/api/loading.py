@@ -21,7 +21,6 @@ from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.runtime.files import PathLike
 from mrdm.runtime.memory import LOADING, limited, watched
 from mrdm.runtime.urls import is_url
-from mrdm.storage.reader import read_header
 
 if TYPE_CHECKING:
     from mrdm.api.result import Result
@@ -146,6 +145,8 @@ def _schema_of(given: SchemaSource) -> Schema:
             from mrdm.tables.schemafile import read_schema
 
             return read_schema(Path(given))
+        from mrdm.storage.reader import read_header
+
         return read_header(given).language.bias.schema or Schema()
     if given is None or isinstance(given, Schema):
         return given or Schema()

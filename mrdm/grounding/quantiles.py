@@ -25,7 +25,7 @@ def draw_cut_points(
     points = tuple(program.facts.spell(constants[chosen]))
     # Each mark stands for the values from itself up to the next, so the own cuts stay exact.
     if len(counts) > _MARKS:
-        marks = np.unique(np.concatenate([[0], chosen, _cuts(counts, _MARKS)]))
+        marks = np.array(sorted({0, *chosen, *_cuts(counts, _MARKS)}))
         constants, counts = constants[marks], np.add.reduceat(counts, marks)
     spread = Spread((*program.facts.spell(constants),), (*counts.tolist(),), bins, dates)
     program.declared.spreads[mode] = spread
@@ -67,10 +67,10 @@ def _in_order(
     return firsts, np.add.reduceat(counts, starts)
 
 
-def _cuts(counts: NDArray[np.intp], bins: int) -> NDArray[np.intp]:
+def _cuts(counts: NDArray[np.intp], bins: int) -> list[int]:
     """The values that start each of `bins` equal shares, after the first. All, if they are few."""
     if len(counts) <= bins:
-        return np.arange(len(counts))
+        return list(range(len(counts)))
     ranks = counts.sum() * np.arange(1, bins) // bins
     # A cut at the least value would part nothing.
-    return np.unique(np.maximum(counts.cumsum().searchsorted(ranks, "right"), 1))
+    return sorted({*np.maximum(counts.cumsum().searchsorted(ranks, "right"), 1).tolist()})

@@ -52,6 +52,11 @@ class Sheet:
         return replace(self, columns=columns)
 
 
+def among(cells: Cells, others: Cells) -> NDArray[np.bool_]:
+    """Constants are numbered densely, so a table of them is quicker than sorting."""
+    return np.isin(cells, others, kind="table")
+
+
 def count_cells(cells: Cells) -> tuple[Cells, NDArray[np.intp]]:
     """The different numbers, rising, and how often each occurs. Counting beats sorting if dense."""
     if cells.max(initial=0) > 4 * len(cells):

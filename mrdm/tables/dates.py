@@ -35,6 +35,8 @@ def read_date(text: str, order: str, years_from: int = FIRST_YEAR) -> str | None
         return None
     if order == EXCEL and SERIAL.fullmatch(text):
         text = str(datetime(1899, 12, 30) + timedelta(seconds=round(float(text) * 86400)))
+    if len(text) == 6 and text.isascii() and text.isdigit():
+        text = f"{_full_year(int(text[:2]), years_from)}{text[2:]}"
     text = text.replace(" UTC", "Z").replace(" GMT", "Z")
     try:
         moment = datetime.fromisoformat(text)
@@ -71,6 +73,10 @@ def first_year(years: Collection[int]) -> int:
     return 1900 + (last + following + 1) // 2 % 100
 
 
+def _full_year(year: int, years_from: int) -> int:
+    return years_from + (year - years_from) % 100
+
+
 @lru_cache(1 << 16)
 def _day(text: str, order: str, years_from: int) -> date | None:
     if order not in _FIELDS and not text.isdigit():
@@ -80,7 +86,7 @@ def _day(text: str, order: str, years_from: int) -> date | None:
     layout = _layout(parts, text, order)
     if not (layout and (found := _parse(" ".join(parts), layout))):
         return None
-    year = years_from + (found.year - years_from) % 100 if "%y" in layout else found.year
+    year = _full_year(found.year, years_from) if "%y" in layout else found.year
     with suppress(ValueError):  # 1900 had no leap day
         return found.date().replace(year=year)
     return None

@@ -12,7 +12,7 @@ import numpy as np
 from mrdm.grounding.inference.survey import Position, Survey
 from mrdm.logic.facts import first_rows
 from mrdm.logic.literals import Predicate
-from mrdm.logic.sheets import Cells
+from mrdm.logic.sheets import Cells, among
 
 HUB = 30
 """A relation is followed in a second direction only if that gives at most so many rows a value."""
@@ -96,8 +96,9 @@ class Routes:
             return True
         columns = self._survey.columns
         if back_kind in self._keys:  # from a student's paper to a professor
-            is_other = ~np.isin(columns[back].cells, self._keys[back_kind])
-            if np.isin(columns[entry].cells[is_other], self._beside_keys.get(kind, [])).any():
+            is_other = ~among(columns[back].cells, self._keys[back_kind])
+            beside = self._beside_keys.get(kind)
+            if beside is not None and among(columns[entry].cells[is_other], beside).any():
                 return True
         if self._parent(kind) != back_kind or not columns[entry].is_unique:
             return False
@@ -118,6 +119,6 @@ class Routes:
             for start in self._of_type[kind]:
                 for end in self.objects[start.predicate]:
                     if end != start:
-                        rows = np.isin(columns[start].cells, keys)
+                        rows = among(columns[start].cells, keys)
                         found[self._types[end]].append(columns[end].cells[rows])
         return {kind: np.concatenate(parts) for kind, parts in found.items()}

@@ -13,7 +13,7 @@ from mrdm.grounding.slots import open_mode
 from mrdm.logic.facts import Facts, unique_rows
 from mrdm.logic.literals import Predicate
 from mrdm.logic.relations import Table
-from mrdm.logic.sheets import Cells, count_cells
+from mrdm.logic.sheets import Cells, among, count_cells
 
 FEW = 12
 """A column with more different values than this has many."""
@@ -61,7 +61,7 @@ class Column:
         return bool(len(self.numbers)) and bool((self.numbers == self.numbers.round()).all())
 
     def share_in(self, others: Cells) -> float:
-        return float(np.isin(self.distinct, others).sum() / max(1, len(self.distinct)))
+        return float(among(self.distinct, others).sum() / max(1, len(self.distinct)))
 
 
 class Survey:
