@@ -10,8 +10,8 @@ import cython
 from cython import Py_ssize_t, cast, p_char, p_int, p_uchar, p_ulonglong, ulonglong
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize, PyUnicode_DecodeUTF8
-from cython.cimports.libc.string import memcmp
-from cython.cimports.mrdm.runtime.bits import prefetch
+from cython.cimports.libc.string import memcmp, memcpy
+from cython.cimports.mrdm.runtime.bits import SPREAD, prefetch
 
 if not cython.compiled:
     from mrdm.runtime.buffers import Buffer
@@ -20,10 +20,18 @@ _AHEAD = cython.declare(cython.int, 16)
 
 
 def _hash(text: p_uchar, length: Py_ssize_t) -> cython.uint:
-    code: cython.uint = 5381
-    for at in range(length):
-        code = (code ^ text[at]) * 16777619
-    return code ^ code >> 15
+    """Eight bytes at a time, since IRIs and the like are long."""
+    code: ulonglong = length
+    word: ulonglong = 0
+    for at in range(0, length - 7, 8):
+        memcpy(cython.address(word), text + at, 8)
+        code = (code ^ word) * SPREAD
+        code ^= code >> 32
+    word = 0
+    for at in range(length & ~7, length):
+        word = word << 8 | text[at]
+    code = (code ^ word << 3) * SPREAD
+    return cast(cython.uint, (code ^ code >> 32) * SPREAD >> 32)
 
 
 @cython.cfunc
