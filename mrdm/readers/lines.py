@@ -36,12 +36,14 @@ class Lines(NamedTuple):
     numbers: NDArray[np.intp]
 
     def only(self, kept: Mask) -> "Lines":
+        if kept.all():
+            return self
         firsts, sizes, numbers = self.firsts[kept], self.sizes[kept], self.numbers[kept]
         return self._replace(firsts=firsts, sizes=sizes, numbers=numbers)
 
     def column(self, position: int) -> Codes:
         """That field of each line, which all must have."""
-        return self.cells[self.firsts + position]
+        return self.cells[position:].take(self.firsts)
 
     def fields(self) -> Codes:
         """All the fields, line after line."""
@@ -99,10 +101,19 @@ def unquoted(field: str) -> str:
 
 
 def lines_of(text: str, file: str, separator: str, *, quotes: bool = False) -> Lines:
-    texts, cells, firsts = split_lines(text, ord(separator), quotes)
+    lexicon, cells, firsts = split_lines(text, ord(separator), quotes)
+    return _filled(file, lexicon.texts(range(lexicon.size)), cells, firsts)
+
+
+def read_numbers(path: Path, program: Program, separator: str) -> tuple[Lines, NDArray[np.float64]]:
+    """The lines, with no `texts` but the value of each, which is NaN unless it is a decimal."""
+    lexicon, cells, firsts = split_lines(tidy_text(path, program), ord(separator), False)
+    return _filled(str(path), [], cells, firsts), lexicon.decimals(np.arange(lexicon.size))
+
+
+def _filled(file: str, texts: list[str], cells: Codes, firsts: NDArray[np.int64]) -> Lines:
     sizes = np.diff(firsts)
-    filled = np.flatnonzero(sizes)
-    return Lines(file, texts, cells, firsts[filled], sizes[filled], filled + 1)
+    return Lines(file, texts, cells, firsts[:-1], sizes, np.arange(1, len(firsts))).only(sizes > 0)
 
 
 def as_written(text: str) -> str:

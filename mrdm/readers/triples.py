@@ -24,9 +24,12 @@ ENTITY = "entity"
 _FACTS_PER_VALUE = 20
 """A relation with this many facts for each different object has its objects as constants too."""
 _DRAWS = 10
-_RESOURCE = r"<[^<>]*>|_:\S*[^\s.]"
+_RESOURCE = re.compile(r"<[^<>]*>|_:\S*[^\s.]")
+_PLAIN_IRI = re.compile(r"<\w+:[\w/#.%~-]*>", re.ASCII)
 _LITERAL = re.compile(r'"((?:[^"\\]|\\.)*)"(?:@[\w-]+|\^\^<([^<>]*)>)?')
-_N_TRIPLES = re.compile(rf"(?:\s*#.*\n)*+\s*(?:{_RESOURCE})[ \t]+<.*\.[ \t]*(?:#.*)?(?:\n|$)")
+_N_TRIPLES = re.compile(
+    rf"(?:\s*#.*\n)*+\s*(?:{_RESOURCE.pattern})[ \t]+<.*\.[ \t]*(?:#.*)?(?:\n|$)"
+)
 
 
 def read(files: Sequence[Path], program: Program) -> None:
@@ -144,9 +147,9 @@ def _read_files(files: Iterable[Path], program: Program) -> Table:
         lines = (_n_triples if is_rdf else _tabbed)(text, str(path))
         if not len(lines.sizes):
             raise MrdmError(f"{path} has no triples")
-        codes = np.column_stack([lines.column(at) for at in range(3)])
+        codes = np.stack([lines.column(at) for at in range(3)])
         tables.append(lines.convert(codes, program.facts.number))
-    return np.concatenate(tables)
+    return (np.hstack(tables) if len(tables) > 1 else tables[0]).T
 
 
 def _tabbed(text: str, file: str) -> Lines:
@@ -186,10 +189,13 @@ def _n_triples(text: str, file: str) -> Lines:
 
 def _term(text: str) -> str:
     """The constant, or nothing. A literal is a string, so that it is never taken for an entity."""
+    if _PLAIN_IRI.fullmatch(text):  # nearly all are, and need only quotes
+        return f"'{text[1:-1]}'"
     try:
-        if literal := _LITERAL.fullmatch(text):
-            return string(_unescaped(literal[1]))
-        return atom(_unescaped(text.strip("<>"))) if re.fullmatch(_RESOURCE, text) else ""
+        if _RESOURCE.fullmatch(text):
+            return atom(_unescaped(text.strip("<>")))
+        literal = _LITERAL.fullmatch(text)
+        return string(_unescaped(literal[1])) if literal else ""
     except ValueError:
         return ""
 

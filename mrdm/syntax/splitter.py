@@ -3,7 +3,6 @@
 from typing import Any
 
 import cython
-import numpy as np
 from cython import Py_ssize_t, bint, p_uchar, uchar
 from cython.cimports.cpython.exc import PyErr_CheckSignals
 from cython.cimports.cpython.unicode import PyUnicode_AsUTF8AndSize
@@ -13,8 +12,8 @@ if not cython.compiled:
     from mrdm.runtime.lexicon import Lexicon
 
 
-def split_lines(source: Any, separator: uchar, quotes: bint) -> tuple[list[str], Any, Any]:
-    """The different fields, the number of each field, and where in those each line begins.
+def split_lines(source: Any, separator: uchar, quotes: bint) -> tuple[Any, Any, Any]:
+    """A lexicon of the fields, the number of each field, and where in those each line begins.
 
     Fields lose the blanks around them. A space as `separator` stands for any blanks. With `quotes`,
     a field that opens with `"` goes on past separators until that is closed, and keeps its quotes.
@@ -54,7 +53,7 @@ def split_lines(source: Any, separator: uchar, quotes: bint) -> tuple[list[str],
             if is_last:
                 break
     firsts.push_word(cells.size)
-    return lexicon.texts(range(lexicon.size)), cells.to_array(), firsts.to_array(np.int64)
+    return lexicon, cells.into_array("i4"), firsts.into_array("i8")
 
 
 @cython.cfunc

@@ -8,8 +8,9 @@ import numpy as np
 from mrdm.errors import MrdmError
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
+from mrdm.logic.sheets import count_cells
 from mrdm.readers.graphs.encoding import GraphSet
-from mrdm.readers.lines import WHOLE_LINE, Lines, read_lines
+from mrdm.readers.lines import WHOLE_LINE, Lines, read_lines, read_numbers
 
 _FILE = re.compile(r"(.+?)_(A|graph_indicator|(graph|node|edge)_(labels|attributes))\.txt")
 
@@ -24,24 +25,24 @@ def edge_file(path: Path) -> Path | None:
 def read_dortmund(path: Path, program: Program) -> GraphSet:
     stem = str(edge_file(path)).removesuffix("A.txt")
 
-    def lines(part: str, separator: str) -> Lines:
+    def file_of(part: str) -> Path:
         program.log.add_file(file := Path(f"{stem}{part}.txt"))
-        return read_lines(file, program, separator)
+        return file
 
     def labels(part: str, count: int, things: str) -> Table | None:
         if not Path(f"{stem}{part}.txt").exists():
             return None
-        own = lines(part, WHOLE_LINE)
+        own = read_lines(file_of(part), program, WHOLE_LINE)
         if len(own.sizes) != count:
             raise MrdmError(f"{own.file} has {len(own.sizes):,} lines, for {count:,} {things}")
         return own.constants(own.cells, program.facts)
 
-    pairs = lines("A", ",")
-    edges = _ids(pairs, 2, "two vertices, as in 1, 2")
-    graphs = _ids(lines("graph_indicator", ","), 1, "the number of a graph")[:, 0]
-    ids, owners = np.unique(graphs + 1, return_inverse=True)
+    pairs, edges = _read_ids(file_of("A"), program, 2, "two vertices, as in 1, 2")
+    _, graphs = _read_ids(file_of("graph_indicator"), program, 1, "the number of a graph")
+    ids = count_cells(graphs[:, 0])[0]
+    owners = ids.searchsorted(graphs[:, 0])
     pairs.refuse(
-        edges.max(axis=1) >= len(owners),
+        np.maximum(*edges.T) >= len(owners),
         f"{stem}graph_indicator.txt has only {len(owners):,} vertices",
     )
     pairs.refuse(owners[edges[:, 0]] != owners[edges[:, 1]], "this edge joins two graphs")
@@ -49,7 +50,7 @@ def read_dortmund(path: Path, program: Program) -> GraphSet:
     if names := ", ".join(file.name for file in unused if file.exists()):
         program.log.note(f"Subgraphs have labels, not measurements, so these are not used: {names}")
     return GraphSet(
-        program.facts.number(map(str, ids.tolist())),
+        program.facts.number(map(str, (ids + 1).tolist())),
         labels("graph_labels", len(ids), "graphs"),
         owners.astype(np.int32),
         labels("node_labels", len(owners), "vertices"),
@@ -58,11 +59,12 @@ def read_dortmund(path: Path, program: Program) -> GraphSet:
     )
 
 
-def _ids(lines: Lines, width: int, what: str) -> Table:
+def _read_ids(path: Path, program: Program, width: int, what: str) -> tuple[Lines, Table]:
     """The file counts from 1, and the result from 0."""
+    lines, values = read_numbers(path, program, ",")
     problem = f"each line of this file holds {what}, counted from 1"
     lines.refuse(lines.sizes != width, problem)
-    values = [int(text) if text.isdecimal() and len(text) < 10 else 0 for text in lines.texts]
-    ids = np.array(values, np.int32)[lines.cells].reshape(-1, width) - 1
-    lines.refuse(ids.min(axis=1) < 0, problem)
-    return ids
+    is_id = (values == values.round()) & (values > 0) & (values < 2**31)
+    ids = np.where(is_id, values - 1, -1).astype(np.int32).take(lines.cells).reshape(-1, width)
+    lines.refuse(np.minimum(ids[:, 0], ids[:, -1]) < 0, problem)
+    return lines, ids

@@ -41,11 +41,7 @@ def add_graphs(sets: Sequence[GraphSet], program: Program, words: Vocabulary = G
     if len(unique_rows(names[:, None])) < len(names):
         program.log.note(f"Some {words.graph}s share a name, so all are numbered from 1, in order")
         names = facts.number(map(str, range(1, len(names) + 1)))
-    edges, kinds = graphs.edges, graphs.edge_labels
-    if not graphs.is_directed:
-        edges = np.stack([edges, edges[:, ::-1]], axis=1).reshape(-1, 2)
-        kinds = None if kinds is None else kinds.repeat(2)
-    rows = unique_rows(edges if kinds is None else np.column_stack([edges, kinds]))
+    rows = _arcs(graphs)
     edges = rows[:, :2]
 
     vertices = facts.number([f"v{number}" for number in range(1, len(graphs.owners) + 1)])
@@ -54,7 +50,7 @@ def add_graphs(sets: Sequence[GraphSet], program: Program, words: Vocabulary = G
     if graphs.vertex_labels is not None:
         columns.append(graphs.vertex_labels[edges])
         slots += [f"#{words.label}"] * 2
-    if kinds is not None:
+    if graphs.edge_labels is not None:
         columns.append(rows[:, 2])
         slots.append(f"#{words.edge_label}")
     facts.add_table(words.graph, names[:, None])
@@ -72,6 +68,17 @@ def add_graphs(sets: Sequence[GraphSet], program: Program, words: Vocabulary = G
             declared.max_vars = declared.max_vars or MAX_VARS
         if graphs.classes is not None:
             offer_classes(program, names, graphs.classes)
+
+
+def _arcs(graphs: GraphSet) -> Table:
+    """Each different edge with any label, in both directions unless the graphs have one."""
+    one, other = graphs.edges.T
+    labels = [] if graphs.edge_labels is None else [graphs.edge_labels]
+    if graphs.is_directed:
+        return unique_rows(np.column_stack([one, other, *labels]))
+    rows = unique_rows(np.column_stack([np.minimum(one, other), np.maximum(one, other), *labels]))
+    back = rows.compress(rows[:, 0] != rows[:, 1], axis=0)
+    return np.concatenate([rows, np.column_stack([back[:, 1], back[:, 0], back[:, 2:]])])
 
 
 def _joined(sets: Sequence[GraphSet]) -> GraphSet:

@@ -87,7 +87,7 @@ class Dialect:
                 )
             return ""
 
-        if "//" in text or "/*" in text or "%" in text:
+        if "%" in text or ("/" in text and ("//" in text or "/*" in text)):  # one letter is quick
             text = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
         if _BARE_MODE.match(text.lstrip()) or ":" in text:
             text = _BARE_MODE.sub(r"mode: \1", text)
@@ -141,6 +141,8 @@ def _imported(path: Path, place: Place) -> Path:
 
 def _constant(text: str) -> str:
     """Quotes change nothing but that a number in them is a name."""
+    if text.isidentifier():
+        return atom(text)
     if re.fullmatch(_QUOTED, text):
         return atom(text[1:-1])
     if re.fullmatch(r"-?\d+\.\d+([eE][-+]?\d+)?", text):
