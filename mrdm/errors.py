@@ -5,6 +5,7 @@ Messages are written with the command line's flags. A Python caller sees keyword
 
 import re
 import warnings
+from collections.abc import Mapping
 from typing import NamedTuple
 
 # What stands in quotes or backticks is the user's own text or a whole command, and stays as it is.
@@ -16,33 +17,33 @@ _FLAG = (
 _KEYWORDS = {
     "class": "class_column=",
     "link": "links=",
-    "max-candidates": "Budget.candidates",
-    "max-itemsets": "Budget.itemsets",
     "no-header": "header=False",
     "sites": "mrdm.Sites",
 }
 
 
-def with_keywords(message: str) -> str:
+def with_keywords(message: str, keywords: Mapping[str, str] = _KEYWORDS) -> str:
     """
     >>> with_keywords("give --class, or --max-vars 5 as in `mrdm mine --max-vars 5`, for '--x'")
     "give class_column=, or max_vars=5 as in `mrdm mine --max-vars 5`, for '--x'"
     """
 
     def keyword(match: re.Match[str]) -> str:
-        return _KEYWORDS.get(match[1], f"{match[1].replace('-', '_')}=") if match[1] else match[0]
+        return keywords.get(match[1], f"{match[1].replace('-', '_')}=") if match[1] else match[0]
 
     return re.sub(_FLAG, keyword, message)
 
 
 class _Message(Exception):
+    keywords: Mapping[str, str] = _KEYWORDS  # for the flags that Python names otherwise
+
     @property
     def with_flags(self) -> str:
         """As the command line prints it."""
         return super().__str__()
 
     def __str__(self) -> str:
-        return with_keywords(self.with_flags)
+        return with_keywords(self.with_flags, self.keywords)
 
 
 class MrdmError(_Message):
@@ -74,7 +75,7 @@ class SourceError(MrdmError):
         return self._placed(self.message)
 
     def __str__(self) -> str:
-        return self._placed(with_keywords(self.message))
+        return self._placed(with_keywords(self.message, self.keywords))
 
     def _placed(self, message: str) -> str:
         headline = f"{self.place}: {message}"

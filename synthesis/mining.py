@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from mrdm.runtime.budget import job_count
 from synthesis.amounts import Number
 from synthesis.budget import Budget
+from synthesis.errors import naming_the_budget
 from synthesis.goal import Goal, Items
 from synthesis.items import Item
 from synthesis.itemsets import Itemsets
@@ -21,6 +22,7 @@ if TYPE_CHECKING:
     from mrdm.runtime.workers import Cluster
 
 
+@naming_the_budget()
 def mine(
     sources: Source | Sequence[Source],
     *,

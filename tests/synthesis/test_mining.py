@@ -87,7 +87,7 @@ def test_a_very_long_transaction(file):
     [
         (Budget(itemsets=1000), "Budget.itemsets"),
         (Budget(candidates=1000), "Budget.candidates"),
-        (Budget(gigabytes=0.001), "memory"),
+        (Budget(gigabytes=0.001), "Budget.gigabytes"),
     ],
 )
 def test_an_explosion_ends_at_the_budget(file, parts, budget, option):
