@@ -20,14 +20,18 @@ def variable_types(mode: Mode) -> list[str]:
 
 def label_of(mode: Mode, constants: Iterable[str]) -> Label:
     """The label that has `constants` in the mode's `#` slots."""
-    remaining = iter(constants)
-    slots = []
-    for slot in mode.slots:
-        if slot.role is Role.CONSTANT:
-            slots.append(Slot(Role.FIXED, next(remaining)))
-        else:
-            slots.append(Slot(Role.OUTPUT, slot.name) if slot.is_variable else slot)
-    return Mode(mode.name, tuple(slots))
+    return labels_with(mode, [constants])[0]
+
+
+def labels_with(mode: Mode, rows: Iterable[Iterable[str]]) -> list[Label]:
+    """`label_of` for each row of constants."""
+    slots = [Slot(Role.OUTPUT, slot.name) if slot.is_variable else slot for slot in mode.slots]
+    positions, fixed, labels = mode.positions(Role.CONSTANT), Role.FIXED, []
+    for constants in rows:
+        for position, constant in zip(positions, constants, strict=False):
+            slots[position] = Slot(fixed, constant)
+        labels.append(Mode(mode.name, tuple(slots)))
+    return labels
 
 
 def literal_of(label: Label, variables: Iterable[int]) -> Literal:
@@ -62,14 +66,18 @@ def is_overloaded(bias: Bias) -> bool:
 
 def mode_numbers(bias: Bias, labels: Iterable[Label]) -> list[list[int]]:
     """For each label, the positions in the bias of the modes that it belongs to."""
-    return [
-        [
-            number
-            for number in bias.modes_with(label.name, [slot.name for slot in label.slots])
-            if _belongs(label, bias.modes[number])
-        ]
-        for label in labels
-    ]
+    # Labels are many, but differ mostly in constants that no mode names.
+    named = {slot for mode in bias.modes for slot in mode.slots}
+    known: dict[tuple[object, ...], list[int]] = {}
+    fixed, found = Role.FIXED, []
+    for label in labels:
+        slots = [None if one.role is fixed and one not in named else one for one in label.slots]
+        shape = label.name, *slots
+        if shape not in known:
+            fitting = bias.modes_with(label.name, [slot.name for slot in label.slots])
+            known[shape] = [number for number in fitting if _belongs(label, bias.modes[number])]
+        found.append(known[shape])
+    return found
 
 
 def input_masks(bias: Bias, labels: Iterable[Label]) -> list[list[int]]:

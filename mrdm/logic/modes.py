@@ -14,6 +14,8 @@ class Role(Enum):
     IGNORED = "_"
     FIXED = ""
 
+    __hash__ = object.__hash__  # Enum's runs in Python, for each slot of each label
+
 
 VARIABLE = Role.INPUT, Role.OUTPUT  # looking up a member of an enum is slow
 
@@ -29,7 +31,7 @@ class Slot(NamedTuple):
         return self.role in VARIABLE
 
     def __str__(self) -> str:
-        return f"{self.role.value}{self.name}"
+        return f"{self.role._value_}{self.name}"
 
 
 CLASS_SLOT = Slot(Role.CONSTANT, "class")

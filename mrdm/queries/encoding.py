@@ -16,7 +16,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from mrdm.logic.labels import Label, label_of, sort_labels, variable_types
+from mrdm.logic.labels import Label, labels_with, sort_labels, variable_types
 from mrdm.logic.language import MAX_VARS, Bias
 from mrdm.logic.modes import Mode, Role
 from mrdm.logic.relations import Relations, Table
@@ -63,7 +63,7 @@ def encode(relations: Relations, min_count: int, max_vars: int = MAX_VARS) -> En
         _drop_rare(facts, constants, reach, min_count)
     spell = relations.constants.__getitem__
     found = {
-        mode: [label_of(mode, map(spell, row)) for row in own.tolist()]
+        mode: labels_with(mode, (map(spell, row) for row in own.tolist()))
         for mode, own in constants.items()
     }
     labels = sort_labels(bias, chain.from_iterable(found.values()))
