@@ -28,6 +28,7 @@ __all__ = [
 Source: TypeAlias = Tabular | Transactions
 Patterns: TypeAlias = Tabular | Itemsets
 
+_OTHER_TABLES = (".xlsx", ".xls", ".xlsb", ".ods", ".parquet", ".feather", ".sqlite", ".duckdb")
 _SPMF_LINE = re.compile(rb"(\xef\xbb\xbf)?\d[\d \t]*:[-+.\deE \t]+:[-+.\deE \t:]+(\r|$)")
 
 
@@ -71,7 +72,13 @@ def warn_of_empty(sources: Sequence[object], sizes: Sequence[int], noun: str) ->
 
 def is_table(path: str | os.PathLike[str]) -> bool:
     """PAMI keeps SPMF's lines in files named .csv. No table starts with such a line."""
-    if unpacked(Path(path)).suffix.lower() not in (".csv", ".tsv"):
+    suffix = unpacked(Path(path)).suffix.lower()
+    if suffix in _OTHER_TABLES:
+        raise MrdmError(
+            f"{path}: itemsets are not read from {suffix} files; save the table as CSV or, in "
+            "Python, give it as a data frame"
+        )
+    if suffix not in (".csv", ".tsv"):
         return False
     if not Path(path).is_file():  # a pipe can be read only once
         return True
