@@ -16,12 +16,15 @@ SERIAL = re.compile(r"\d{5}(\.\d+)?")
 
 _FIELDS = {YEAR_FIRST: "%y %m %d", DAY_FIRST: "%d %m %y", MONTH_FIRST: "%m %d %y"}
 _MONTHS = frozenset(month.lower() for month in (*calendar.month_abbr, *calendar.month_name))
-_BEFORE_CLOCK = re.compile(r",? +(?=\d\d?:\d\d)")
+_BEFORE_CLOCK = re.compile(
+    r"(?:,? +(?:at )?|(?<=\d{4}):)(?=\d\d?:\d\d)| (?=\d\d\.\d\d\.[\d.]+ [AP]M)"
+)
+_LATE_YEAR = re.compile(r"(.* \d\d?)( \d\d:\d\d:\d\d.*)( \d{4})")  # as C's ctime writes
 _WEEKDAYS = "|".join((*calendar.day_name, *calendar.day_abbr))
 _ORNAMENTS = re.compile(rf"^({_WEEKDAYS}),? |(?<=\d)(st|nd|rd|th)\b|(?<=\bSep)t\b")
-_MONTH = re.compile(r"\d{4}-\d\d|\d\d/(19|20)\d\d")
+_MONTH = re.compile(r"\d{4}(-\d\d|-[A-Za-z]+|年\d\d?月)|\d\d/(19|20)\d\d|(19|20)\d\d/\d\d")
 _GLUED = re.compile(r"^(\d\d)([A-Za-z]{3})(\d{2,4})$")
-_SEPARATORS = str.maketrans("/.-,", "    ")
+_SEPARATORS = str.maketrans("/.-,年月日", " " * 7)
 _LONGEST = 50
 
 
@@ -41,6 +44,8 @@ def read_date(text: str, order: str, years_from: int = FIRST_YEAR) -> str | None
     try:
         moment = datetime.fromisoformat(text)
     except ValueError:
+        if late := _LATE_YEAR.fullmatch(text):
+            text = late.expand(r"\1\3\2")
         first, *rest = _BEFORE_CLOCK.split(text, maxsplit=1)
         day, clock = _day(first, order, years_from), _clock(rest[0]) if rest else time()
         if day is None or clock is None:
@@ -100,7 +105,7 @@ def _layout(parts: list[str], text: str, order: str) -> str | None:
     if not 2 <= len(parts) <= 3 or len(words) > 1 or (words and words[0].lower() not in _MONTHS):
         return None
     if len(parts) == 2:
-        fields = "%m %y" if len(parts[1]) == 4 else "%y %m"
+        fields = "%y %m" if len(parts[0]) == 4 and parts[0].isdigit() else "%m %y"
         if not (words == parts[:1] and len(parts[1]) == 4) and not _MONTH.fullmatch(text):
             return None
     elif words:
@@ -118,6 +123,7 @@ def _layout(parts: list[str], text: str, order: str) -> str | None:
 
 @lru_cache(1 << 17)
 def _clock(text: str) -> time | None:
+    text = text if ":" in text else text.replace(".", ":", 2)  # Oracle's
     with suppress(ValueError):
         return time.fromisoformat(text.replace(" +", "+").replace(" -", "-"))
     layout = ":".join(["%H", "%M", "%S"][: text.count(":") + 1]) + ".%f" * ("." in text)
