@@ -80,7 +80,7 @@ class _SiteReader:
     def survey(self, paths: list[PathLike]) -> tuple[Summary, Schema] | None:
         with relayed_warnings(), _naming(paths[0]):
             program = read(*paths, **self.options)
-            return survey(sheets_of(program), program) if program.sheets else None
+            return survey(sheets_of(program), program, of_site=True) if program.sheets else None
 
     def propose(
         self, paths: list[PathLike], schema: Schema | None

@@ -56,6 +56,8 @@ class Spelling:
     """A sign such as $ or % that may stand beside a number."""
     zeros: bool = False
     """Whether 3.10 is a code of its own, and not the number 3.1."""
+    padded: bool = False
+    """Whether 007 is the number 7, and not a code."""
     dates: str = ""
     """One of `mrdm.tables.dates.ORDERS`, in a column of dates."""
     na: bool = True

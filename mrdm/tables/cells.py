@@ -23,6 +23,7 @@ PADDED = re.compile(r"\d+\.\d*[1-9]0+")
 POWER = re.compile(r"\d(\.\d+)?e\+\d\d")
 TRUTHS = {text: text.lower() for text in ("True", "TRUE", "False", "FALSE")}
 
+_LEADING_ZEROS = re.compile(r"^([^\d.,]*)0+(?=\d)")
 _NULLS = frozenset(("", "NULL", "\\N"))
 _SPECIAL = frozenset(("NA", *TRUTHS))
 _DECIMALS = {".": (coder.POINT, coder.POINT_OR_GROUP), ",": (coder.COMMA, coder.COMMA_OR_GROUP)}
@@ -89,9 +90,10 @@ def _spell_numbers(own: Texts, spelt: Spelt, spelling: Spelling) -> None:
     plain = own.codes(*_DECIMALS[mark])
     for code in rest + (plain if spelling.zeros else coder.spell_decimals(texts, plain)):
         text = texts[code]
+        numeral = _LEADING_ZEROS.sub(r"\1", text) if spelling.padded else text
         if spelling.zeros and PADDED.fullmatch(text):
             texts[code] = atom(text)
-        elif (found := read_number(text, mark)) and found[1] in ("", spelling.unit):
+        elif (found := read_number(numeral, mark)) and found[1] in ("", spelling.unit):
             texts[code] = spell_number(found[0])
             if len(found[0].as_tuple().digits) > 17 and Decimal(texts[code]) != found[0]:
                 spelt.rounded.append(code)

@@ -40,7 +40,7 @@ def decide(summary: Summary, given: Schema) -> Schema:
             elif link := lone.get((name, title)):
                 column = _as_key(ColumnRole.LINK, links[link], column, title, table)
             elif title in columns:
-                pass
+                column = column if given.is_stored else _as_given(column, title, table)
             elif title == own_id or (title == named_by and (name, title) in targets):
                 reason = "the primary key" if table.primary_key else "names each row once"
                 column = _as_key(ColumnRole.ID, reason, column, title, table)
@@ -84,6 +84,13 @@ def plain_name(table: str, *titles: str) -> str:
     return f"table_{name}" if name in COMPARISONS else name  # which cannot be a type
 
 
+def _as_given(column: ColumnSchema, title: str, table: TableProfile) -> ColumnSchema:
+    """Where the user makes numbers of codes, 05 is 5."""
+    if column.role is ColumnRole.NUMBER and decide_column(title, table).role is not column.role:
+        return replace(column, spelling=replace(column.spelling, padded=True))
+    return column
+
+
 def _as_key(
     role: ColumnRole, reason: str, column: ColumnSchema, title: str, table: TableProfile
 ) -> ColumnSchema:
@@ -105,16 +112,20 @@ def _links(summary: Summary, given: Schema) -> dict[Link, str]:
     ignored = summary.ignored | {
         (name, title) for name, title, one in given.columns() if one.role is ColumnRole.IGNORED
     }
+
+    def is_read(link: Link) -> bool:
+        return ignored.isdisjoint((end[0], one) for end in (link[:2], link[2:]) for one in end[1])
+
+    matches = {link: counts for link, counts in summary.matches.items() if is_read(link)}
     first: dict[tuple[str, tuple[str, ...]], tuple[Link, str]] = {}
     for reason, links in [
         ("--link", summary.stated),
         ("given", given.links),
         ("a foreign key", declared),
-        ("by name and values", choose(summary.tables, summary.matches)),
+        ("by name and values", choose(summary.tables, matches)),
     ]:
-        for link in links:
-            if ignored.isdisjoint((link.table, title) for title in link.columns):
-                first.setdefault(link[:2], (link, reason))
+        for link in filter(is_read, links):
+            first.setdefault(link[:2], (link, reason))
     return dict(first.values())
 
 

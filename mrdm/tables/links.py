@@ -9,7 +9,16 @@ from mrdm.errors import MrdmError
 from mrdm.logic.schema import Link
 from mrdm.logic.sheets import Sheet
 from mrdm.tables.joins import join
-from mrdm.tables.names import find, folded, is_id_name, is_own_id_name, lookup, snake_case, stems
+from mrdm.tables.names import (
+    find,
+    folded,
+    is_counter_name,
+    is_id_name,
+    is_own_id_name,
+    lookup,
+    snake_case,
+    stems,
+)
 from mrdm.tables.roles import TableProfile
 
 _ENDINGS = ("id", "key", "code", "no", "nr", "num", "number")
@@ -113,10 +122,26 @@ def suggest(tables: Mapping[str, TableProfile]) -> dict[Link, Suggestion]:
                 if own.is_numeric and not is_whole and not alias.endswith(_ENDINGS):
                     continue
                 for target, column, is_owner in targets[alias]:
-                    if (target, column) != (name, title) and (is_owner or is_whole):
-                        link = Link(name, (title,), target, (column,))
+                    link = Link(name, (title,), target, (column,))
+                    is_other = (target, column) != (name, title)
+                    if is_other and (is_owner or is_whole) and not _is_lookalike(link, tables):
                         found.setdefault(link, Suggestion(is_owner, len(alias)))
     return found
+
+
+def _is_lookalike(link: Link, tables: Mapping[str, TableProfile]) -> bool:
+    """Any small numbers are found among the ids 1 to N, so their names must say more."""
+    (title,), (column,), there = link.columns, link.target_columns, tables[link.target]
+    own, target, name = tables[link.table].columns[title], there.columns[column], folded(title)
+    if not own.is_numeric:
+        return False
+    if is_counter_name(title):
+        return not target.unordered
+    ending = next(filter(name.rstrip("0123456789").endswith, _ENDINGS), "id" * is_id_name(title))
+    if not ending and name != folded(column):  # `exam1` of the exams, or five stars of `rating`
+        return link.table == link.target or 5 * own.distinct < min(own.filled, target.rows)
+    # A `season_number` is the season's own, if that has one, and not its id.
+    return ending not in ("id", "key") and lookup(title, there.columns) not in (None, column)
 
 
 def choose(
@@ -160,7 +185,9 @@ def _aliases(
     if own.fractions and title not in table.primary_key and not is_id_name(title):
         return
     is_named = _is_named_after(name, table.name, table_names)
-    is_id = title == (table.id_column or next(iter(table.columns)))
+    titles = list(table.columns)
+    is_id = title == (table.id_column or titles[0])
+    is_id |= [title] == titles[1:2] and titles[0] == table.counter and is_counter_name(titles[0])
     if own.is_numeric and name in all_stems and not is_id:  # the salary among salaries
         return
     if not _COMMON.fullmatch(name) and (is_id or is_named or is_id_name(title)):

@@ -17,6 +17,11 @@ _NO_ID = re.compile(
 )
 _DECORATION = re.compile("^(tbl|dim|fact|fct|stg)_|_(tbl|table|dim|data|dataset)$")
 _CODE = re.compile(r".*(type|kind|code|zip|phone)")
+_STEP = re.compile(
+    r"(.*_)?(second|minute|hour|day|week|month|quarter|year|time|period|step|epoch|age|rank"
+    r"|level|grade|size|dose)s?(_.*)?"
+)
+_COUNTER = re.compile(r"(row|rec|record|line|s|sr|sl|serial|seq)(id|no|nr|num|number|names)?|idx")
 _VERSION = re.compile(r"(.*_)?(id|key|code|ver|version|release|icd\d*)")
 
 
@@ -41,6 +46,15 @@ def lookup(name: str, names: Collection[str]) -> str | None:
         return name
     alike = [other for other in names if folded(other) == folded(name)]
     return alike[0] if len(alike) == 1 else None
+
+
+def respelt(names: Collection[str], known: Collection[str]) -> dict[str, str]:
+    """Each name as it is spelt among the known ones, or else as it is."""
+    found = {name: name for name in names}
+    for other in known:
+        if (name := lookup(other, names)) and name not in known:
+            found[name] = other
+    return found
 
 
 def find(name: str, names: Collection[str], missing: str) -> str:
@@ -74,6 +88,16 @@ def is_own_id_name(title: str, table: str) -> bool:
 def is_code_name(title: str) -> bool:
     """Whether whole numbers under this name are labels, which have no order."""
     return is_id_name(title) or _CODE.fullmatch(snake_case(title)) is not None
+
+
+def is_step_name(title: str) -> bool:
+    """Whether 1, 2, 3 under this name are amounts, even with one row for each."""
+    return _STEP.fullmatch(snake_case(title)) is not None
+
+
+def is_counter_name(title: str) -> bool:
+    """Whether 1, 2, 3 under this name only number the rows, in each table anew."""
+    return _COUNTER.fullmatch(folded(title)) is not None
 
 
 def is_date_name(title: str) -> bool:

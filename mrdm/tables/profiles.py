@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields
+from itertools import islice
 from math import log
 from typing import Any
 from zlib import crc32
@@ -20,7 +21,7 @@ from mrdm.tables.numerals import MARKS, read_number
 from mrdm.tables.traits import cell_traits, date_traits, number_traits
 
 _DIGIT = re.compile(r"\d")
-_SEASON = re.compile(r"\d\d(\d\d)-(\d\d)")
+_SEASON = re.compile(r"\d\d(\d\d)[-/](\d\d)")
 _FEW = 64
 _DIGESTS = 1024
 _SAMPLE = 100
@@ -33,8 +34,9 @@ class Profile:
     rows: int = 0
     filled: int = 0
     distinct: int = 0
-    """Of values, as is the next."""
+    """Of values, as are the next two."""
     distinct_numbers: int = 0
+    distinct_dates: int = 0
     commonest: frozenset[int] = frozenset()
     """The rows of the commonest value at each site."""
     gaps: int = 0
@@ -74,7 +76,7 @@ class Profile:
     """Those where the numbers do not just count the rows."""
     many: int = 0
     digests: frozenset[int] = frozenset()
-    """Of each value, at sites that do not have `many`. They are too short to tell it by."""
+    """Of each value of a site. They are too short to tell it by."""
     sites: int = 0
     traits: frozenset[Trait] = frozenset()
 
@@ -94,23 +96,27 @@ class Profile:
     def is_nearly_unique(self) -> bool:
         """As names and phone numbers are, of which a few may coincide."""
         distinct: float = self.distinct
-        if self.sites > 1 and not self.many:  # linear counting, since sites may share values
+        # Linear counting, since sites may share values.
+        if self.sites > 1 and len(self.digests) < 0.95 * _DIGESTS:
             distinct = min(distinct, -_DIGESTS * log(1 - len(self.digests) / (_DIGESTS + 1)))
         commonest = max(self.commonest, default=0)
         return distinct > 0.8 * self.filled and commonest <= max(2, self.filled // 100)
 
     @property
     def is_numeric(self) -> bool:
-        """Most of the rows, or most of the values, are numbers."""
-        values = self.distinct - min(self.gaps, 1)
-        return 2 * self.numbers > self.filled - self.gaps or 2 * self.distinct_numbers > values > 0
+        return self._are_most(self.numbers, self.distinct_numbers)
 
     @property
     def is_dated(self) -> bool:
-        return self.dates > self.numbers and 2 * self.dates > self.filled - self.gaps
+        return self.dates > self.numbers and self._are_most(self.dates, self.distinct_dates)
+
+    def _are_most(self, rows: int, values: int) -> bool:
+        return (
+            2 * rows > self.filled - self.gaps or 2 * values > self.distinct - min(self.gaps, 1) > 0
+        )
 
 
-def profile(column: Column) -> Profile:
+def profile(column: Column, *, of_site: bool = False) -> Profile:
     own = Texts.of(column.values)
     texts, counts = own.texts, np.bincount(column.codes, minlength=len(own.texts))
     rows = np.bincount(own.forms, counts, 8).astype(int).tolist()
@@ -128,10 +134,10 @@ def profile(column: Column) -> Profile:
         marks=+Counter({".": rows[coder.POINT], ",": rows[coder.COMMA]}),
         many=len(distinct) > _FEW,
     )
+    if of_site:
+        some = islice(distinct, 8 * _DIGESTS)  # which leave hardly any digest out
+        found.digests = frozenset(crc32(text.encode(errors="replace")) % _DIGESTS for text in some)
     if not found.many:
-        found.digests = frozenset(
-            crc32(text.encode(errors="replace")) % _DIGESTS for text in distinct
-        )
         found.versions = _count_versions(distinct) if sum(rows[coder.POINT :]) else 0
     decimals = own.codes(*range(coder.POINT, coder.COMMA_OR_GROUP + 1))
     found.fractions += any(texts[code].rstrip("0")[-1] not in MARKS for code in decimals)
@@ -190,7 +196,9 @@ def _count_dates(
             others.append(code)
             continue
         season = _SEASON.fullmatch(text)  # 2008-09, unless other months stand beside it
-        found.dates += 0 if season and int(season[1]) + 1 == int(season[2]) else rows
+        if not (season and int(season[1]) + 1 == int(season[2])):
+            found.dates += rows
+            found.distinct_dates += 1
         if (day := day_first or month_first or "")[:4] not in text:
             years.add((DAY_FIRST, int(day[2:4])))
             other = short_year(text, YEAR_FIRST)

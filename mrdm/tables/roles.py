@@ -1,7 +1,7 @@
 """The role and the spelling of a column, from the profiles of its table."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,11 +14,13 @@ from mrdm.tables.names import (
     is_date_name,
     is_id_name,
     is_own_id_name,
+    is_step_name,
     is_version_name,
     stems,
 )
 from mrdm.tables.profiles import Profile, profile
 
+COUNTS_ROWS = "counts the rows"
 NUMBERED_DATES = (
     'numbers; to read 20240315 as a date, say role = "date", and for 45366 add dates = "excel"'
 )
@@ -54,6 +56,12 @@ class TableProfile:
             candidates += filter(is_id_name, list(self.columns)[:1])
         return next((title for title in candidates if self.columns[title].identifies), None)
 
+    @cached_property
+    def counter(self) -> str | None:
+        """A first column that runs 1, 2, 3, unless it does so as hours or ranks do."""
+        title, own = next(iter(self.columns.items()))
+        return title if own.rows > 2 and not own.unordered and not is_step_name(title) else None
+
     def _is_own_id(self, title: str) -> bool:
         """`customer` numbers the customers, but `salary` does not number the salaries."""
         own = self.columns[title]
@@ -87,10 +95,11 @@ def label_spelling(title: str, table: TableProfile) -> Spelling:
     )
 
 
-def lone_decimal_mark(column: Column, delimiter: str) -> tuple[str, str]:
-    """The decimal mark of a column that is read by itself, and the reason."""
+def lone_decimal_mark(column: Column, beside: Sequence[Column], delimiter: str) -> tuple[str, str]:
+    """The decimal mark of a column that is read without a schema, and the reason."""
     own = profile(column)
-    return _decimal_mark(own, TableProfile("", {}, (), frozenset([delimiter]), True))
+    others = {one.name: profile(one) for one in beside} if own.open_marks else {}
+    return _decimal_mark(own, TableProfile("", others, (), frozenset([delimiter]), True))
 
 
 def _dates(own: Profile) -> ColumnSchema:
@@ -129,7 +138,6 @@ def _numbers(title: str, table: TableProfile) -> ColumnSchema:
         is_version_name(title) or title in table.primary_key or bool(own.versions and not own.many)
     )
     spelling, role = Spelling(mark, unit, zeros and bool(own.fractions)), ColumnRole.NUMBER
-    is_first = title == next(iter(table.columns))
     if mark == UNSETTLED:
         pass
     elif spelling.zeros:
@@ -137,8 +145,8 @@ def _numbers(title: str, table: TableProfile) -> ColumnSchema:
     elif not own.fractions and (is_code_name(title) or 20 * own.zero_led > own.filled):
         role = ColumnRole.ID if own.filled > 1 and own.is_nearly_unique else ColumnRole.CATEGORY
         reason = "codes, by the name" if is_code_name(title) else "codes, by their leading zeros"
-    elif is_first and own.rows > 2 and not own.unordered:
-        role, reason = ColumnRole.ID, "counts the rows"
+    elif title == table.counter:
+        role, reason = ColumnRole.ID, COUNTS_ROWS
     elif is_date_name(title):
         reason = NUMBERED_DATES
     return ColumnSchema(role, spelling, reason=reason)
@@ -148,12 +156,15 @@ def _decimal_mark(own: Profile, table: TableProfile) -> tuple[str, str]:
     """Where no cell tells what 1,234 or 1.234 is, the other columns may."""
     if mark := _most(own.marks):
         return mark, "numbers" if mark != UNSETTLED else "the decimal mark is both '.' and ','"
-    if not (own.open_marks[","] or (own.open_marks and ";" in table.delimiters)):
+    if not own.open_marks:
         return ".", "numbers"
-    others = {
-        _most(one.marks): title for title, one in table.columns.items() if one.is_numeric
-    }.items()
-    match [(mark, title) for mark, title in others if mark]:
+    others = {_most(one.marks): title for title, one in table.columns.items() if one.is_numeric}
+    if not (own.open_marks[","] or ";" in table.delimiters):
+        if "," not in others or "." in others:
+            return ".", "numbers"
+        if not own.grouped:  # 1,5 there may be a list
+            others.clear()
+    match [(mark, title) for mark, title in others.items() if mark]:
         case [(mark, title)] if mark != UNSETTLED and not (own.open_marks[mark] and own.grouped):
             return mark, f"numbers, with the decimal mark of {title}"
     return UNSETTLED, f"{min(own.doubts)} may have decimals or thousands"

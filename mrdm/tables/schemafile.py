@@ -38,7 +38,7 @@ _HELP = """\
 # role: id, link (with to = ["TABLE", "COLUMN"]), number, date, category, text or ignored
 # decimal: "." or ","    dates: "day-first", "month-first", "year-first", "plain" or "excel"
 # years_from = 1930: the year 29 is 2029, and 30 is 1930
-# na = false: NA is a label    zeros = true: 3.10 is not 3.1"""
+# na = false: NA is a label    zeros = true: 3.10 is not 3.1    padded = true: 007 is 7"""
 
 
 def to_data(schema: Schema) -> dict[str, Any]:

@@ -1,13 +1,14 @@
 """All that a schema is decided from. The summaries of several sites add up."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from mrdm.errors import MrdmError
 from mrdm.logic.schema import Link, Schema
 from mrdm.logic.sheets import Sheet, count_cells
 from mrdm.tables.joins import join
 from mrdm.tables.links import find_column, resolved, suggest
+from mrdm.tables.names import respelt
 from mrdm.tables.profiles import profile
 from mrdm.tables.roles import TableProfile
 
@@ -26,7 +27,7 @@ class Summary:
     dialects: frozenset[str]
 
     def __add__(self, other: "Summary") -> "Summary":
-        tables = dict(self.tables)
+        other, tables = other._spelt_as(self.tables), dict(self.tables)
         for name, table in other.tables.items():
             tables[name] = tables[name] + table if name in tables else table
         matches = dict(self.matches)
@@ -42,6 +43,38 @@ class Summary:
             self.dialects | other.dialects,
         )
 
+    def _spelt_as(self, known: Mapping[str, TableProfile]) -> "Summary":
+        """Names that differ from the known ones only in case and spacing become those."""
+        names = respelt(self.tables, known)
+        titles = {
+            name: respelt(table.columns, known[names[name]].columns if names[name] in known else ())
+            for name, table in self.tables.items()
+        }
+
+        def end(name: str, own: Iterable[str]) -> tuple[str, tuple[str, ...]]:
+            return names[name], tuple(map(titles[name].__getitem__, own))
+
+        def link(one: Link) -> Link:
+            return Link(*end(*one[:2]), *end(*one[2:]))
+
+        tables = {
+            names[name]: replace(
+                table,
+                name=names[name],
+                columns={titles[name][title]: own for title, own in table.columns.items()},
+                primary_key=end(name, table.primary_key)[1],
+            )
+            for name, table in self.tables.items()
+        }
+        return Summary(
+            tables,
+            tuple(map(link, self.stated)),
+            tuple(map(link, self.declared)),
+            {link(one): counts for one, counts in self.matches.items()},
+            frozenset((names[name], titles[name][title]) for name, title in self.ignored),
+            self.dialects,
+        )
+
 
 def summarise(
     sheets: Mapping[str, Sheet],
@@ -49,11 +82,12 @@ def summarise(
     links: Iterable[Link],
     ignore: Iterable[str],
     warn: Callable[[str], None],
+    of_site: bool,
 ) -> Summary:
     tables = {
         name: TableProfile(
             name,
-            {title: profile(column) for title, column in sheet.columns.items()},
+            {title: profile(column, of_site=of_site) for title, column in sheet.columns.items()},
             sheet.primary_key,
             frozenset([sheet.delimiter]),
             sheet.header,

@@ -66,7 +66,7 @@ class Table:
         return np.array(units, np.int64)[column.codes], finest
 
     def _decimal_mark(self, column: Column, texts: list[str]) -> str:
-        mark, doubt = lone_decimal_mark(column, self.delimiter)
+        mark, doubt = lone_decimal_mark(column, self.columns[2:], self.delimiter)
         if mark not in MARKS:
             complaint = f"in the {column.name}, {doubt}; give the decimal mark with --decimal"
             marked = (code for code, text in enumerate(texts) if "," in text or "." in text)

@@ -157,6 +157,17 @@ def test_the_decimal_mark_settles_an_ambiguous_number(file):
     assert everything(data, decimal=",") == {("a",): Decimal("1.234")}
 
 
+def test_a_quantity_takes_the_decimal_mark_of_the_price(file):
+    data = file("transaction\titem\tquantity\tunit profit\nA\ta\t1.000\t2,50", "a.tsv")
+    assert everything(data) == {("a",): 2500}
+
+
+@pytest.mark.parametrize("suffix", [".xlsx", ".parquet"])
+def test_other_kinds_of_tables_are_refused_by_name(file, suffix):
+    with pytest.raises(SynthesisError, match=f"not read from {suffix} files"):
+        everything(file("", f"a{suffix}"))
+
+
 def test_named_columns_and_a_second_table(file):
     sales = file("Bill,SKU,n,utility\n1,tea,2,0\n1,007,1,0\n2,tea,1,0", "sales.csv")
     layout = {"transaction": "bill", "item": "sku", "quantity": "n", "profit": "margin"}

@@ -31,6 +31,8 @@ def schema_of(**tables):
         ("preco", ["R$ 5,50", "R$ 1.200,00", "R$ -"], "number"),
         ("season", ["2008-09", "2009-10", "2019-20"] * 2, "category"),
         ("month", ["2008-08", "2008-09", "2008-10"], "date"),
+        ("season", ["2008/09", "2009/10", "2019/20"] * 2, "category"),
+        ("paid", ["0000-00-00"] * 9 + ["2024-01-15", "2024-02-01"], "date"),
         ("name", ["Ann", "Bo", "May"], "text"),
     ],
 )
@@ -68,11 +70,59 @@ def test_roles(title, cells, role):
         ({"shop": {"id": [1, 2]}, "sale": {"shop_id": [0, 0, 0, 2]}}, "sale.shop_id=shop.id"),
         ({"sea": {"name": ["a", "b"]}, "town": {"name": ["a", "a"]}}, ""),
         ({"shop": {"id": [1, 2]}, "sale": {"shop_id": [1, 7, 8]}}, ""),
+        ({"shops": {"id": range(30)}, "sale": {"shop": [*range(9)] * 4}}, "sale.shop=shops.id"),
+        ({"ratings": {"id": range(30)}, "film": {"rating": [1, 2, 3] * 9}}, ""),
+        ({"exams": {"id": [1, 2, 3], "exam1": [3, 1, 1], "exam2": [2, 2, 3]}}, ""),
+        (
+            {
+                "pupils": {"Sr No": [1, 2, 3], "roll": ["a", "b", "c"]},
+                "fees": {"Sr No": [1, 2, 3, 4], "roll": ["c", "c", "a", "b"]},
+            },
+            "fees.roll=pupils.roll",
+        ),
+        ({"a": {"ROW_ID": [1, 2, 3]}, "b": {"ROW_ID": [1, 2, 3, 4]}}, ""),
+        ({"a": {"serial_no": [7, 4, 9]}, "b": {"serial_no": [4, 4]}}, "b.serial_no=a.serial_no"),
+        ({"a": {"CaseId": [1, 2, 3]}, "b": {"CaseId": [1, 2, 3, 4]}}, "a.CaseId=b.CaseId"),
+        ({"seasons": {"id": [1, 2], "season_no": [1, 1]}, "episode": {"season_no": [1, 1]}}, ""),
         ({"rooms": {"id": [1, 2]}, "flat": {"rooms": [1, 1], "n_room": [2, 2]}}, ""),
     ],
 )
 def test_links_need_names_and_values(tables, links):
     assert " ".join(map(str, schema_of(**tables).links)) == links
+
+
+def test_no_link_leads_to_an_ignored_column():
+    tables = {"shop": pd.DataFrame({"id": [1, 2]}), "sale": pd.DataFrame({"shop_id": [1, 1]})}
+    assert not mrdm.load(tables=tables, ignore="shop.id").schema.links
+
+
+def test_a_first_column_that_counts_is_named_unless_it_is_an_amount():
+    def load(title):
+        return mrdm.load(tables={"t": pd.DataFrame({title: range(24), "x": [1, 2] * 12})}, key="t")
+
+    assert load("hour").count("t(A), t_hour_at_least(A,18)") == 6
+    assert load("person").notes == ("Not used: t.person (counts the rows). See `mrdm schema`",)
+
+
+def test_a_point_beside_decimal_commas_is_not_taken_for_a_decimal_mark():
+    def load(*sales):
+        frame = pd.DataFrame({"price": ["1,50", "2,5", "3,75"], "sales": sales})
+        return mrdm.load(tables={"t": frame}, key="t")
+
+    assert load("12.190", "1.234", "999").count("t(A), t_sales_at_least(A,1000)") == 2
+    with pytest.raises(mrdm.MrdmError, match=r"12\.198 may have decimals or thousands"):
+        load("12.198", "2.234", "3.456")
+
+
+def test_codes_that_the_user_makes_numbers_lose_their_zeros(tmp_path):
+    frame = pd.DataFrame({"at": ["00", "05", "09", "12"], "fee": ["007.50", "-01.5", "0.5", "020"]})
+    file = tmp_path / "s.toml"
+    file.write_text('tables.t.columns = { at = { role = "number" }, fee = { role = "number" } }')
+    database = mrdm.load(tables={"t": frame}, key="t", schema=file)
+    mrdm.mine(database).save(tmp_path / "r.jsonl")
+    for one in (database, mrdm.load(tables={"t": frame}, schema=tmp_path / "r.jsonl")):
+        assert one.count("t(A), t_at_at_least(A,5)") == 3
+        assert [one.count(f"t(A), t_fee_at_least(A,{cut})") for cut in (-2, 0.5, 7.5)] == [4, 3, 2]
 
 
 def test_a_composite_link():

@@ -1,6 +1,7 @@
 """A schema that a result or a file carries reads other data as the first was read."""
 
 import random
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pandas as pd
@@ -71,8 +72,6 @@ def test_any_rows_give_the_facts_that_they_gave_in_the_whole(seed, tmp_path):
 
 @pytest.mark.parametrize("seed", range(4))
 def test_sites_in_any_order_give_the_pooled_result(seed, tmp_path):
-    from concurrent.futures import ThreadPoolExecutor
-
     sale = sales(seed).sort_values(["stars", "size", "day", "zone"][seed])
     pooled = load(save(tmp_path / "pooled", sale))
     cuts = [sale[:2], sale[2:9], sale[9:]]
@@ -225,8 +224,6 @@ def test_the_schema_shows_the_way_to_each_table(cli, examples):
 
 @pytest.mark.parametrize("size", [20, 300])
 def test_names_at_many_sites_are_text_and_their_order_does_not_matter(size, tmp_path):
-    from concurrent.futures import ThreadPoolExecutor
-
     rng = random.Random(size)
     rows = [(f"n{at}", rng.random(), f"c{at % 20}") for at in range(3 * size)]
     frame = pd.DataFrame(rows, columns=["who", "x", "clerk"])[["x", "who", "clerk"]]
@@ -245,6 +242,34 @@ def test_names_at_many_sites_are_text_and_their_order_does_not_matter(size, tmp_
     ((*points,),) = bias.cut_points.values()
     shares = [(frame["x"] < float(point)).mean() for point in points]
     assert shares == pytest.approx([0.25, 0.5, 0.75], abs=1 / 256 + 1 / len(frame))
+
+
+def mine_sites(sites, tmp_path, **options):
+    for at, tables in enumerate(sites):
+        (tmp_path / str(at)).mkdir()
+        for name, frame in tables.items():
+            frame.to_csv(tmp_path / str(at) / f"{name}.csv", index=False)
+    folders = mrdm.Sites(sorted(tmp_path.iterdir()), key="t")
+    with ThreadPoolExecutor(1) as threads:
+        return mrdm.mine(folders, executor=threads, jobs=1, **options)
+
+
+def test_labels_that_each_site_has_once_are_labels_of_all(tmp_path):
+    products = [f"p{at}" for at in range(200)]
+    sites = [{"t": pd.DataFrame({"shop": shop, "product": products})} for shop in "abc"]
+    result = mine_sites(sites, tmp_path, min_count=3)
+    assert sorted(query.count for query in result) == [3] * 200 + [200] * 3 + [600]
+
+
+def test_sites_may_spell_names_in_their_own_case(tmp_path):
+    shop = pd.DataFrame({"id": [1, 2], "in town": ["y", "n"]})
+    sale = pd.DataFrame({"shop_id": [1, 1, 2], "size": ["s", "m", "s"]})
+    loud = {"Shop": shop.rename(columns=str.upper), "T": sale[::-1].rename(columns=str.upper)}
+    result = mine_sites([{"shop": shop, "t": sale}, loud], tmp_path, min_count=1)
+    alone = mrdm.mine(mrdm.load(tmp_path / "0", key="t"), min_count=1)
+    assert {one.literals: one.count for one in result} == {
+        one.literals: 2 * one.count for one in alone
+    }
 
 
 def test_two_columns_cannot_share_a_predicate():

@@ -16,7 +16,7 @@ from mrdm.tables.cells import Spelt
 from mrdm.tables.deciding import is_open
 from mrdm.tables.joins import Join
 from mrdm.tables.numerals import narrow
-from mrdm.tables.roles import NUMBERED_DATES
+from mrdm.tables.roles import COUNTS_ROWS, NUMBERED_DATES
 
 _MOST_SHOWN = 5
 _MOST_LABELS = 200
@@ -69,8 +69,11 @@ def unused_columns(schema: Schema, used: set[Predicate]) -> str | None:
     kept |= {(end[0], title) for link in links for end in (link[:2], link[2:]) for title in end[1]}
     groups: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     for name, title, column in schema.columns():
-        is_name = column.role is ColumnRole.ID and not column.predicate
-        if name in tables and (name, title) not in kept and not is_name:
+        if name not in tables or (name, title) in kept:
+            continue
+        if column.reason == COUNTS_ROWS:
+            groups[COUNTS_ROWS][name].append(title)
+        elif column.predicate or column.role is not ColumnRole.ID:
             groups[_WHY_UNUSED.get(column.role, "one value, or no mode")][name].append(title)
     parts = [
         f"{', '.join(f'{name}.' + '/'.join(titles) for name, titles in own.items())} ({why})"

@@ -12,7 +12,7 @@ from mrdm.logic.sheets import Sheet
 from mrdm.tables.dating import with_dates
 from mrdm.tables.deciding import decide, plain_name
 from mrdm.tables.links import find_column, parse_link
-from mrdm.tables.names import find, is_own_id_name, lookup
+from mrdm.tables.names import find, is_own_id_name, lookup, respelt
 from mrdm.tables.summary import Summary, summarise
 from mrdm.tables.upgrade import upgrade
 
@@ -32,8 +32,7 @@ def sheets_of(program: Program) -> dict[str, Sheet]:
         if name is None and len(given) == len(program.sheets) == 1:  # test.csv after train.csv
             name = next((one for one in given if {*given[one].columns} & {*sheet.columns}), None)
         if name is not None and not (sheet.primary_key or sheet.links):
-            free = given[name].columns.keys() - sheet.columns.keys()
-            titles = {title: lookup(title, free) or title for title in sheet.columns}
+            titles = respelt(sheet.columns, given[name].columns)
             columns = {titles[title]: one for title, one in sheet.columns.items()}
             sheet = replace(sheet, name=name, columns=columns)
         if found.setdefault(sheet.name, sheet) is not sheet:
@@ -44,13 +43,15 @@ def sheets_of(program: Program) -> dict[str, Sheet]:
     return found
 
 
-def survey(sheets: Mapping[str, Sheet], program: Program) -> tuple[Summary, Schema]:
+def survey(
+    sheets: Mapping[str, Sheet], program: Program, *, of_site: bool = False
+) -> tuple[Summary, Schema]:
     """What the tables hold, and what is given, with the key and the class under their own names."""
     options = program.options
     given = _with_key(options.schema, sheets, program)
     _check_given(given, sheets, program)
     links = [*(parse_link(text, sheets) for text in options.links), *_in_mode_file(program)]
-    summary = summarise(sheets, given, links, options.ignore, program.log.warn_once)
+    summary = summarise(sheets, given, links, options.ignore, program.log.warn_once, of_site)
     _keep_numbers(summary, given, program)
     return summary, given
 
