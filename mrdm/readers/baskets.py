@@ -16,7 +16,10 @@ from mrdm.runtime.wording import counted
 from mrdm.tables.numerals import narrow
 
 # SPMF's files hold numbers, between lines that open with one of these marks.
-_SPMF = re.compile(r"(?:[ \t]*(?:[#%@].*)?\n)*+[\d \t]+(:[-\d.]+:[-\d. \t]+)?(?:\n|$)")
+_COMMENT = "[#%@].*"
+_UTILITIES = r":[-\d.]+:[-\d. \t]+"
+_SPMF = re.compile(rf"(?:[0-9 \t]*+(?:{_UTILITIES})?(?:\n|\Z)|[ \t]*{_COMMENT}\n?)*+")
+_SURELY_SPMF = re.compile(rf"(?:\s*{_COMMENT}\n)*?\s*(?:@ITEM=|\d[\d \t]*{_UTILITIES}(?:\n|$))")
 _SPMF_NAME = re.compile(r"^@ITEM=(\d+)=(.*\S)", re.MULTILINE)
 _TRANSACTION = re.compile(r"tid|transaction|(transaction|order|invoice|basket)(id|no|number)")
 _QUOTED = r'"(?:[^"]|"")*"'
@@ -56,15 +59,13 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
     separator, names = _separator(text, path), {}
     if stated := re.match(r'"?sep=([,;|\t])"?\n', text):  # Excel's
         separator, text = stated[1], text[stated.end() - 1 :]
-    if (spmf := _SPMF.match(text)) and path.suffix.lower() != ".csv":
+    if path.suffix.lower() != ".csv" and (_SPMF.fullmatch(text) or _SURELY_SPMF.match(text)):
         names = dict(_SPMF_NAME.findall(text)) if "@ITEM" in text else {}
-        if spmf[1]:
-            program.log.note(f"The utilities in {path} are not used; `mrdm utility` mines those")
-            text = re.sub(r":.*", "", text)
-        lines = lines_of(text, str(path), BLANKS)
-        lines = lines.only(~lines.opens_with("[#%@].*"))
+        lines = _spmf_lines(text, path, program)
     else:
         lines = _below_header(lines_of(text, str(path), separator, quotes=True), program)
+        if len(odd := lines.numbers[lines.opens_with("[#%]( .*)?")]):
+            program.log.warn_once(f"{path}:{odd[0]}: this is read as a basket, not as a comment")
     fields = lines.fields()
     _check(lines, fields)
     texts = [names.get(one) or unquoted(one) for one in lines.texts]
@@ -77,6 +78,16 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
         raise MrdmError(f"{path} has no baskets")
     constants = lines._replace(texts=texts).constants(fields, program.facts)
     return sizes.astype(np.int32), constants
+
+
+def _spmf_lines(text: str, path: Path, program: Program) -> Lines:
+    if ":" in text and re.search(rf"(?m)^[\d \t]+{_UTILITIES}$", text):
+        program.log.note(f"The utilities in {path} are not used; `mrdm utility` mines those")
+        text = re.sub(r":.*", "", text)
+    lines = lines_of(text, str(path), BLANKS)
+    if comments := int(lines.opens_with("[#%].*").sum()):
+        program.log.note(f"{path}: skipped {counted(comments, 'comment')}, with # or %")
+    return lines.only(~lines.opens_with(_COMMENT))
 
 
 def _separator(text: str, path: Path) -> str:

@@ -105,3 +105,18 @@ def test_names_that_look_alike(tmp_path):
         assert itemsets(path) == {("'a b'", "café"): 2}
     path.write_text("café\ncafé\n", "cp1252")
     assert itemsets(path, encoding="cp1252") == {("café",): 2}
+
+
+def test_the_first_line_does_not_make_a_file_spmfs(tmp_path):
+    (path := tmp_path / "b.basket").write_text("4\n4,5\n4,5,6\n")
+    assert itemsets(path) == {("4",): 3, ("4", "5"): 2}
+    path.write_text("#5 nail,glue\n40\nglue,#5 nail\n")
+    assert itemsets(path) == {(): 3, ("'#5 nail'", "glue"): 2}
+
+
+def test_what_may_be_a_comment_is_named(tmp_path):
+    (path := tmp_path / "b.basket").write_text("# a, b\n4 5\n4\n")
+    assert "skipped 1 comment" in mrdm.load(path).notes[0]
+    path.write_text("tea,bun\n# May\n")
+    with pytest.warns(mrdm.MrdmWarning, match=":2: this is read as a basket"):
+        assert mrdm.load(path).key_count == 2
