@@ -17,7 +17,7 @@ from mrdm.tables.numerals import narrow
 
 # SPMF's files hold numbers, between lines that open with one of these marks.
 _COMMENT = "[#%@].*"
-_UTILITIES = r":[-\d.]+:[-\d. \t]+"
+_UTILITIES = r"(?::[-+.\deE \t]+){2,3}"  # the total, those of the items, and perhaps a timestamp
 _SPMF = re.compile(rf"(?:[0-9 \t]*+(?:{_UTILITIES})?(?:\n|\Z)|[ \t]*{_COMMENT}\n?)*+")
 _SURELY_SPMF = re.compile(rf"(?:\s*{_COMMENT}\n)*?\s*(?:@ITEM=|\d[\d \t]*{_UTILITIES}(?:\n|$))")
 _SPMF_NAME = re.compile(r"^@ITEM=(\d+)=(.*\S)", re.MULTILINE)
@@ -59,7 +59,7 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
     separator, names = _separator(text, path), {}
     if stated := re.match(r'"?sep=([,;|\t])"?\n', text):  # Excel's
         separator, text = stated[1], text[stated.end() - 1 :]
-    if path.suffix.lower() != ".csv" and (_SPMF.fullmatch(text) or _SURELY_SPMF.match(text)):
+    if _SURELY_SPMF.match(text) or (path.suffix.lower() != ".csv" and _SPMF.fullmatch(text)):
         names = dict(_SPMF_NAME.findall(text)) if "@ITEM" in text else {}
         lines = _spmf_lines(text, path, program)
     else:
@@ -82,7 +82,7 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
 
 def _spmf_lines(text: str, path: Path, program: Program) -> Lines:
     if ":" in text and re.search(rf"(?m)^[\d \t]+{_UTILITIES}$", text):
-        program.log.note(f"The utilities in {path} are not used; `mrdm utility` mines those")
+        program.log.note(f"Only the items in {path} are used; `mrdm utility` mines utilities")
         text = re.sub(r":.*", "", text)
     lines = lines_of(text, str(path), BLANKS)
     if comments := int(lines.opens_with("[#%].*").sum()):

@@ -120,3 +120,10 @@ def test_what_may_be_a_comment_is_named(tmp_path):
     path.write_text("tea,bun\n# May\n")
     with pytest.warns(mrdm.MrdmWarning, match=":2: this is read as a basket"):
         assert mrdm.load(path).key_count == 2
+
+
+@pytest.mark.parametrize("name", ["b.txt", "b.csv"])
+@pytest.mark.parametrize("end", ["\n", ":1600000000\r\n"])
+def test_utilities_and_timestamps_are_no_items(name, end, tmp_path):
+    (path := tmp_path / name).write_bytes(f"4 5 6:1e1:2 3 5{end}5\t6:7:3\t4{end}".encode())
+    assert itemsets(path, 1, read_as="baskets") == {("5", "6"): 2, ("4", "5", "6"): 1}
