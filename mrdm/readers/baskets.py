@@ -23,6 +23,7 @@ _SURELY_SPMF = re.compile(rf"(?:\s*{_COMMENT}\n)*?\s*(?:@ITEM=|\d[\d \t]*{_UTILI
 _SPMF_NAME = re.compile(r"^@ITEM=(\d+)=(.*\S)", re.MULTILINE)
 _TRANSACTION = re.compile(r"tid|transaction|(transaction|order|invoice|basket)(id|no|number)")
 _QUOTED = r'"(?:[^"]|"")*"'
+_ONE_COLUMN = re.compile(r'(?:(?:"(?:[^"\n]|"")*+"|[^",;\t\n]*+)(?:\n|\Z))*+')
 
 
 def read(files: Sequence[Path], program: Program) -> None:
@@ -56,13 +57,17 @@ def add_baskets(baskets: Table, contents: Table, program: Program) -> None:
 def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
     """The size of each basket, and the items of one after the other."""
     text = tidy_text(path, program)
-    separator, names = _separator(text, path), {}
+    separator, names = "", {}
     if stated := re.match(r'"?sep=([,;|\t])"?\n', text):  # Excel's
         separator, text = stated[1], text[stated.end() - 1 :]
+    elif '"' in text and _ONE_COLUMN.fullmatch(text) and re.search("[,;\t]", text):
+        program.log.note(f"{path}: the quotes are taken to hold whole baskets")
+        text = "\n".join(map(unquoted, text.split("\n")))
     if _SURELY_SPMF.match(text) or (path.suffix.lower() != ".csv" and _SPMF.fullmatch(text)):
         names = dict(_SPMF_NAME.findall(text)) if "@ITEM" in text else {}
         lines = _spmf_lines(text, path, program)
     else:
+        separator = separator or _separator(text, path, program)
         lines = _below_header(lines_of(text, str(path), separator, quotes=True), program)
         if len(odd := lines.numbers[lines.opens_with("[#%]( .*)?")]):
             program.log.warn_once(f"{path}:{odd[0]}: this is read as a basket, not as a comment")
@@ -90,11 +95,19 @@ def _spmf_lines(text: str, path: Path, program: Program) -> Lines:
     return lines.only(~lines.opens_with(_COMMENT))
 
 
-def _separator(text: str, path: Path) -> str:
+def _separator(text: str, path: Path, program: Program) -> str:
     """The commonest one outside quotes. In a CSV file, blanks belong to the names."""
     bare = re.sub(_QUOTED, "", text) if '"' in text else text
     default = {".csv": ",", ".tsv": "\t"}.get(path.suffix.lower(), BLANKS)
-    return max([*filter(bare.__contains__, ",;\t")] or [default], key=bare.count)
+    marks = sorted(filter(bare.__contains__, ",;\t"), key=bare.count, reverse=True)
+    if not marks or (default == "\t" and default in marks):
+        return default
+    if len(marks) > 1:
+        program.log.warn_once(
+            f"{path}: items are divided at {marks[0]!r}, and not at {marks[1]!r}; a first line "
+            "such as sep=; says which is meant"
+        )
+    return marks[0]
 
 
 def _below_header(lines: Lines, program: Program) -> Lines:

@@ -27,6 +27,8 @@ def itemsets(path, count=2, **options):
         LINES.replace(",", "\t"),
         "sep=;\n" + LINES.replace(",", ";"),
         LINES.replace("whole milk,e", '"whole milk",e'),
+        "".join(f'"{one}"\r\n' for one in LINES.splitlines()),
+        "".join(f'"{one}"\n' if "," in one else f"{one}\n" for one in LINES.splitlines()),
         "Item 1,Item 2,Item 3\n" + LINES,
         "Item(s),Item 1,Item 2,Item 3\n" + "".join(f"9,{one}" for one in LINES.splitlines(True)),
     ],
@@ -127,3 +129,14 @@ def test_what_may_be_a_comment_is_named(tmp_path):
 def test_utilities_and_timestamps_are_no_items(name, end, tmp_path):
     (path := tmp_path / name).write_bytes(f"4 5 6:1e1:2 3 5{end}5\t6:7:3\t4{end}".encode())
     assert itemsets(path, 1, read_as="baskets") == {("5", "6"): 2, ("4", "5", "6"): 1}
+
+
+def test_commas_in_items(tmp_path):
+    text, wanted = "tea, green\tbun, plain\ntea, green\n", {("'tea, green'",): 2}
+    (path := tmp_path / "b.tsv").write_text(text)
+    assert itemsets(path, read_as="baskets") == wanted
+    (path := tmp_path / "b.basket").write_text(text.replace("\t", ";"))
+    with pytest.warns(mrdm.MrdmWarning, match="divided at ',', and not at ';'"):
+        mrdm.load(path)
+    path.write_text("sep=;\n" + path.read_text())
+    assert itemsets(path) == wanted
