@@ -11,7 +11,7 @@ from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.defaults import mode, offer_language
 from mrdm.readers.foreign import opening
-from mrdm.readers.lines import BLANKS, Lines, lines_of, tidy_text, unquoted
+from mrdm.readers.lines import BLANKS, Lines, as_written, lines_of, tidy_text, unquoted
 from mrdm.runtime.wording import counted
 from mrdm.tables.numerals import narrow
 
@@ -23,6 +23,7 @@ _SURELY_SPMF = re.compile(rf"(?:\s*{_COMMENT}\n)*?\s*(?:@ITEM=|\d[\d \t]*{_UTILI
 _SPMF_NAME = re.compile(r"^@ITEM=(\d+)=(.*\S)", re.MULTILINE)
 _TRANSACTION = re.compile(r"tid|transaction|(transaction|order|invoice|basket)(id|no|number)")
 _QUOTED = r'"(?:[^"]|"")*"'
+_YES, _NO = r'(?i)"?(1|1\.0|true|yes)"?', r'(?i)"?(0|0\.0|false|no|)"?'
 _ONE_COLUMN = re.compile(r'(?:(?:"(?:[^"\n]|"")*+"|[^",;\t\n]*+)(?:\n|\Z))*+')
 
 
@@ -68,7 +69,10 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
         lines = _spmf_lines(text, path, program)
     else:
         separator = separator or _separator(text, path, program)
-        lines = _below_header(lines_of(text, str(path), separator, quotes=True), program)
+        lines = lines_of(text, str(path), separator, quotes=True)
+        if ticked := _ticked(lines, program):
+            return ticked
+        lines = _below_header(lines, program)
         if len(odd := lines.numbers[lines.opens_with("[#%]( .*)?")]):
             program.log.warn_once(f"{path}:{odd[0]}: this is read as a basket, not as a comment")
     fields = lines.fields()
@@ -81,6 +85,11 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
         sizes = sizes[sizes > 0]
     if not len(fields):
         raise MrdmError(f"{path} has no baskets")
+    if "0" in texts and np.count_nonzero(fields == texts.index("0")) > len(sizes):
+        program.log.warn_once(
+            f"{path} repeats the item 0 in its baskets; a table with a column for each item needs "
+            "their names above, and only 0 and 1 below"
+        )
     constants = lines._replace(texts=texts).constants(fields, program.facts)
     return sizes.astype(np.int32), constants
 
@@ -108,6 +117,37 @@ def _separator(text: str, path: Path, program: Program) -> str:
             "such as sep=; says which is meant"
         )
     return marks[0]
+
+
+def _ticked(lines: Lines, program: Program) -> tuple[Table, Table] | None:
+    """The baskets of a one-hot table, which has a column for each item, if this is one."""
+    width = int(lines.sizes[:1].sum())
+    if len(lines.sizes) < 2 or width < 2 or lines.sizes.max() > width:
+        return None
+    header, last = lines.cells[:width], lines.cells[lines.firsts[-1] :]
+    titles = [unquoted(lines.texts[at]) for at in header]
+    is_full = width > 2 and (lines.sizes == width).all()
+    if (
+        2 * (lines.matches(last, _YES) | lines.matches(last, _NO)).sum() < len(last)
+        or lines.matches(header, _YES).any()
+        or (all(map(str.isdigit, titles)) and not is_full)
+    ):
+        return None
+    is_cell, cells = np.arange(width) < lines.sizes[1:, None], lines.cells[width:]
+    is_yes, is_other, is_filled = np.zeros((3, *is_cell.shape), bool)
+    is_yes[is_cell], is_other[is_cell] = lines.matches(cells, _YES), ~lines.matches(cells, _NO)
+    is_filled[is_cell] = lines.matches(cells, ".+")
+    is_item = ~(is_other & ~is_yes).any(axis=0) & list(map(bool, titles))
+    if 2 * (is_item & is_filled.any(axis=0)).sum() <= is_filled.any(axis=0).sum():
+        return None
+    program.log.note(f"{lines.file}: each column is an item, which a basket has or lacks")
+    if unused := [title for title, used in zip(titles, is_item, strict=True) if title and not used]:
+        program.log.warn_once(
+            f"{lines.file}: skipped the columns that hold more than 0 and 1: {', '.join(unused)}"
+        )
+    has = (is_yes & is_item)[is_filled.any(axis=1)]
+    items = program.facts.number(map(as_written, titles))
+    return has.sum(axis=1, dtype=np.int32), items[has.nonzero()[1]]
 
 
 def _below_header(lines: Lines, program: Program) -> Lines:

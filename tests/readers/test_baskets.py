@@ -140,3 +140,23 @@ def test_commas_in_items(tmp_path):
         mrdm.load(path)
     path.write_text("sep=;\n" + path.read_text())
     assert itemsets(path) == wanted
+
+
+@pytest.mark.parametrize(("yes", "no"), [("1", "0"), ("True", "False"), ("1.0", "")])
+@pytest.mark.parametrize("has_index", [False, True])
+def test_a_column_for_each_item(yes, no, has_index, tmp_path):
+    items = ["tea", "whole milk", "egg", "bun"]
+    rows = [[yes if one in line else no for one in items] for line in LINES.splitlines()]
+    pd.DataFrame(rows, columns=items).to_csv(path := tmp_path / "b.csv", index=has_index)
+    assert itemsets(path, read_as="baskets") == WANTED
+
+
+def test_columns_that_are_no_items_are_named(tmp_path):
+    (path := tmp_path / "b.basket").write_text("TID,tea,bun\n7,1,0\n8,1,1\n9,0,0\n,,\n")
+    with pytest.warns(mrdm.MrdmWarning, match="more than 0 and 1: TID"):
+        assert itemsets(path) == {(): 3, ("tea",): 2}
+    path.write_text("1,0,0\n0,0,1\n")
+    with pytest.warns(mrdm.MrdmWarning, match="needs their names above"):
+        mrdm.load(path)
+    path.write_text("4,5\n0,1\n1\n")
+    assert itemsets(path) == {(): 3, ("1",): 2}
