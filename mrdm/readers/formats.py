@@ -241,6 +241,8 @@ def _data_in(folder: Path, program: Program) -> list[Path]:
         if own and entry is DATALOG and any(one.claim(visible) for one in others):
             are_meant = (program.options.key or program.options.schema.tables) and not chosen
             return _naming_others(own + tables if are_meant else own, visible, program)
+        if own and entry in NAMED.values() and entry is not DATALOG:
+            return _without_tests(own, folder, program)
         if own:
             return own
     return _training_data(folder, program)
@@ -264,11 +266,24 @@ def _naming_others(chosen: list[Path], visible: list[Path], program: Program) ->
     return chosen
 
 
+def _without_tests(files: list[Path], folder: Path, program: Program) -> list[Path]:
+    """The parts of a split may be files of one folder, as `train.smi` or `x_test_pos.txt`."""
+    word = r"(.*[^a-z])?({})[^a-z].*"
+    training = _called(word.format("train(ing)?"), files)
+    others = _called(word.format("test(ing)?|val|valid(ation)?|dev"), files)
+    held = [path for path in others if training and path not in training]
+    if held:
+        names = ", ".join(path.name for path in held)
+        program.log.note(f"Of {folder}, only the training data is read, and not {names}")
+    return [path for path in files if path not in held]
+
+
 def _training_data(folder: Path, program: Program) -> list[Path]:
     """A data set that comes split is never read together with its test part."""
     entries = sorted(path for path in folder.iterdir() if path.name[0] not in "._")
     inner = _called(r"train(_\w+)?|train\.\w+|raw", entries)
-    if len(inner) == 1 and (inner[0].is_dir() or TRIPLES.shows_in(inner[0])):
+    is_named = program.options.read_as not in (None, "prolog")
+    if len(inner) == 1 and (is_named or inner[0].is_dir() or TRIPLES.shows_in(inner[0])):
         if others := ", ".join(path.name for path in _called(r"(test|valid|dev).*", entries)):
             program.log.note(f"Of {folder}, only {inner[0].name} is read, and not {others}")
         return _files_of(inner[0], program)

@@ -36,6 +36,11 @@ def test_srlearn_folders_and_files(tmp_path):
     assert found(tmp_path / "test") == {"fit(A), runs(A)": (1,)}
 
 
+def test_a_split_in_one_folder(tmp_path):
+    flat = {name.rpartition("/")[2]: text for name, text in SRLEARN.items()}
+    assert found(write(tmp_path, flat)) == FIT
+
+
 def test_boostsrl_syntax(tmp_path):
     files = {
         "fit_bk.txt": """useStdLogicVariables: true.
