@@ -31,8 +31,12 @@ def read_lg(path: Path, program: Program) -> GraphSet:
     edge_labels = _labels(edges, 3, "an edge is `e FROM TO LABEL`", program)
     owners = graph_of[is_vertex]
     ends = _ends(vertices, owners, edges, graph_of[is_edge])
-    names, classes = _titles(lines.only(is_title), int(owners[-1]) + 1, program)
-    return GraphSet(names, classes, owners.astype(np.int32), vertex_labels, ends, edge_labels)
+    titles = _unmarked(lines.only(is_title))
+    is_graph = ~titles.matches(titles.column(1), "-1")  # which ends a file, or each of several
+    is_graph[owners] = True
+    names, classes = _names(titles.only(is_graph), program)
+    owners = (is_graph.cumsum(dtype=np.int32) - 1)[owners]
+    return GraphSet(names, classes, owners, vertex_labels, ends, edge_labels)
 
 
 def _labels(lines: Lines, position: int, form: str, program: Program) -> Table | None:
@@ -57,13 +61,16 @@ def _ends(vertices: Lines, owners: Table, edges: Lines, edge_owners: Table) -> T
     return order[found].astype(np.int32)
 
 
-def _titles(titles: Lines, filled: int, program: Program) -> tuple[Table, Table | None]:
-    """The names and the classes. No graph after the first `filled` has a vertex."""
+def _unmarked(titles: Lines) -> Lines:
+    """With or without a `#`, the id is then field 1."""
     is_marked = titles.matches(titles.cells[titles.firsts + (titles.sizes > 1)], "#")
     titles = titles._replace(firsts=titles.firsts + is_marked, sizes=titles.sizes - is_marked)
     titles.refuse(titles.sizes < 2, "a graph needs an id, as in `t # 0`")
-    is_end = titles.matches(titles.column(1), "-1") & (np.arange(len(titles.sizes)) >= filled)
-    titles = titles.only(np.arange(len(is_end)) < len(is_end) - is_end[-1])
+    return titles
+
+
+def _names(titles: Lines, program: Program) -> tuple[Table, Table | None]:
+    """The names and the classes."""
     names = titles.constants(titles.column(1), program.facts)
     if (titles.sizes == 2).all():
         return names, None

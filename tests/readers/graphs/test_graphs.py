@@ -130,6 +130,8 @@ def test_options_go_before_the_defaults(cli, tmp_path):
     "text",
     [
         TWO + "t # -1\n",
+        TWO.replace("t # 1", "t # -1\nt # 0") + "t # -1\nt # -1\n",
+        TWO.replace("t # 1", "t # -1"),
         "\ufeff# two\r\n" + TWO.replace("\n", " \r\n\r\n"),
         TWO.replace(" ", "\t").rstrip(),
         TWO.replace("t # ", "t "),
