@@ -15,7 +15,7 @@ from mrdm.logic.language import Language
 from mrdm.logic.modes import Role
 from mrdm.storage.queries import QuerySet
 
-# Other bonds have a direction, which a subgraph lacks, and stand as any bond.
+# Others stand as any bond: a dative one has a direction, which a subgraph lacks.
 _BONDS = {kind: kind.upper() for kind in ("single", "double", "triple", "aromatic")}
 
 
@@ -79,15 +79,17 @@ def lg_lines(queries: QuerySet, indexes: NDArray[np.intp]) -> Iterator[str]:
 
 
 def smarts(queries: QuerySet, indexes: NDArray[np.intp]) -> list[str]:
-    """Patterns that match just the molecules that the queries cover."""
+    """Patterns that match the molecules that the queries cover, and others only by a `~`."""
     from rdkit import Chem
 
-    patterns = []
+    patterns, wildcard = [], Chem.MolFromSmarts("*~*")
     for vertices, edges in subgraphs(queries, indexes):
         molecule = Chem.RWMol()
         for element in vertices:
             molecule.AddAtom(Chem.Atom(element.capitalize()))
         for one, other, kind in edges:
-            molecule.AddBond(one, other, Chem.BondType.names[_BONDS.get(kind, "UNSPECIFIED")])
+            size = molecule.AddBond(one, other, Chem.BondType.names[_BONDS.get(kind, "SINGLE")])
+            if kind not in _BONDS:
+                molecule.ReplaceBond(size - 1, wildcard.GetBondWithIdx(0))
         patterns.append(Chem.MolToSmarts(molecule))
     return patterns

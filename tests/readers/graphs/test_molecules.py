@@ -74,3 +74,11 @@ def test_what_is_skipped_is_named(tmp_path):
         "without a class (1): line 4",
     ]
     assert mrdm.mine(database).classes == {"no": 1, "yes": 1}
+
+
+@pytest.mark.parametrize("smiles", ["N->[Pd](<-N)Br", "Cl[Re]$[Re]", "[Cu]1<-NCCN->1"])
+def test_smarts_of_other_bonds_match(smiles, tmp_path):
+    (path := tmp_path / "m.smi").write_text(smiles)
+    patterns, molecule = list(filter(None, found(path))), Chem.MolFromSmiles(smiles)
+    assert any("~" in one for one in patterns)
+    assert all(molecule.HasSubstructMatch(Chem.MolFromSmarts(one)) for one in patterns)
