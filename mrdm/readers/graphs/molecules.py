@@ -17,6 +17,7 @@ from mrdm.readers.foreign import opening
 from mrdm.readers.graphs.encoding import GraphSet, add_graphs
 from mrdm.readers.lines import as_written, tidy_text
 from mrdm.runtime.extras import needs_extra
+from mrdm.runtime.wording import counted
 from mrdm.tables.csvfile import CsvFile
 from mrdm.tables.names import find, lookup
 
@@ -29,7 +30,9 @@ Rows: TypeAlias = list[tuple[int, list[str]]]
 _SMILES_COLUMN = re.compile(r"(.*[_ ])?(iso)?smiles|mol", re.IGNORECASE)
 _NAME_COLUMN = re.compile(r"(.*[_ ])?(id|name)", re.IGNORECASE)
 _UNREAD, _UNCLASSED = "that RDKit cannot read", "without a class"
-_NO_CLASS = ("", "NA", "N/A", "NaN", "nan", "NULL", "?")
+_NO_CLASS = ("", "NA", "N/A", "NaN", "nan", "NULL", "?", "#N/A")
+# A number, or a spreadsheet's error.
+_NO_COMMENT = re.compile(r"#(\d+|N/A|[A-Z/0]+[!?])")
 
 
 class Record(NamedTuple):
@@ -149,7 +152,7 @@ def _smiles(path: Path, key: str | None, label: str | None, program: Program) ->
 
 
 def _rows(path: Path, is_header: Callable[[list[str]], object], program: Program) -> Rows:
-    if path.suffix.lower() in (".csv", ".tsv"):
+    if is_table := path.suffix.lower() in (".csv", ".tsv"):
         file = CsvFile.open(path, program.options.encoding, is_header)
         rows = replace(file, start=0).top(sys.maxsize)
         above = file.skipped if is_header(rows[file.skipped]) else 0
@@ -158,7 +161,15 @@ def _rows(path: Path, is_header: Callable[[list[str]], object], program: Program
         separator = "\t" if "\t" in text else None
         rows = [line.split(separator) for line in text.split("\n")]
     stripped = enumerate(([cell.strip() for cell in row] for row in rows[above:]), above + 1)
-    return [(line, row) for line, row in stripped if any(row) and not row[0].startswith("#")]
+    filled = [(line, row) for line, row in stripped if any(row)]
+    kept = [
+        (line, row)
+        for line, row in filled
+        if row[0][:1] != "#" or _NO_COMMENT.fullmatch(row[0]) or (is_table and any(row[1:]))
+    ]
+    if comments := len(filled) - len(kept):
+        program.log.note(f"{path}: skipped {counted(comments, 'comment')}, with #")
+    return kept
 
 
 def _without_header(rows: Rows) -> Iterator[Record]:

@@ -82,3 +82,24 @@ def test_smarts_of_other_bonds_match(smiles, tmp_path):
     patterns, molecule = list(filter(None, found(path))), Chem.MolFromSmiles(smiles)
     assert any("~" in one for one in patterns)
     assert all(molecule.HasSubstructMatch(Chem.MolFromSmarts(one)) for one in patterns)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("m.csv", "id,smiles\n#7,CO\n# amines,\n#b8,CN\n#N/A,CS\n"),
+        ("m.csv", "# a note\n#id,smiles\n7,CO\n#amines\n8,CN\n9,CS\n"),
+        ("m.smi", "#7 CO\n# C and N\n#8 CN\n9 CS\n"),
+    ],
+)
+def test_a_cell_may_open_with_a_hash(name, text, tmp_path):
+    (path := tmp_path / name).write_text(text)
+    database = mrdm.load(path, read_as="molecules")
+    assert database.key_count == 3
+    assert "skipped 1 comment" in database.notes[0]
+
+
+def test_a_spreadsheets_error_is_no_class(tmp_path):
+    (path := tmp_path / "m.csv").write_text("toxic,smiles\n#N/A,CO\nyes,CN\nno,CS\n")
+    with pytest.warns(mrdm.MrdmWarning, match=r"without a class \(1\): line 2"):
+        assert mrdm.load(path, read_as="molecules", class_column="toxic").key_count == 2
