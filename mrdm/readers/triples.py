@@ -16,7 +16,7 @@ from mrdm.logic.modes import Mode
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.defaults import add_examples, mode, offer_language
-from mrdm.readers.lines import BLANKS, Lines, as_written, lines_of, tidy_text, unquoted
+from mrdm.readers.lines import BLANKS, Lines, Mask, as_written, lines_of, tidy_text, unquoted
 
 MAX_VARS = 3
 ENTITY = "entity"
@@ -51,21 +51,25 @@ def read(files: Sequence[Path], program: Program) -> None:
     if key is None and program.key.head:
         key = str(to_python(program.key.head.name))
     key = key.removesuffix("/2") if key and key not in tables else key
+    is_entity = _are_entities(rows, facts) if key or label else np.zeros(0, bool)
+    entities = np.flatnonzero(is_entity).astype(np.int32)
     if key in tables:
         (relation,) = (number for number, name in names.items() if name == key)
         head = mode(atom(key), "+entity", "+entity")
         offer_language(program, head, [])
-        _count_pairs(key, relation, tables.pop(key), _entities(rows, facts), program)
+        _count_pairs(key, relation, tables.pop(key), entities, program)
     else:
         head = mode(ENTITY, "+entity")
         if key == ENTITY or label:
-            facts.add_table(ENTITY, _entities(rows, facts)[:, None])
+            facts.add_table(ENTITY, entities[:, None])
         elif key and not program.rules.clauses and not facts.predicates:
             similar = ", ".join(get_close_matches(key, tables, 5, 0.3) or list(tables)[:5])
             raise MrdmError(f"--key: there is no relation {key}; the nearest are {similar}")
     for name, table in tables.items():
         facts.add_table(atom(name), table)
-    modes = (one for name in tables if name != label for one in _modes(name, tables[name], facts))
+    modes = (
+        one for name in tables if name != label for one in _modes(name, tables[name], is_entity)
+    )
     if (key or label) and offer_language(program, head, modes):
         program.declared.max_vars = program.declared.max_vars or MAX_VARS
 
@@ -115,20 +119,22 @@ def _corrupted(positives: Table, known: Table, entities: Table, facts: Facts) ->
     return taken[start:]
 
 
-def _modes(name: str, table: Table, facts: Facts) -> Iterator[Mode]:
+def _modes(name: str, table: Table, is_entity: Mask) -> Iterator[Mode]:
     objects = np.unique(table[:, 1], return_counts=True)[0]  # sorts, which beats hashing
-    spellings = facts.constants()
-    are_values = all(spellings[one][0] == '"' for one in objects)
-    if are_values or name == "type" or len(table) >= _FACTS_PER_VALUE * len(objects):
+    is_type = re.split("[/#:]", name)[-1] == "type"
+    if is_type or not is_entity[objects].all() or len(table) >= _FACTS_PER_VALUE * len(objects):
         yield mode(atom(name), "+entity", "#value")
-    if not are_values:
+    if is_entity[objects].any():
         yield mode(atom(name), "+entity", "-entity")
         yield mode(atom(name), "-entity", "+entity")
 
 
-def _entities(rows: Table, facts: Facts) -> Table:
-    numbers = np.flatnonzero(np.bincount(rows[:, ::2].ravel())).astype(np.int32)
-    return numbers[[one[0] != '"' for one in facts.spell(numbers)]]
+def _are_entities(rows: Table, facts: Facts) -> Mask:
+    """By the number of each constant."""
+    is_entity = np.bincount(rows[:, ::2].ravel()) > 0
+    numbers = np.flatnonzero(is_entity).astype(np.int32)
+    is_entity[numbers] = [one[0] != '"' for one in facts.spell(numbers)]
+    return is_entity
 
 
 def _short_names(names: list[str]) -> list[str]:

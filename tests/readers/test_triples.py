@@ -87,3 +87,20 @@ def test_faults(name, text, message, tmp_path):
     (tmp_path / name).write_text(text)
     with pytest.raises(mrdm.MrdmError, match=message):
         mrdm.load(tmp_path / name, key="r")
+
+
+def test_types_and_literals_stay_constants(tmp_path):
+    (path := tmp_path / "kg.nt").write_text("""
+<http://x.org/a> <http://x.org/ns#type> <http://x.org/Cat> .
+<http://x.org/b> <http://x.org/ns#type> <http://x.org/Cat> .
+<http://x.org/c> <http://y.org/type> "pet" .
+<http://x.org/a> <http://x.org/home> "Oslo" .
+<http://x.org/c> <http://x.org/home> "Oslo" .
+<http://x.org/b> <http://x.org/home> <http://x.org/Rome> .
+""")
+    result = mrdm.mine(mrdm.load(path, key="entity"), min_count=2, max_vars=1)
+    assert {query.literals[1:]: query.count for query in result} == {
+        (): 5,
+        ("'http://x.org/ns#type'(A,'http://x.org/Cat')",): 2,
+        ('home(A,"Oslo")',): 2,
+    }
