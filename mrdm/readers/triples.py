@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from difflib import get_close_matches
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -34,7 +35,8 @@ _N_TRIPLES = re.compile(
 
 def read(files: Sequence[Path], program: Program) -> None:
     facts, options = program.facts, program.options
-    rows = _read_files(files, program)
+    read_files = partial(_read_files, program=program, scopes={})
+    rows = read_files(files)
     relations, sizes = np.unique(rows[:, 1], return_counts=True)
     full = [str(to_python(one)) for one in facts.spell(relations)]
     names = dict(zip(relations.tolist(), _short_names(full), strict=True))
@@ -57,7 +59,7 @@ def read(files: Sequence[Path], program: Program) -> None:
         (relation,) = (number for number, name in names.items() if name == key)
         head = mode(atom(key), "+entity", "+entity")
         offer_language(program, head, [])
-        _count_pairs(key, relation, tables.pop(key), entities, program)
+        _count_pairs(key, relation, tables.pop(key), entities, read_files, program)
     else:
         head = mode(ENTITY, "+entity")
         if key == ENTITY or label:
@@ -74,11 +76,18 @@ def read(files: Sequence[Path], program: Program) -> None:
         program.declared.max_vars = program.declared.max_vars or MAX_VARS
 
 
-def _count_pairs(name: str, relation: int, known: Table, entities: Table, program: Program) -> None:
+def _count_pairs(
+    name: str,
+    relation: int,
+    known: Table,
+    entities: Table,
+    read_files: Callable[[Sequence[Path]], Table],
+    program: Program,
+) -> None:
     """The relation gets no facts, so neither a mode nor a rule can use one to explain itself."""
 
     def pairs_in(files: Sequence[Path]) -> Table:
-        rows = _read_files(files, program)
+        rows = read_files(files)
         if not (rows[:, 1] == relation).any():
             raise MrdmError(f"{files[0]} has no triple of {name}")
         return rows[rows[:, 1] == relation, ::2]
@@ -144,7 +153,8 @@ def _short_names(names: list[str]) -> list[str]:
     return [one if uses[one] == 1 else name for one, name in zip(short, names, strict=True)]
 
 
-def _read_files(files: Iterable[Path], program: Program) -> Table:
+def _read_files(files: Iterable[Path], program: Program, scopes: dict[Path, int]) -> Table:
+    """`scopes` numbers the files of N-Triples, since a blank node is local to its file."""
     tables = []
     for path in dict.fromkeys(files):
         program.log.add_file(path)
@@ -153,6 +163,11 @@ def _read_files(files: Iterable[Path], program: Program) -> Table:
         lines = (_n_triples if is_rdf else _tabbed)(text, str(path))
         if not len(lines.sizes):
             raise MrdmError(f"{path} has no triples")
+        scope = scopes.setdefault(path.resolve(), len(scopes) + 1) if is_rdf else 1
+        if scope > 1 and any(one.startswith("'_:") for one in lines.texts):
+            program.log.note(f"The blank nodes of {path} are its own, and end in /{scope}")
+            texts = [f"{one[:-1]}/{scope}'" if one[:3] == "'_:" else one for one in lines.texts]
+            lines = lines._replace(texts=texts)
         codes = np.stack([lines.column(at) for at in range(3)])
         tables.append(lines.convert(codes, program.facts.number))
     return (np.hstack(tables) if len(tables) > 1 else tables[0]).T

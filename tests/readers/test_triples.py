@@ -104,3 +104,13 @@ def test_types_and_literals_stay_constants(tmp_path):
         ("'http://x.org/ns#type'(A,'http://x.org/Cat')",): 2,
         ('home(A,"Oslo")',): 2,
     }
+
+
+def test_a_blank_node_is_local_to_its_file(tmp_path):
+    for name in "ab":
+        (tmp_path / f"{name}.nt").write_text(f"_:n <x:{name}> <x:e> .\n_:n <x:r> <x:e> .\n")
+    database = mrdm.load(tmp_path, key="entity")
+    assert database.covered("entity(A), 'x:a'(A,B), 'x:r'(A,B)") == [("_:n",)]
+    assert database.covered("entity(A), 'x:b'(A,B), 'x:r'(A,B)") == [("_:n/2",)]
+    database = mrdm.load(tmp_path, key="x:r", pos=tmp_path / "b.nt")
+    assert database.covered("'x:r'(A,B), 'x:b'(A,B)") == [("_:n/2", "x:e")]
