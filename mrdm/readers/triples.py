@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from mrdm.errors import MrdmError
+from mrdm.errors import MrdmError, SourceError
 from mrdm.logic.constants import atom, string, to_python
 from mrdm.logic.facts import Facts, first_rows, unique_rows
 from mrdm.logic.modes import Mode
@@ -74,6 +74,21 @@ def read(files: Sequence[Path], program: Program) -> None:
     )
     if (key or label) and offer_language(program, head, modes):
         program.declared.max_vars = program.declared.max_vars or MAX_VARS
+    if (options.pos or options.neg) and not program.key.examples:
+        _read_examples(program)
+
+
+def _read_examples(program: Program) -> None:
+    """Of a key that is no relation."""
+    from mrdm.readers.ilp import aleph
+
+    try:
+        aleph.read([], program)
+    except SourceError as error:
+        raise MrdmError(
+            f"--pos and --neg hold facts such as {ENTITY}(ann), or triples if --key names their "
+            f"relation.\nAs Prolog, {error}"
+        ) from None
 
 
 def _count_pairs(

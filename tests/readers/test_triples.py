@@ -114,3 +114,15 @@ def test_a_blank_node_is_local_to_its_file(tmp_path):
     assert database.covered("entity(A), 'x:b'(A,B), 'x:r'(A,B)") == [("_:n/2",)]
     database = mrdm.load(tmp_path, key="x:r", pos=tmp_path / "b.nt")
     assert database.covered("'x:r'(A,B), 'x:b'(A,B)") == [("_:n/2", "x:e")]
+
+
+def test_examples_of_entities(tmp_path):
+    path = write(tmp_path / "kg.txt", TRIPLES)
+    (pos := tmp_path / "pos.pl").write_text("entity(p0).\nentity(p1).\n")
+    (neg := tmp_path / "neg.pl").write_text("entity(t0).\n")
+    result = mrdm.mine(mrdm.load(path, key="entity", pos=pos, neg=neg))
+    assert result.classes == {"neg": 1, "pos": 2}
+    assert result.support("entity(A), citizen(A,B)").classes == {"neg": 0, "pos": 2}
+    assert mrdm.load(path, pos=pos, neg=neg).key_count == 3
+    with pytest.raises(mrdm.MrdmError, match="or triples if key= names"):
+        mrdm.load(path, key="entity", pos=path)
