@@ -74,7 +74,9 @@ def add_class(name: str, head: Mode, definitions: Definitions) -> Predicate | No
         raise MrdmError(
             f"--class: there is no predicate {name}/{arity}, with the key and then its class"
         )
-    if any(source in {one, *definitions.needs(one)} for one in program.key.sources):
+    if source == program.key.class_source or any(
+        source in {one, *definitions.needs(one)} for one in program.key.sources
+    ):
         return source
     if program.key.sources or program.key.examples or head.positions(Role.CONSTANT):
         raise MrdmError("--class: the data already says what the keys and their classes are")

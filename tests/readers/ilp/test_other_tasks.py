@@ -63,10 +63,16 @@ def test_boostsrl_syntax(tmp_path):
             mrdm.load(tmp_path)
 
 
-def test_boostsrl_regression(tmp_path):
+@pytest.mark.parametrize("label", [None, "fit", "Fit"])
+def test_boostsrl_regression(label, tmp_path):
     examples = "regressionExample(fit(al),1.5).\nregressionExample(fit(Cy),2).\n"
+    examples += "regressionExample(fit(bo),7.5).\n"
     write(tmp_path, SRLEARN | {"train/train_pos.txt": examples, "train/train_neg.txt": ""})
-    assert [query.count for query in mrdm.mine(mrdm.load(tmp_path))] == [2, 1]
+    assert found(tmp_path, class_column=label) == {
+        "fit(A)": (1, 1, 1),
+        "fit(A), runs(A)": (1, 0, 1),
+    }
+    assert list(mrdm.mine(mrdm.load(tmp_path, class_column=label)).classes) == ["1.5", "2", "7.5"]
 
 
 GILPS = ":- modeh(1, fit(+p)). :- modeb(1, runs(+p)). runs(al). runs(bo).\n"

@@ -50,6 +50,9 @@ def read(files: Sequence[Path], program: Program) -> None:
     none = np.empty((0, target.arity), np.int32)
     if is_regression:
         program.key.examples.append(positives[target])
+        program.key.class_source = Predicate(target.name, target.arity + 1)
+        if options.class_column:
+            program.options = replace(program.options, class_column=options.class_column.lower())
     elif positives or negatives:
         add_examples(program, target.name, positives.get(target, none), negatives.get(target, none))
 
@@ -67,14 +70,14 @@ def _target(exemplified: list[Predicate], dialect: Dialect, program: Program) ->
 
 
 def _regression_keys(rows: Table, program: Program) -> Tables:
-    """`regressionExample(price(h1), 33.2)` is the key `price(h1)`, and a fact `price(h1, 33.2)`."""
+    """`regressionExample(price(h1), 33.2)` is the key `price(h1)` with the class 33.2."""
     facts = program.facts
     atoms = list(map(parse_fact, facts.spell(rows[:, 0])))
     target, *others = dict.fromkeys(map(predicate_of, atoms))
     if others or target is None or not target.arity:
         raise MrdmError("each regressionExample must have the same predicate, as in price(h1)")
     keys = facts.number(spell(arg) for one in atoms for arg in arguments(one))
-    keys = keys.reshape(-1, target.arity)
-    facts.add_table(target.name, np.column_stack([keys, rows[:, 1]]))
-    program.log.note(f"Keys have no class; their numbers are in {target.name}/{target.arity + 1}")
-    return {target: keys}
+    classed = np.column_stack([keys.reshape(-1, target.arity), rows[:, 1]])
+    facts.add_table(target.name, classed)
+    program.log.note(f"The numbers of the examples are the class, {target.name}/{target.arity + 1}")
+    return {target: classed}
