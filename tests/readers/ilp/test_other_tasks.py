@@ -63,6 +63,20 @@ def test_boostsrl_syntax(tmp_path):
             mrdm.load(tmp_path)
 
 
+def test_boostsrl_semicolons_marks_and_options(tmp_path):
+    files = {
+        "fit_bk.txt": """useLeadingQuestionMarkVariables: true;
+            mode: fit(+person); mode: runs(*person)  maxPerInputVars=1, max = @few.
+            runs(?who) :- does(?who, Jogging);
+                does(?who, "a); b").""",
+        "fit_facts.txt": 'does(al, Jogging); does(cy, Singing).\ndoes(bo, "a); b") ;\n',
+        "fit_pos.txt": "fit(al);\nfit(bo);",
+        "fit_neg.txt": "fit(cy);\n",
+    }
+    assert found(write(tmp_path, files)) == FIT
+    assert mrdm.load(tmp_path).notes[0].endswith(": maxPerInputVars, max")
+
+
 @pytest.mark.parametrize("label", [None, "fit", "Fit"])
 def test_boostsrl_regression(label, tmp_path):
     examples = "regressionExample(fit(al),1.5).\nregressionExample(fit(Cy),2).\n"

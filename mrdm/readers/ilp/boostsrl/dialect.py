@@ -24,11 +24,13 @@ Tables: TypeAlias = dict[Predicate, Table]
 _QUOTED = r'"[^"\n]*"|\'[^\'\n]*\''
 _COMMENT = re.compile(rf"({_QUOTED})|//.*|%.*|/\*[\s\S]*?\*/")
 _SETTING = re.compile(r"^[ \t]*(?:(precompute)\d* *:|(\w+) *:(?!-)(.*))", re.MULTILINE)
-_MODE = re.compile(r"(\w+)\(((?:\s*[-+#@`][^,()]+,?)+)\)\s*\.?")
+_MODE = re.compile(r"(\w+)\(((?:\s*[-+#@`*][^,()]++,?)+)\)((?:[\s,]*\w+ *= *@?\w+)*)\s*[.;]?")
+# In the body of a rule, a semicolon means `or`.
+_SEMICOLON = re.compile(rf"({_QUOTED}|:-(?:{_QUOTED}|[^.]|\.\S)*+)|(?<=\))[ \t]*;")
 _BARE_MODE = re.compile(r"^[ \t]*(\w+\((?: *[-+#`][a-zA-Z_]\w*,?)+\)\.)", re.MULTILINE)
-_WORD = re.compile(rf"({_QUOTED})|\b([a-zA-Z_]\w*)(\()?")
+_WORD = re.compile(rf"({_QUOTED})|(\??\b[a-zA-Z_]\w*)(\()?")
 _OWN_BUILTIN = re.compile(r"\b(all|count(unique)?(bindings|proofs))\(|\bis +length\(", re.I)
-_ROLES = {"+": Role.INPUT, "`": Role.INPUT, "-": Role.OUTPUT, "#": Role.CONSTANT}
+_ROLES = {**dict.fromkeys("+`*", Role.INPUT), "-": Role.OUTPUT, "#": Role.CONSTANT}
 
 
 class Dialect:
@@ -38,7 +40,7 @@ class Dialect:
         self.modes: list[Mode] = []
         self._program = program
         self._rules: list[tuple[str, Place]] = []
-        self._has_lower_variables = False
+        self._has_lower_variables = self._has_marked_variables = False
         self._settings = UnusedSettings(program)
 
     def read(self, files: Iterable[Path]) -> Tables:
@@ -78,24 +80,26 @@ class Dialect:
             if name == "mode":
                 self._add_modes(value, place)
             elif name == "import":
-                imports.append(_imported(path.parent / value.rstrip(".").strip(' "'), place))
+                imports.append(_imported(path.parent / value.rstrip(".;").strip(' "'), place))
             elif name in ("usestdlogicvariables", "useprologvariables"):
                 self._has_lower_variables = value.lower().startswith("true") == ("std" in name)
+            elif name == "useleadingquestionmarkvariables":
+                self._has_marked_variables = value.lower().startswith("true")
+            elif name.startswith("setparam"):
+                self._settings.add(value.partition("=")[0].strip(), place)
             elif name != "precompute":
-                self._settings.add(
-                    value.partition("=")[0] if name == "setparam" else match[2], place
-                )
+                self._settings.add(match[2], place)
             return ""
 
         if "%" in text or ("/" in text and ("//" in text or "/*" in text)):  # one letter is quick
             text = _COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text)
         if _BARE_MODE.match(text.lstrip()) or ":" in text:
             text = _BARE_MODE.sub(r"mode: \1", text)
-            return _SETTING.sub(obey, text)
-        return text
+            text = _SETTING.sub(obey, text)
+        return _SEMICOLON.sub(lambda match: match[1] or ". ", text) if ";" in text else text
 
     def _add_modes(self, text: str, place: Place) -> None:
-        for one in re.split(r"(?<=\.)\s*mode:\s*", text):
+        for one in re.split(r"(?<=[.;])\s*mode:\s*", text):
             if not (match := _MODE.fullmatch(one)):
                 raise SourceError("a mode is written as in friends(+person, -person).", place)
             slots = [
@@ -104,6 +108,8 @@ class Dialect:
                 else Slot(Role.FIXED, _constant(arg[1:]))
                 for arg in map(str.strip, match[2].rstrip(",").split(","))
             ]
+            for option in re.findall(r"(\w+) *=", match[3]):
+                self._settings.add(option, place)
             if match[1].startswith("recursive_"):  # these look the examples up
                 self._settings.add(match[1], place)
             else:
@@ -127,7 +133,11 @@ class Dialect:
         quoted, word, bracket = match.groups()
         if quoted or bracket:
             return _constant(quoted) if quoted else f"{word.lower()}("
-        if not self._has_lower_variables or word in ("is", "mod") or word[0] == "_":
+        if word in ("is", "mod") or word[0] == "_":
+            return str(word)
+        if self._has_marked_variables:
+            return f"V{word[1:]}" if word[0] == "?" else atom(word)
+        if not self._has_lower_variables:
             return str(word)
         return atom(word) if word[0].isupper() else f"{word[0].upper()}{word[1:]}"
 
