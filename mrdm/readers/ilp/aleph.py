@@ -102,6 +102,9 @@ class AlephReader(DatalogReader):
         match goal:
             case Compound("modeh", (_, head) | (head,)):
                 self._heads.setdefault(mode_at(head, place), place)
+            case Compound("modeb", (_, mode, "commutative")):  # GILPS's
+                self.program.declared.add_mode(mode_at(mode, place), place)
+                self._settings.add("commutative", place, only_steers=True)
             case Compound("mode", (_, mode)):
                 self._either.setdefault(mode_at(mode, place), place)
             case Compound("determination", (target, body)):

@@ -100,6 +100,13 @@ def test_gilps():
         mrdm.load(text=GILPS + "example(fit(al), yes).")
 
 
+def test_gilps_commutative_modes():
+    text = GILPS.replace("runs(+p))", "runs(+p), commutative)")
+    text += "example(fit(al), 1). example(fit(bo), 1). example(fit(cy), -1)."
+    assert found(text=text) == FIT
+    assert mrdm.load(text=text).notes[0].endswith("do not apply: commutative")
+
+
 def test_gilps_as_published(shared):
     database = mrdm.load(shared / "data/gilps/alzheimers/amine.pl")
     with pytest.warns(mrdm.MrdmWarning, match="ring_subst_1"):
