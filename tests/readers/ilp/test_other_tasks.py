@@ -107,6 +107,15 @@ def test_gilps_commutative_modes():
     assert mrdm.load(text=text).notes[0].endswith("do not apply: commutative")
 
 
+@pytest.mark.parametrize("arg", ["[a,'),',[b]]", 'g("(",x-(-1))', "'it''s, so'", "(a,b)", "''"])
+def test_gilps_examples_with_terms(arg):
+    text = f":- modeh(1, fit(+p,+q)). :- modeb(1, runs(+p,+q)). runs({arg}, 1).\n"
+    text += f"example(fit({arg}, 1), 1). example(fit({arg}, 2), -1)."
+    assert found(text=text) == {"fit(A,B)": (1, 1), "fit(A,B), runs(A,B)": (0, 1)}
+    with pytest.raises(mrdm.MrdmError, match="must be an example of fit/2"):
+        mrdm.load(text=f"{text} example(fit(a,b)-fit(c,d), 1).")
+
+
 def test_gilps_as_published(shared):
     database = mrdm.load(shared / "data/gilps/alzheimers/amine.pl")
     with pytest.warns(mrdm.MrdmWarning, match="ring_subst_1"):
