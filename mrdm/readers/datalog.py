@@ -43,6 +43,7 @@ MAX_INCLUDE_DEPTH = 50
 # A few such facts may be helper clauses, and are judged when needed. More than this are data.
 _MOST_CAPITALISED = 200
 _OFTEN_TYPED = (*MODE_NAMES, "determination", "dynamic", "consult")
+_PROBABILITY = re.compile(r"[01]|1\.0|0\.\d+|[\d.]+e-\d+|\d+/\d+")
 _INCLUDES = ("consult", "ensure_loaded", "include", "use_module", "reexport")
 
 
@@ -98,6 +99,7 @@ class DatalogReader:
             )
         clauses, mistakes = [], list[SourceError]()
         for clause in source.clauses:
+            _refuse_probability(clause.term, clause.place)
             self._look_ahead(clause.term)
             clauses.append(clause._replace(term=expand(clause.term, program.rules.modules)))
             _, head, body = split_clause(clauses[-1].term, clause.place)
@@ -232,6 +234,17 @@ def refuse_variables(fact: Term, place: Place) -> NoReturn:
     raise SourceError(
         f"{name} is a variable, since it starts with a capital or _; write {fix}", place
     )
+
+
+def _refuse_probability(clause: Term, place: Place) -> None:
+    """To Prolog's syntax, cplint's `smokes(a):0.5` is a fact of `:/2`."""
+    match clause:
+        case Compound("':-'", (head, _)) | Chain("';'", (head, *_)):
+            _refuse_probability(head, place)
+        case Compound("':'", (_, chance)) if _PROBABILITY.fullmatch(spell(chance)):
+            raise SourceError(
+                "a head has a probability, as in a cplint program, which mrdm does not read", place
+            )
 
 
 def _files_named(clause: Term) -> list[Term]:

@@ -15,6 +15,7 @@ import mrdm
         ("e.db", b"likes(Al, Bo)\n", "Alchemy"),
         ("p.pl", b"coin(c).\n0.5::heads(C) :- coin(C).\n", "ProbLog"),
         ("p.pl", b":- use_module(library(pita)).\n:- pita.\nheads(c):0.5.\n", "cplint"),
+        ("p.pl", b"person(a).\nsmokes(a):0.5.\n", "cplint"),
         ("p.pl", b"modeb(*,shape(+obj,-#form)).\n", "cplint"),
         ("r.dl", b".decl Edge(a:symbol, b:symbol)\n.input Edge\n", "Soufflé program"),
         ("kg.txt", b"@prefix x: <http://x.org/> .\nx:a x:r x:b .\n", "Turtle"),
@@ -43,3 +44,9 @@ def test_read_as_goes_before_the_name(tmp_path):
     assert mrdm.load(tmp_path / "d.sql", read_as="prolog").summary == "1 fact"
     with pytest.raises(mrdm.MrdmError, match="one of prolog"):
         mrdm.load(tmp_path / "d.sql", read_as="sql")
+
+
+@pytest.mark.parametrize("clause", ["rain:0.25.", "h(C):1/2; t(C):1/2 :- c(C).", "h(C):1 :- c(C)."])
+def test_a_probability_is_not_taken_for_a_fact(clause):
+    with pytest.raises(mrdm.MrdmError, match="as in a cplint program"):
+        mrdm.load(text=f"c(a). other:p(1). {clause}")
