@@ -76,7 +76,8 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
         if len(odd := lines.numbers[lines.opens_with("[#%]( .*)?")]):
             program.log.warn_once(f"{path}:{odd[0]}: this is read as a basket, not as a comment")
     fields = lines.fields()
-    _check(lines, fields)
+    _refuse(lines, rf'(?!{_QUOTED}$)".*', "a quote must close at the end of its item")
+    _refuse(lines, "-2", "-2 ends a sequence of itemsets, and mrdm reads only baskets")
     texts = [names.get(one) or unquoted(one) for one in lines.texts]
     sizes = lines.sizes
     if "" in texts:  # a spreadsheet fills each row up with empty cells
@@ -101,7 +102,9 @@ def _spmf_lines(text: str, path: Path, program: Program) -> Lines:
     lines = lines_of(text, str(path), BLANKS)
     if comments := int(lines.opens_with("[#%].*").sum()):
         program.log.note(f"{path}: skipped {counted(comments, 'comment')}, with # or %")
-    return lines.only(~lines.opens_with(_COMMENT))
+    lines = lines.only(~lines.opens_with(_COMMENT))
+    _refuse(lines, ".*[,;:].*", "the file opens as SPMF's, whose items are divided by blanks")
+    return lines
 
 
 def _separator(text: str, path: Path, program: Program) -> str:
@@ -168,11 +171,9 @@ def _below_header(lines: Lines, program: Program) -> Lines:
     return lines._replace(firsts=lines.firsts + others, sizes=lines.sizes - others)
 
 
-def _check(lines: Lines, fields: Table) -> None:
-    def refuse(pattern: str, problem: str) -> None:
-        if any(map(re.compile(pattern).fullmatch, lines.texts)):
-            starts = lines.sizes.cumsum() - lines.sizes
-            lines.refuse(np.logical_or.reduceat(lines.matches(fields, pattern), starts), problem)
-
-    refuse(rf'(?!{_QUOTED}$)".*', "a quote must close at the end of its item")
-    refuse("-2", "-2 ends a sequence of itemsets, and mrdm reads only baskets")
+def _refuse(lines: Lines, pattern: str, problem: str) -> None:
+    """The first line with such a field."""
+    if any(map(re.compile(pattern).fullmatch, lines.texts)) and len(lines.sizes):
+        starts = lines.sizes.cumsum() - lines.sizes
+        is_wrong = lines.matches(lines.fields(), pattern)
+        lines.refuse(np.logical_or.reduceat(is_wrong, starts), problem)

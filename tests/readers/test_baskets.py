@@ -69,6 +69,8 @@ def test_spmf_files(tmp_path):
         ('a,b\nc,"d\n', ":2: a quote"),
         ("1 -1 2 -1 -2\n", ":1: -2 ends"),
         ("\n", "no baskets"),
+        ("@ITEM=1=tea, green\n", "no baskets"),
+        ("@ITEM=1=tea\n1\n1,2\n", ":3: the file opens as SPMF's"),
         ("Order ID,item\n1,tea\n", "with key="),
     ],
 )
