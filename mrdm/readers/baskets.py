@@ -64,7 +64,7 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
     elif '"' in text and _ONE_COLUMN.fullmatch(text) and re.search("[,;\t]", text):
         program.log.note(f"{path}: the quotes are taken to hold whole baskets")
         text = "\n".join(map(unquoted, text.split("\n")))
-    if _SURELY_SPMF.match(text) or (path.suffix.lower() != ".csv" and _SPMF.fullmatch(text)):
+    if _SURELY_SPMF.match(text) or (path.suffix.lower() != ".csv" and _is_spmf(text)):
         names = dict(_SPMF_NAME.findall(text)) if "@ITEM" in text else {}
         lines = _spmf_lines(text, path, program)
     else:
@@ -93,6 +93,11 @@ def _read_file(path: Path, program: Program) -> tuple[Table, Table]:
         )
     constants = lines._replace(texts=texts).constants(fields, program.facts)
     return sizes.astype(np.int32), constants
+
+
+def _is_spmf(text: str) -> bool:
+    has_only_numbers = not text.encode().translate(None, b"0123456789 \t\n")  # the quicker test
+    return has_only_numbers or bool(_SPMF.fullmatch(text))
 
 
 def _spmf_lines(text: str, path: Path, program: Program) -> Lines:
