@@ -22,10 +22,14 @@ _ITEM = re.compile(r"(item|product|article|stock|sku)s?(id|no|name|code|descript
 def take_baskets(program: Program) -> None:
     """If there is one table, and `--key` names not that but its column of transactions."""
     options = program.options
+    is_asked = options.read_as == "baskets"
+    if is_asked and len(program.sheets) > 1:
+        raise MrdmError(
+            "rows of transaction and item are read from one table; join the files, or use --sites"
+        )
     if options.key is None or len(program.sheets) != 1:
         return
     (sheet,) = program.sheets
-    is_asked = options.read_as == "baskets"
     others = [
         sheet.name,
         *(one.name for one in [*program.facts.predicates, *program.rules.clauses]),
