@@ -1,7 +1,7 @@
 """Run a theory on some keys, as any rule is run.
 
-The theory's own predicate is renamed, since the data may state it, as the classes. A copy with one
-more argument, the number of the clause, tells which clause fired.
+The data's facts of the theory's own predicate are left out, since they are the classes. A copy with
+one more argument, the number of the clause, tells which clause fired.
 """
 
 from dataclasses import replace
@@ -19,7 +19,7 @@ from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.program import Program, Rules
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule
-from mrdm.logic.terms import Compound, Term, Variable, arguments, predicate_of
+from mrdm.logic.terms import Compound, Term, Variable, arguments
 from mrdm.logic.theories import NEG, POS, Head
 
 
@@ -35,13 +35,14 @@ def run_theory(
     numbers = np.zeros(len(keys), np.int32)
     if head.mode.predicate not in theory.clauses:
         return labels, numbers
-    own, entry = _with_entry(theory, head)
+    entry, added = _entry(theory.clauses[head.mode.predicate], head)
     rules = replace(
         program.rules,
-        clauses=program.rules.clauses | own.clauses,
-        dynamic=program.rules.dynamic | own.dynamic,
-        tabled=program.rules.tabled | own.tabled,
+        clauses=program.rules.clauses | theory.clauses | added,
+        dynamic=program.rules.dynamic | theory.dynamic,
+        tabled=program.rules.tabled | theory.tabled,
     )
+    program = replace(program, facts=facts.without({head.mode.predicate}), rules=rules)
     bias = replace(
         bias,
         definitions=tuple(
@@ -51,7 +52,7 @@ def run_theory(
         ),
         derivations=tuple(one for one in bias.derivations if one.predicate not in theory.clauses),
     )
-    engine = Definitions(replace(program, rules=rules), bias, seconds, in_prolog=True).engine
+    engine = Definitions(program, bias, seconds, in_prolog=True).engine
     slots = (*key_of(head.mode).slots, *[Slot(Role.OUTPUT)] * 2)
     fired = engine.solve(Mode(entry, slots), range(arity), keys)
     engine.report_failures()
@@ -65,41 +66,24 @@ def run_theory(
     return labels, numbers
 
 
-def _with_entry(theory: Rules, head: Head) -> tuple[Rules, str]:
-    """The entry takes a key, and gives the class and the clause of its first answer."""
-    old = head.mode.predicate
-    names = (f"{to_python(old.name)} {end}" for end in ("itself", "of the theory", "of a key"))
-    itself, numbered, entry = map(atom, names)
-
-    def renamed(term: Term) -> Term:
-        if isinstance(term, str | Variable):
-            return term
-        name = itself if predicate_of(term) == old else term.name
-        return term._replace(name=name, args=tuple(map(renamed, term.args)))
-
-    def moved(predicate: Predicate) -> Predicate:
-        return predicate._replace(name=itself) if predicate == old else predicate
-
-    clauses = {
-        moved(predicate): [
-            rule._replace(head=renamed(rule.head), body=renamed(rule.body)) for rule in own
-        ]
-        for predicate, own in theory.clauses.items()
-    }
-    clauses[Predicate(numbered, old.arity + 1)] = [
+def _entry(own: list[Rule], head: Head) -> tuple[str, dict[Predicate, list[Rule]]]:
+    """It takes a key, and gives the class and the clause of its first answer."""
+    names = (f"{to_python(head.mode.name)} of {end}" for end in ("the theory", "a key"))
+    numbered, entry = map(atom, names)
+    copies = [
         rule._replace(head=Compound(numbered, (*arguments(rule.head), str(number))))
-        for number, rule in enumerate(clauses[moved(old)], 1)
+        for number, rule in enumerate(own, 1)
     ]
     keys = [Variable(variable_name(at)) for at in range(len(key_of(head.mode).slots))]
     label, number = Variable("Class"), Variable("Number")
     terms: dict[object, Term] = {**dict(enumerate(keys)), -1: label, None: Variable("_")}
     args = [arg if isinstance(arg, str) else terms[arg] for arg in head.literal(-1).args]
-    clauses[Predicate(entry, len(keys) + 2)] = [
-        Rule(
-            Compound(entry, (*keys, label if head.has_class else POS, number)),
-            Compound("once", (Compound(numbered, (*args, number)),)),
-            theory.clauses[old][0].place,
-        )
-    ]
-    tabled = {moved(predicate): modes for predicate, modes in theory.tabled.items()}
-    return Rules(clauses, set(map(moved, theory.dynamic)), tabled=tabled), entry
+    first = Rule(
+        Compound(entry, (*keys, label if head.has_class else POS, number)),
+        Compound("once", (Compound(numbered, (*args, number)),)),
+        own[0].place,
+    )
+    return entry, {
+        Predicate(numbered, len(args) + 1): copies,
+        Predicate(entry, len(keys) + 2): [first],
+    }

@@ -1,6 +1,6 @@
 """Ground facts, stored as tables of constant numbers."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -105,6 +105,13 @@ class Facts:
 
     def add_columns(self, name: str, columns: Sequence[Iterable[str]]) -> None:
         self.add_table(name, np.column_stack([self.number(column) for column in columns]))
+
+    def without(self, predicates: Container[Predicate]) -> "Facts":
+        """The other facts. The two share their constants, new ones too."""
+        other = Facts()
+        other._lexicon = self._lexicon
+        other._blocks = {one: [*own] for one, own in self._blocks.items() if one not in predicates}
+        return other
 
     def table(self, predicate: Predicate) -> Table:
         """All the rows of a predicate, in the order added, repeats included."""

@@ -182,6 +182,27 @@ def test_a_theory_cannot_read_the_classes():
     assert mrdm.predict(database, theory).predicted == ["z", "z"]
 
 
+@pytest.mark.parametrize("body", ["wanted(A)", "call(k,A,x)", "G = k(A,x), G"])
+def test_nor_can_it_read_them_through_another_goal(body):
+    data = ":- modeh(1, k(+t,#c)). k(a,x). k(b,y). wanted(A) :- k(A,x)."
+    theory = mrdm.Theory(f"k(A,seen) :- {body}.\nk(_,unseen).")
+    assert mrdm.predict(mrdm.load(text=data), theory).predicted == ["unseen", "unseen"]
+
+
+@pytest.mark.parametrize(
+    "body", ["status(X,ok(_))", "setof(Y,part(X,Y),L), maplist(ok,L)", "all_parts_ok(X)"]
+)
+def test_the_name_of_the_head_means_what_it_does_in_prolog(tmp_path, body):
+    background = """part(car,wheel). part(car,seat). part(bike,wheel). part(bike,chain).
+        sound(wheel). sound(seat). status(car,ok(2024)). status(bike,no).
+        all_parts_ok(X) :- part(X,_), forall(part(X,Y),ok(Y)).\n"""
+    theory = mrdm.Theory(f"ok(X) :- sound(X).\nok(X) :- {body}.\n")
+    (tmp_path / "all.pl").write_text(background + theory.text)
+    assert prolog("include(ok,[car,bike],L), print(L)", tmp_path / "all.pl") == "[car]"
+    database = mrdm.load(text=f":- modeh(1, ok(+t)). ok(car). ok(bike). {background}")
+    assert mrdm.predict(database, theory).predicted == ["pos", "neg"]
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
