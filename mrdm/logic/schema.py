@@ -116,10 +116,11 @@ class Schema:
         key only if both have a date, and the row's is not the later."""
         return self.tables[self.key].dated_by if self.key in self.tables else None
 
-    def dating_links(self, table: str) -> list[Link]:
-        """A row without a date of its own does not exist while one of these names a later row.
+    def dating_chains(self, table: str) -> list[tuple[Link, ...]]:
+        """A row without a date of its own does not exist while one of these leads to a later row.
 
-        Such are the lines of orders, to a key that reaches them from a product.
+        Such are the lines of orders, to a key that reaches them from a product, and the refunds
+        on those lines.
         """
         if self.as_of is None or self.tables[table].dated_by is not None:
             return []
@@ -128,11 +129,24 @@ class Schema:
             nearer = more
         own = [link for link in self.links if link.table == table]
         return [
-            link
+            chain
             for link in own
-            if self.tables[link.target].dated_by is not None
-            and any(other != link and other.target in nearer for other in own)
+            if any(other != link and other.target in nearer for other in own)
+            for chain in self._to_dates((link,))
         ]
+
+    def dating_links(self, table: str) -> list[Link]:
+        """Those with which its dating chains start."""
+        return list(dict.fromkeys(chain[0] for chain in self.dating_chains(table)))
+
+    def _to_dates(self, chain: tuple[Link, ...]) -> Iterator[tuple[Link, ...]]:
+        end = chain[-1].target
+        if self.tables[end].dated_by is not None:
+            yield chain
+        elif all(link.table != end for link in chain):
+            for link in self.links:
+                if link.table == end:
+                    yield from self._to_dates((*chain, link))
 
     def _beside(self, tables: set[str | None]) -> set[str | None]:
         return tables.union(

@@ -9,7 +9,7 @@ import pytest
 import mrdm
 from mrdm.logic.facts import fact_lines
 from mrdm.sklearn import QueryFeatures, examples
-from tests.grounding.derived.shops import load, shop
+from tests.grounding.derived.shops import load, shop, with_claims
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is missing in")
 DATES = {"sale": "day", "payment": "paid", "refund": "sent"}
@@ -89,6 +89,21 @@ def test_a_row_is_hidden_with_the_later_row_that_it_names():
     assert {*database.covered("sale(S), count_of_coupon_at_least(S,1)")} == {
         row[:1] for row in known
     }
+
+
+def test_also_through_other_rows_without_dates():
+    tables, sql = with_claims(shop(0)), sqlite3.connect(":memory:")
+    for name, frame in tables.items():
+        frame.to_sql(name, sql)
+    database = load(tables, as_of="sale.day")
+    known = sql.execute(
+        "SELECT DISTINCT sale_id FROM sale JOIN claim USING (customer_id) "
+        "LEFT JOIN line USING (line_id) LEFT JOIN payment USING (payment_id) "
+        "WHERE paid IS NULL OR paid <= day"
+    ).fetchall()
+    for body in ("sale_customer_id(S,C), claim_customer_id(K,C)", "count_of_claim_at_least(S,1)"):
+        assert sorted(database.covered(f"sale(S), {body}")) == sorted(known)
+        assert len(known) < load(tables).count(f"sale(S), {body}")
 
 
 def test_a_later_date_of_the_key_itself_gets_a_warning():

@@ -44,8 +44,8 @@ def cell_goal(schema: Schema, table: str, title: str, row: str, value: str) -> s
 
 def known_goal(schema: Schema, table: str, row: str, key: str, *, strictly: bool = False) -> str:
     """That a row of a dated table exists for the key."""
-    if links := schema.dating_links(table):
-        return ", ".join(_names_no_later_row(schema, link, row, key) for link in links)
+    if chains := schema.dating_chains(table):
+        return ", ".join(_names_no_later_row(schema, chain, row, key) for chain in chains)
     title, own, limit = schema.tables[table].dated_by or "", f"Date{row}", f"Limit{row}"
     test = "@<" if strictly else "@=<"
     if schema.tables[table].columns[title].role is not ColumnRole.DATE:
@@ -58,11 +58,13 @@ def known_goal(schema: Schema, table: str, row: str, key: str, *, strictly: bool
     return f"{', '.join(goals)}, {own} {test} {limit}"
 
 
-def _names_no_later_row(schema: Schema, link: Link, row: str, key: str) -> str:
-    other, title = f"Of{row}", schema.tables[link.target].dated_by or ""
-    named = f"{atom(schema.links[link])}({row},{other})"
-    dated = cell_goal(schema, link.target, title, other, "_")
-    return f"forall(({named}, {dated}), ({known_goal(schema, link.target, other, key)}))"
+def _names_no_later_row(schema: Schema, chain: tuple[Link, ...], row: str, key: str) -> str:
+    goals, end = [], chain[-1].target
+    for link in chain:
+        goals.append(f"{atom(schema.links[link])}({row},Of{row})")
+        row = f"Of{row}"
+    goals.append(cell_goal(schema, end, schema.tables[end].dated_by or "", row, "_"))
+    return f"forall(({', '.join(goals)}), ({known_goal(schema, end, row, key)}))"
 
 
 def _clause(one: Derivation, schema: Schema) -> str:

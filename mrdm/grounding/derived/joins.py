@@ -64,8 +64,10 @@ class Joins:
         if (title := self.schema.tables[table].dated_by) is not None:
             return self.numbers(table, title)
         dates = np.full(len(self.objects(table)), -np.inf)
-        for link in self.schema.dating_links(table):
-            theirs = np.append(self.dates(link.target), np.nan)[self.targets(Step(link, False))]
+        for chain in self.schema.dating_chains(table):
+            theirs = self.dates(chain[-1].target)
+            for link in reversed(chain):
+                theirs = np.append(theirs, np.nan)[self.targets(Step(link, False))]
             dates = np.fmax(dates, theirs)
         return dates
 

@@ -76,14 +76,16 @@ class Row:
         if as_of is not None and dated_by is not None:
             sign = "<" if strictly else "<="
             yield f"{self.cell(dated_by).ordered()} {sign} {key.cell(as_of).ordered()}"
-        for link in self.schema.dating_links(self.table):
-            other = Row(f"{self.alias}_of", link.target, self.schema, self.dialect)
-            date = other.cell(self.schema.tables[link.target].dated_by or "").ordered()
-            (is_known,) = other.is_known(key)
-            tests = (
-                f"{self.refers(link, other)} AND {date} IS NOT NULL AND ({is_known}) IS NOT TRUE"
-            )
-            yield f"NOT EXISTS (SELECT 1 FROM {other._named} WHERE {tests})"
+        for chain in self.schema.dating_chains(self.table):
+            row, sources, tests = self, [], []
+            for link in chain:
+                last, row = row, Row(f"{row.alias}_of", link.target, self.schema, self.dialect)
+                sources.append(row._named)
+                tests.append(last.refers(link, row))
+            date = row.cell(self.schema.tables[row.table].dated_by or "").ordered()
+            (is_known,) = row.is_known(key)
+            tests += [f"{date} IS NOT NULL", f"({is_known}) IS NOT TRUE"]
+            yield f"NOT EXISTS (SELECT 1 FROM {', '.join(sources)} WHERE {' AND '.join(tests)})"
 
     def derived(self, one: Derivation) -> str:
         """Its value or, for `NONE`, its test. All along one path share one pass over the rows."""

@@ -71,3 +71,19 @@ def shop(seed, sales=60):
 def load(tables, **options):
     with warnings.catch_warnings(action="ignore"):
         return mrdm.load(tables=tables, key="sale", class_column="y", **options)
+
+
+def with_claims(tables, seed=0):
+    """A claim has no date, and nor has the line of a payment that it is about."""
+    rng, count = random.Random(seed), len(tables["sale"])
+    lines = [f"li{at}" for at in range(count)]
+
+    def drawn(ids):
+        return rng.choices([*ids, None], k=count)
+
+    line = {"line_id": lines, "payment_id": drawn(tables["payment"].payment_id)}
+    claim = {"line_id": drawn(lines), "customer_id": drawn(tables["customer"].customer_id)}
+    return tables | {
+        "line": pd.DataFrame(line, dtype=object),
+        "claim": pd.DataFrame(claim, dtype=object),
+    }
