@@ -21,8 +21,10 @@ from numpy.typing import NDArray
 from mrdm.errors import LimitError, MrdmError
 from mrdm.grounding.derived.joins import Joins, Numbers
 from mrdm.grounding.reach import MAX_ROWS, join
+from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.constants import atom
 from mrdm.logic.language import Bias
+from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import VARIABLE, Mode, Role
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Relations, Table
@@ -48,6 +50,17 @@ def dated_types(bias: Bias, schema: Schema) -> dict[str, str]:
                         f"both {tables[slot.name]} and {end}"
                     )
     return {kind: name for kind, name in tables.items() if schema.is_dated(name)}
+
+
+def on_other_dates(bias: Bias) -> set[Predicate]:
+    """The predicates that read `Schema.other_dates`, and so hold of no row but the key."""
+    schema = bias.schema or Schema()
+    if not (cells := {(schema.key, title) for title in schema.other_dates()}):
+        return set()
+    found = {one for one, origin in schema.origins().items() if origin[:2] in cells}
+    found |= {one.predicate for one in bias.derivations if (one.end, one.column) in cells}
+    rules = (read_definition(text)[0] for text in bias.definitions)
+    return found | {rule.predicate for rule in rules if rule.source in found}
 
 
 def hide_later_rows(relations: Relations, program: Program, steps: int) -> tuple[Relations, bool]:
@@ -85,6 +98,11 @@ class _Hider:
         self._times, firsts, times = np.unique(dates, return_index=True, return_inverse=True)
         rows = self._joins.places(schema.key or "", keys[firsts])
         self._spelt = self._joins.cells(schema.key or "", schema.as_of or "")[rows]
+        self._private = on_other_dates(replace(relations.bias, schema=schema))
+        if any(mode.predicate in self._private for mode in self._tables) and any(
+            self._kinds[mode][end] == self._key for mode, _, end in self._ways
+        ):  # keys of one date see different cells of each other, so each has a time of its own
+            self._times, self._spelt, times = dates, keys, np.arange(len(keys))
         self._own = times << 32 | keys
         self._pairs: dict[str, _Pairs] = defaultdict(lambda: np.empty(0, np.int64))
         self._pairs[self._key] = np.sort(self._own)
@@ -115,7 +133,7 @@ class _Hider:
         is_on_keys = len(self._pairs[self._key]) == len(self._own) and (
             [*self._kinds[mode].values()] == [self._key]
         )
-        if not columns or is_on_keys:
+        if not columns or is_on_keys or mode.predicate in self._private:
             return self._tables[mode]
         times, table = self._known(mode, columns[0])
         for at in columns:

@@ -158,6 +158,12 @@ class Schema:
         is_own = self.as_of is not None and self.tables[table].dated_by is not None
         return is_own or bool(self.dating_links(table))
 
+    def other_dates(self) -> list[str]:
+        """The key's dates but `as_of`. They may lie ahead, so a key sees only its own."""
+        columns = self.tables[self.key or ""].columns if self.as_of is not None else {}
+        dates = (title for title, one in columns.items() if one.role is ColumnRole.DATE)
+        return [title for title in dates if title != self.as_of]
+
     def columns(self) -> Iterator[tuple[str, str, ColumnSchema]]:
         for name, table in self.tables.items():
             yield from ((name, title, column) for title, column in table.columns.items())

@@ -11,7 +11,7 @@ def with_dates(schema: Schema, stated: Iterable[tuple[str, str]]) -> Schema:
     """A table for which no column is stated is dated by its first column of dates.
 
     A row's other dates may be later than the key, and so they are ignored, unless the schema
-    dates that table itself. The key's own are kept.
+    dates that table itself. The key's own are kept, for that key alone.
     """
     chosen = {name: one.dated_by for name, one in schema.tables.items() if one.dated_by is not None}
     given: dict[str, str] = {}

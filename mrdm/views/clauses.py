@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from mrdm.grounding.derived.asked import with_only
 from mrdm.grounding.derived.clauses import clauses_of, known_goal
-from mrdm.grounding.hiding import dated_types
+from mrdm.grounding.hiding import dated_types, on_other_dates
 from mrdm.logic.constants import COMPARISONS
 from mrdm.logic.labels import input_masks, labels_of, mode_numbers
 from mrdm.logic.language import Bias
@@ -96,6 +96,7 @@ def clause_text(head: Literal, goals: Sequence[Literal], bias: Bias) -> str:
     """A clause that calls each rule as it was called for mining. `goals` are in a linked order."""
     uses = Counter(arg for goal in (head, *goals) for arg in goal.args if isinstance(arg, int))
     dated = _dated_rows(goals, bias)
+    private = on_other_dates(bias) if dated else set()
     uses.update([*dated, *[0] * len(dated)])
     names = {variable: variable_name(variable) if n > 1 else "_" for variable, n in uses.items()}
     spare = map(variable_name, count(max(uses, default=0) + 1))
@@ -112,6 +113,8 @@ def clause_text(head: Literal, goals: Sequence[Literal], bias: Bias) -> str:
         texts.append(calls[0] if len(calls) == 1 else f"( {' ; '.join(calls)} )")
         for row in sorted(dated.keys() & {*goal.variables} - bound):
             texts.append(known_goal(bias.schema or Schema(), dated[row], names[row], names[0]))
+        if goal.predicate in private:
+            texts += (f"{names[row]} == {names[0]}" for row in goal.variables[:1] if row)
         bound.update(goal.variables)
     shown = Literal(head.name, tuple(names[a] if isinstance(a, int) else a for a in head.args))
     return f"{shown}{' :-' + _INDENT if goals else ''}{', '.join(texts)}.\n"

@@ -7,9 +7,10 @@ import pandas as pd
 import pytest
 
 import mrdm
+from mrdm.grounding.derived.proposals import proposals
 from mrdm.logic.facts import fact_lines
 from mrdm.sklearn import QueryFeatures, examples
-from tests.grounding.derived.shops import load, shop, with_claims
+from tests.grounding.derived.shops import FOLLOWS, load, shop, with_claims, with_returns
 
 pytestmark = pytest.mark.filterwarnings("ignore:.*is missing in")
 DATES = {"sale": "day", "payment": "paid", "refund": "sent"}
@@ -115,6 +116,19 @@ def test_a_later_date_of_the_key_itself_gets_a_warning():
         mrdm.discover(load({"sale": sales}, as_of="sale.day"), top=1, max_literals=1)
 
 
+@pytest.mark.parametrize(
+    "test", ["sale_returned_since({},'2025-01-01')", "month_of_sale_returned_at_least({},1)"]
+)
+def test_a_key_sees_the_later_dates_of_no_other_key(test):
+    tables = with_returns()
+    database, returned = load(tables, **FOLLOWS), tables["sale"].dropna(subset="returned")
+    assert database.count(f"sale(A), {test.format('A')}") == len(returned)
+    found = database.covered(f"sale(A), sale_follows(A,B), {test.format('B')}")
+    assert {key for (key,) in found} == {*returned.query("follows == sale_id").sale_id}
+    earlier = {one.column for one in proposals(database.schema, set()) if one.path}
+    assert earlier & {"day", "returned"} == {"day"}
+
+
 def test_a_result_keeps_its_date(tmp_path):
     tables, file = shop(0), tmp_path / "result.jsonl"
     database = load(tables, as_of="sale.day")
@@ -130,8 +144,13 @@ def test_a_result_keeps_its_date(tmp_path):
     )
 
 
-def test_exported_clauses_hide_the_same_rows(cli, tmp_path):
-    database = load(shop(1), as_of="sale.day")
+@pytest.mark.filterwarnings("ignore:.*rest on sale.returned")
+@pytest.mark.parametrize(
+    ("tables", "options"),
+    [(with_claims(shop(1)), {"as_of": "sale.day"}), (with_returns(), FOLLOWS)],
+)
+def test_exported_clauses_hide_the_same_rows(cli, tmp_path, tables, options):
+    database = load(tables, **options)
     result = mrdm.discover(database, top=40, plain=True, max_literals=3, time_limit=np.inf)
     mined = mrdm.mine(database, min_count=8, max_vars=3, connected=True)
     facts = database.program.facts
@@ -140,7 +159,7 @@ def test_exported_clauses_hide_the_same_rows(cli, tmp_path):
     )
     for queries in (result, mined):
         queries.save(tmp_path / "result.jsonl")
-        shown = cli("show", tmp_path / "result.jsonl", "--format", "prolog", "--top", 10_000)
+        shown = cli("show", tmp_path / "result.jsonl", "--format", "prolog", "--keep", "all")
         (tmp_path / "queries.pl").write_text(shown.stdout)
         goal = (
             f"forall(between(1,{len(queries)},N), (I is N-1, "

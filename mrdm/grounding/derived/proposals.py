@@ -79,6 +79,8 @@ def proposals(schema: Schema, taken: set[str]) -> Iterator[Derivation]:
 def _along(schema: Schema, bare: Derivation) -> Iterator[Derivation]:
     numbers = titles_of(schema, bare.end, ColumnRole.NUMBER)
     dates, start = titles_of(schema, bare.end, ColumnRole.DATE), date_of(schema, bare.table)
+    if bare.path and bare.end == bare.table:
+        dates = [title for title in dates if title not in schema.other_dates()]
     is_dated = start in titles_of(schema, bare.table, ColumnRole.DATE)
     spans = [
         bare._replace(column=title, part=part, key_date=start)

@@ -9,6 +9,7 @@ from itertools import combinations, count
 from typing import NamedTuple, NoReturn
 
 from mrdm.errors import MrdmError
+from mrdm.grounding.hiding import on_other_dates
 from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.constants import numeric_value
 from mrdm.logic.derivations import Derivation, Function
@@ -36,6 +37,7 @@ class Vocabulary:
         bias = language.bias
         self.language, self.schema, self.dialect = language, schema, dialect
         self.origins = schema.origins()
+        self.private = on_other_dates(bias)
         self.derivations = {(one.predicate, one.constants): one for one in bias.derivations}
         rules = (read_definition(text)[0] for text in bias.definitions)
         self.thresholds = {rule.predicate: rule for rule in rules}
@@ -112,6 +114,8 @@ class Conditions:
                 raise Unwritable("it compares what is no column with a cut point")
         meaning = self._words.meaning(predicate, args)
         row = self._row(args[0], meaning.table)
+        if literal.predicate in self._words.private and row is not self._key:
+            self._test(f"NOT {row.differs(self._key)}", row)
         if isinstance(meaning, Derivation):
             self._test(self._derived(row, meaning, args[-1], test), row)
         elif meaning.link and not test:

@@ -87,3 +87,24 @@ def with_claims(tables, seed=0):
         "line": pd.DataFrame(line, dtype=object),
         "claim": pd.DataFrame(claim, dtype=object),
     }
+
+
+def with_returns(seed=0, count=80):
+    """Sales that may follow another, often on one day, and may have been returned since."""
+    rng = random.Random(seed)
+    sales = pd.DataFrame(
+        {
+            "sale_id": [f"sa{at}" for at in range(count)],
+            "customer_id": [f"cu{rng.randrange(20)}" for _ in range(count)],
+            "follows": [f"sa{rng.randrange(at + 1) if at % 3 else at}" for at in range(count)],
+            "day": [f"2024-01-{10 + at // 20}" for at in range(count)],
+            "returned": [rng.choice([None, f"2025-03-{10 + at % 9}"]) for at in range(count)],
+            "y": rng.choices(["yes", "no"], k=count),
+        },
+        dtype=object,
+    )
+    customers = {"customer_id": [f"cu{at}" for at in range(20)], "region": ["north", "south"] * 10}
+    return {"sale": sales, "customer": pd.DataFrame(customers, dtype=object)}
+
+
+FOLLOWS = {"as_of": "sale.day", "links": "sale.follows=sale.sale_id"}
