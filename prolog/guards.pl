@@ -2,7 +2,7 @@
 :- module(mrdm_guards, [guarded_catch/3, guarded_assertion/1, guarded_format/3, guarded_capture/2,
                         guarded_output/1, guarded_term_to_atom/2, guarded_term_string/2,
                         guarded_atom_to_term/3, guarded_flag/2, has_library/1, constrain/1,
-                        apart/2]).
+                        apart/2, enter_key/2, key_sees/2]).
 :- meta_predicate guarded_catch(0, ?, 0), guarded_assertion(0), guarded_capture(?, 0), apart(?, 0).
 
 %!  guarded_catch(:Goal, ?Catcher, :Recovery)
@@ -138,3 +138,11 @@ known(Value) :-
 apart(Shared, Goal) :-
     copy_term_nat(Shared-Goal, Shared-Copy),
     call(Copy).
+
+%!  enter_key(+Key, +Time) is det.
+%   Under --as-of each key sees other facts, so what was tabled for the last one is dropped.
+enter_key(Key, Time) :- abolish_private_tables, b_setval(mrdm_key, Key-Time).
+
+%!  key_sees(+Time, ?Row) is semidet.
+%   Whether what exists from Time on exists for the key. Its own row always does.
+key_sees(Time, Row) :- b_getval(mrdm_key, Key-Now), ( Time =< Now -> true ; Row == Key ).

@@ -122,5 +122,8 @@ MAKE_NAMES = _listed(
 )
 """With these a rule can call a predicate whose name it does not hold."""
 
+ENTER_KEY, KEY_SEES = Predicate(atom("enter the key"), 2), Predicate(atom("the key sees"), 2)
+"""By these `--as-of` hides later rows from a theory."""
+
 BUILTINS = frozenset(META) | _listed(_PLAIN) | {one for one in CLPFD if "#" in one.name}
 """Those that a mode may name too."""

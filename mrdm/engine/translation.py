@@ -15,7 +15,16 @@ from collections.abc import Container, Sequence
 from itertools import count
 from typing import NamedTuple
 
-from mrdm.engine.builtins import BUILTINS, CLPFD, DCG_BASICS, GROUPING, META, OUTPUT
+from mrdm.engine.builtins import (
+    BUILTINS,
+    CLPFD,
+    DCG_BASICS,
+    ENTER_KEY,
+    GROUPING,
+    KEY_SEES,
+    META,
+    OUTPUT,
+)
 from mrdm.engine.dispatch import DISPATCHER
 from mrdm.logic.constants import NIL, atom, to_python
 from mrdm.logic.literals import Predicate
@@ -52,6 +61,8 @@ GUARDED = {
     Predicate("term_string", 2): "guarded_term_string",
     Predicate("atom_to_term", 3): "guarded_atom_to_term",
     Predicate("current_prolog_flag", 2): "guarded_flag",
+    ENTER_KEY: "enter_key",
+    KEY_SEES: "key_sees",
 }
 _TAKE_ALL = ("findall", "bagof", "aggregate_all", "aggregate")
 _NEEDS_ORDER = Compound("throw", ("needs_order",))
@@ -149,7 +160,7 @@ class Translator:
         self.calls.append(Call(called, args, is_own=False))
         if is_meta:
             return self._meta_call(called, args, as_set)
-        if called in BUILTINS and called not in CLPFD:
+        if called in GUARDED or (called in BUILTINS and called not in CLPFD):
             return applied(GUARDED.get(called, called.name), args)
         added = [next(self._fresh) for _ in range(extra)]
         return _closure(args, added, self._stand_in(called, applied(called.name, [*args, *added])))

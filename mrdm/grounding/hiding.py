@@ -172,8 +172,7 @@ class _Hider:
         return times[is_known], table[right[is_known]]
 
     def _dates(self, kind: str, rows: Cells) -> Numbers:
-        table = self._dated[kind]
-        return np.append(self._joins.dates(table), np.nan)[self._joins.places(table, rows)]
+        return self._joins.dates_of(self._dated[kind], rows)
 
     def _copies_of(self, kind: str) -> Cells:
         """At its own date, a key is itself."""

@@ -10,8 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.grounding.definitions import Definitions
+from mrdm.grounding.derived.joins import Joins
 from mrdm.grounding.keys import key_of
 from mrdm.grounding.thresholds import read_definition
+from mrdm.grounding.timing import as_of_each_key
 from mrdm.logic.constants import atom, to_python
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate, variable_name
@@ -42,7 +44,10 @@ def run_theory(
         dynamic=program.rules.dynamic | theory.dynamic,
         tabled=program.rules.tabled | theory.tabled,
     )
+    joins = Joins(program)
     program = replace(program, facts=facts.without({head.mode.predicate}), rules=rules)
+    if program.sheets and joins.schema.as_of is not None:
+        program = as_of_each_key(program, Predicate(entry, arity + 2), keys, joins)
     bias = replace(
         bias,
         definitions=tuple(

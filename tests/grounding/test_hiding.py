@@ -129,6 +129,48 @@ def test_a_key_sees_the_later_dates_of_no_other_key(test):
     assert earlier & {"day", "returned"} == {"day"}
 
 
+def fired(database, body, helpers=""):
+    found = mrdm.predict(database, mrdm.Theory(f"sale_y(S,yes) :- {body}.\n{helpers}"))
+    return {key for (key,), label in zip(found.keys, found.predicted, strict=True) if label}
+
+
+@pytest.mark.parametrize(
+    ("body", "helpers"),
+    [
+        ("sale_customer_id(S,C), payment_customer_id(P,C), payment_kind(P,cash)", ""),
+        ("sale_customer_id(S,C), aggregate_all(count, call(pays,C), N), N > 0", "{pays}"),
+        ("sale_customer_id(S,C), pays(C)", ":- table pays/1. {pays}"),
+        ("sale_customer_id(S,C), pays(C)", "pays(C) :- pays(C). {pays}"),
+        ("count_of_payment_with_kind_at_least(S,cash,1)", ""),
+    ],
+)
+def test_a_theory_by_hand_sees_no_later_row(body, helpers):
+    tables = shop(0)
+    cash = tables["payment"].query("kind == 'cash'").dropna(subset=["customer_id", "paid"])
+    both = tables["sale"].dropna(subset="day").merge(cash, on="customer_id")
+    helpers = helpers.format(pays="pays(C) :- payment_customer_id(P,C), payment_kind(P,cash).")
+    known = {*both.query("paid <= day").sale_id}
+    assert fired(load(tables, as_of="sale.day"), body, helpers) == known < {*both.sale_id}
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "sale_customer_id(S,C), claim_customer_id(_,C)",
+        "sale_customer_id(S,C), customer_region(C,north)",
+        "sale_follows(_,S)",
+        "sale_follows(S,B), sale_returned_since(B,'2025-01-01')",
+    ],
+)
+def test_a_theory_sees_what_a_query_does(body):
+    database = (
+        load(with_returns(), **FOLLOWS)
+        if "follows" in body
+        else load(with_claims(shop(0)), as_of="sale.day")
+    )
+    assert fired(database, body) == {key for (key,) in database.covered(f"sale(S), {body}")}
+
+
 def test_a_result_keeps_its_date(tmp_path):
     tables, file = shop(0), tmp_path / "result.jsonl"
     database = load(tables, as_of="sale.day")

@@ -71,6 +71,9 @@ class Joins:
             dates = np.fmax(dates, theirs)
         return dates
 
+    def dates_of(self, table: str, objects: Cells) -> Numbers:
+        return np.append(self.dates(table), np.nan)[self.places(table, objects)]
+
     def is_date(self, table: str, title: str) -> bool:
         return self.schema.tables[table].columns[title].role is ColumnRole.DATE
 
