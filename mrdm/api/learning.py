@@ -191,7 +191,8 @@ class Lesson:
                 body.types_of(0),
                 {names[own]: covered[own] for own in order if covered[own] or len(order) == 2},
             )
-            for label, body, covered in found.steps
+            for label, body, whole, fired in found.steps
+            for covered in [fired if outcome.head.has_class else whole]
         )
         biases = [outcome.largest.bias, *(step.body.header.language.bias for step in found.steps)]
         bias = _needed(biases, clauses)

@@ -13,7 +13,7 @@ class Clause(NamedTuple):
     """A key for which `body` has an answer gets the class `label`, unless an earlier clause fires.
 
     The key's variables are 0, 1 and so on. `types` has an entry for each variable. `covered` has,
-    for each class, the training keys that the body covers and that no earlier label has taken.
+    for each class, the training keys that the body covers and that no earlier cut has taken.
     """
 
     label: str

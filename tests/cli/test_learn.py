@@ -165,6 +165,16 @@ def test_either_of_two_classes_may_get_the_clauses():
     assert mrdm.learn(database, "no").cost == 5
 
 
+def test_a_clause_of_a_list_counts_the_keys_that_it_fires_on():
+    facts = {"k": [(n, "pos" if n < 15 else "neg") for n in range(40)]}
+    facts |= {"p": list(range(10)), "q": list(range(7, 15))}
+    modes = ":- modeh(1, k(+t,#c)). :- modeb(1, p(+t)). :- modeb(1, q(+t))."
+    database = mrdm.load(text=modes, facts=facts)
+    theory = mrdm.learn(database)
+    assert "Clause 2 covers pos: 5, neg: 0." in theory.text
+    assert mrdm.predict(database, theory).clauses.count(2) == 5
+
+
 def test_a_theory_by_hand(cli, tmp_path):
     task, theory = write_task(tmp_path / "task", 1), tmp_path / "mine.pl"
     theory.write_text(

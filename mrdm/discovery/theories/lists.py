@@ -19,11 +19,12 @@ from mrdm.storage.queries import QuerySet
 
 
 class Step(NamedTuple):
-    """A clause, and how many keys of each class it covers, of those that reach its class's turn."""
+    """A clause, and how many keys of each class it covers, and is the first to cover."""
 
     label: int
     body: QuerySet
     covered: list[int]
+    fired: list[int]
 
 
 class OrderedList(NamedTuple):
@@ -96,7 +97,10 @@ def _in_order(
             stop, reached = learned.stop, learned.reached
         covers = [cover & is_open for cover in learned.covers]
         for at in np.argsort([-(cover & task.positives).sum() for cover in covers], kind="stable"):
-            covered = np.bincount(labels[covers[at]], minlength=max(*order, labels.max()) + 1)
-            steps.append(Step(label, learned.bodies[at], covered.tolist()))
+            covered, fired = (
+                np.bincount(labels[keys], minlength=max(*order, labels.max()) + 1).tolist()
+                for keys in (covers[at], covers[at] & is_open)
+            )
+            steps.append(Step(label, learned.bodies[at], covered, fired))
             predicted[covers[at]], is_open[covers[at]] = label, False
     return OrderedList(order, steps, predicted, stop, reached)

@@ -28,7 +28,7 @@ class _Clause(NamedTuple):
 def theory_statements(
     rules: Rules, head: Head, language: Language, dialect: str | None
 ) -> list[str]:
-    """Each gives the keys of its clause that no earlier clause for another class has taken."""
+    """Each gives the keys of its clause that, in an ordered list, no earlier one has taken."""
     words = vocabulary(_as_edited(language, rules), dialect)
     clauses = [_read(rule, head) for rule in rules.clauses.get(head.mode.predicate, [])]
     statements = []
@@ -36,7 +36,7 @@ def theory_statements(
         key = words.key_row()
         tests = holds(body, key, words)
         for earlier in clauses[:at]:
-            if earlier.label != label:
+            if head.has_class:
                 taken = "\n  AND ".join(holds(earlier.body, key, words)) or "1 = 1"
                 tests.append(f"CASE WHEN {taken} THEN 1 ELSE 0 END = 0")
         text = ", ".join(map(str, body)) or "all other keys"

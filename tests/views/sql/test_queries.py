@@ -5,6 +5,7 @@ import sqlite3
 from contextlib import closing
 from datetime import datetime, timedelta
 from decimal import Decimal
+from itertools import chain
 from math import inf
 
 import numpy as np
@@ -140,7 +141,7 @@ def test_a_theory_selects_the_keys_that_it_predicts(engine, options, cli, exampl
         assert len(rows) == sum(clause.covered.values())
         assert {*predictions.loc[[key for (key,) in rows], "predicted"]} == {clause.label}
     if theory.head.has_class:
-        assert len({row for rows in selected for row in rows}) == db.count("loan(A)")
+        assert len({*chain(*selected)}) == sum(map(len, selected)) == db.count("loan(A)")
 
 
 def test_the_columns_of_the_transformer(engine):
