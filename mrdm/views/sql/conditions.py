@@ -105,6 +105,9 @@ class Conditions:
         if literal.name == "\\==" and len(literal.variables) == len(args) == 2:
             self._set_apart(*literal.variables)
             return
+        if literal.name == "==" and args[1:] == [0] and (own := args[0]) in self._rows:
+            self._test_is_key(self._row(own, self._key.table))
+            return
         if rule := self._words.thresholds.get(predicate):
             *kept, point = args
             predicate, test = rule.source, rule.test
@@ -114,8 +117,8 @@ class Conditions:
                 raise Unwritable("it compares what is no column with a cut point")
         meaning = self._words.meaning(predicate, args)
         row = self._row(args[0], meaning.table)
-        if literal.predicate in self._words.private and row is not self._key:
-            self._test(f"NOT {row.differs(self._key)}", row)
+        if literal.predicate in self._words.private:
+            self._test_is_key(row)
         if isinstance(meaning, Derivation):
             self._test(self._derived(row, meaning, args[-1], test), row)
         elif meaning.link and not test:
@@ -172,6 +175,10 @@ class Conditions:
         if not (first and last and first.table == last.table):
             _refuse_mixing()
         self._test(first.differs(last), first, last)
+
+    def _test_is_key(self, row: Row) -> None:
+        if row is not self._key:
+            self._test(f"NOT {row.differs(self._key)}", row)
 
     def _test(self, test: str, *rows: Row) -> None:
         self._tests.append(({row.alias for row in rows} - {KEY}, test))

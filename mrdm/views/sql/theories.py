@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import count
+from itertools import count, product
 from typing import NamedTuple
 
 from mrdm.errors import MrdmError
-from mrdm.grounding.derived.clauses import clauses_of
+from mrdm.grounding.derived.clauses import clauses_of, known_goal
 from mrdm.grounding.thresholds import as_threshold, read_definition
 from mrdm.logic.constants import atom
 from mrdm.logic.language import Language
@@ -14,9 +14,11 @@ from mrdm.logic.literals import Argument, Literal, Predicate
 from mrdm.logic.modes import Role
 from mrdm.logic.program import Rules
 from mrdm.logic.rules import Rule
-from mrdm.logic.terms import Compound, Term, Variable, arguments, members
+from mrdm.logic.schema import Schema
+from mrdm.logic.terms import Compound, Term, Variable, arguments, members, variables
 from mrdm.logic.theories import POS, Head
 from mrdm.readers.theories import read_rules
+from mrdm.syntax.parser import parse_term
 from mrdm.views.sql.statements import comment, holds, select_keys, vocabulary
 
 
@@ -30,7 +32,9 @@ def theory_statements(
 ) -> list[str]:
     """Each gives the keys of its clause that, in an ordered list, no earlier one has taken."""
     words = vocabulary(_as_edited(language, rules), dialect)
-    clauses = [_read(rule, head) for rule in rules.clauses.get(head.mode.predicate, [])]
+    clauses = [
+        _read(rule, head, words.schema) for rule in rules.clauses.get(head.mode.predicate, [])
+    ]
     statements = []
     for at, (label, body) in enumerate(clauses):
         key = words.key_row()
@@ -68,7 +72,7 @@ def _is_kept(definition: str, ruled: list[Predicate]) -> bool:
     return read_definition(definition)[0].predicate not in ruled
 
 
-def _read(rule: Rule, head: Head) -> _Clause:
+def _read(rule: Rule, head: Head, schema: Schema) -> _Clause:
     args, goals = arguments(rule.head), [goal for goal in members(rule.body) if goal != "true"]
     (key,) = (args[at] for at in head.mode.positions(Role.INPUT, Role.OUTPUT))
     label: Term = next((args[at] for at in head.mode.positions(Role.CONSTANT)), POS)
@@ -79,7 +83,18 @@ def _read(rule: Rule, head: Head) -> _Clause:
         goals.pop()
     if not (isinstance(key, Variable) and isinstance(label, str)):
         raise MrdmError(f"{rule.place}: for SQL, a clause has a variable as its key, and one class")
-    return _Clause(label, list(_literals(goals, key, rule)))
+    return _Clause(label, list(_literals(_without_date_tests(goals, key, schema), key, rule)))
+
+
+def _without_date_tests(goals: list[Term], key: Variable, schema: Schema) -> list[Term]:
+    """Those that `learn` writes for `--as-of`. In SQL every dated row gets its own."""
+    names = {name for goal in goals for name in variables(goal)}
+    for table, row in product(filter(schema.is_dated, schema.tables), sorted(names)):
+        tests = members(parse_term(known_goal(schema, table, row, key.name), "<definitions>"))
+        for at in reversed(range(len(goals))):
+            if goals[at : at + len(tests)] == tests:
+                goals = goals[:at] + goals[at + len(tests) :]
+    return goals
 
 
 def _literals(goals: list[Term], key: Variable, rule: Rule) -> Iterator[Literal]:
