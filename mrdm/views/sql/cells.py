@@ -1,5 +1,6 @@
 """A column of a row in SQL, read as `mrdm.tables.cells` reads it, and only as warily as needed."""
 
+import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from mrdm.logic.schema import ColumnSchema
 from mrdm.logic.traits import Trait
 from mrdm.tables.cells import GAPS, TRUTHS
 from mrdm.views.sql import dates
-from mrdm.views.sql.dialects import SQLITE, Dialect, Unwritable
+from mrdm.views.sql.dialects import DUCKDB, SQLITE, Dialect, Unwritable
 
 _TYPES = {
     Trait.NUMBERS,
@@ -23,6 +24,12 @@ _UNTIDY = {Trait.PADDED, Trait.SPACED, Trait.MIDNIGHT, Trait.UNUSUAL, Trait.POIN
 _BLANKS = ("", "NULL", "\\N")
 _NUMBER = "^[-+]?((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][-+]?[0-9]+)?$"
 _EXACT = 2**53
+_GUESSED = {
+    "BOOLEAN": r"(?i)[tfyn]|true|false|yes|no",
+    "TIME": r"\d+:\d.*",
+    "BIGINT": r"0[xXbB]\w+",
+}
+"""Labels that DuckDB, when it reads a file, may take for these types and then spell otherwise."""
 
 
 @dataclass(frozen=True)
@@ -127,7 +134,12 @@ class Cell:
             return f"{self.raw} = {name.upper()}"
         elif name in TRUTHS.values() and not spelling.decimal:
             return f"{self.text} IN {self.dialect.texts([name, name.title(), name.upper()])}"
-        return f"{self.label} = {self.dialect.text(name)}"
+        text = self.dialect.text(name)
+        for kind, form in _GUESSED.items():
+            if self.dialect.base == DUCKDB and re.fullmatch(form, name):
+                loaded = f"CAST(TRY_CAST({text} AS {kind}) AS TEXT)"
+                text = f"CASE TYPEOF({self.raw}) WHEN '{kind}' THEN {loaded} ELSE {text} END"
+        return f"{self.label} = {text}"
 
     def joins(self, target: "Cell", *, natively: bool = False) -> str:
         """As `mrdm.tables.joins` does. Where it can, it leaves the columns bare, for indexes."""

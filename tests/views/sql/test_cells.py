@@ -92,6 +92,21 @@ def test_a_file_that_duckdb_gave_types(request, tmp_path):
         engine.check(db, found, counts=False)
 
 
+@pytest.mark.parametrize("options", ["", ", all_varchar = true"])
+@pytest.mark.parametrize(
+    "labels",
+    ["yes no", "Yes No", "T F", "t f", "tRue fAlse", "09:00 10:30", "9:05:30 1:00", "0x1F 0x20"],
+)
+def test_labels_that_duckdb_gave_a_type(request, tmp_path, labels, options):
+    engine, cells = Engine("duckdb", request), [*labels.split(), ""]
+    rows = "".join(f"{at},{cells[at % 7 % 3]}\n" for at in range(20))
+    (tmp_path / "t.csv").write_text(f"id,v\n{rows}")
+    with engine.connected() as connection:
+        connection.execute(f"CREATE TABLE t AS FROM read_csv('{tmp_path}/t.csv'{options})")
+    db = mrdm.load(tmp_path / "t.csv", key="t")
+    engine.check(db, mrdm.mine(db, min_count=1, max_vars=1), lambda row: (int(row[0]),))
+
+
 def test_zones_and_compact_dates(engine, tmp_path):
     rows = [
         (at, f"2024-03-{at:02} 23:30:00-02:00", 991200 + at, "ab"[at % 3 % 2])
