@@ -139,13 +139,14 @@ class QueryFeatures(TransformerMixin, _OnDatabase):  # type: ignore[misc]
     def transform(self, X: Any) -> Any:
         check_is_fitted(self)
         queries = self.result_.queries
-        relations, language = Shape(language=needed_language(queries)).prepare(self.database)
+        language = needed_language(queries)
+        data = self.database.read_for(language.bias).with_all_keys()
+        relations, _ = Shape(language=language).prepare(data)
         relations = relations.only(_rows(relations, X))
         table = Features.of(queries, self.indexes_, relations, self.counts, self.jobs).to_sparse()
         if not self.numbers_:
             return table
-        program = self.database.read_for(language.bias).program
-        return hstack([table, number_table(self.numbers_, program, relations.keys)], "csr")
+        return hstack([table, number_table(self.numbers_, data.program, relations.keys)], "csr")
 
     def to_sql(self, dialect: str | None = None) -> str:
         """One SELECT of each key and its columns, on the tables of `database`."""
@@ -210,10 +211,11 @@ class TheoryClassifier(ClassifierMixin, _OnDatabase):  # type: ignore[misc]
     def predict(self, X: Any) -> NDArray[Any]:
         check_is_fitted(self)
         language = self.theory_.language
-        keys = self.database.keys(language.bias if language else None)
-        rows, places = np.unique(_rows(keys, X), return_inverse=True)
+        bias = language.bias if language else self.database.bias
+        data = self.database.read_for(bias).with_all_keys()
+        rows, places = np.unique(_rows(data.keys(bias), X), return_inverse=True)
         numbers = {name: number for number, name in enumerate(self._names())}
-        found = predict_rows(self.database, self.theory_, rows).predicted
+        found = predict_rows(data, self.theory_, rows).predicted
         labels = np.array([numbers[name or self.theory_.default] for name in found], np.intp)
         return np.asarray(self.classes_[labels[places]])
 

@@ -63,6 +63,7 @@ class Database:
         self._evaluated: list[tuple[Bias, int | None, Relations]] = []
         self._engine: tuple[Relations, QueryEngine] | None = None
         self._reread: Database | None = None
+        self._whole: Database | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_lock": None, "_engine": None}
@@ -128,6 +129,17 @@ class Database:
                 program = read_again(self.program, stored, self.rule_seconds)
                 self._reread = Database(program, rule_seconds=self.rule_seconds)
             return self._reread
+
+    def with_all_keys(self) -> "Database":
+        """Also those without a class, which a model is to predict. Then none has a class."""
+        if not self.program.key.has_unclassed:
+            return self
+        with self._lock:
+            if self._whole is None:
+                key = replace(self.program.key, sources=[], has_unclassed=False)
+                program = replace(self.program, key=key)
+                self._whole = Database(program, rule_seconds=self.rule_seconds)
+            return self._whole
 
     def mode_file(self) -> str:
         """The modes and the cut points as Prolog text, to edit and to load beside the data."""

@@ -46,9 +46,7 @@ def features(
 
 def _with_unclassed_keys(data: Database, language: Language, classed: Relations) -> Relations:
     """Those are the keys that a model is to predict. Their class is -1."""
-    program = replace(data.program, key=replace(data.program.key, sources=[]))
-    whole = Database(program, rule_seconds=data.rule_seconds)
-    relations, _ = Shape(language=language).prepare(whole)
+    relations, _ = Shape(language=language).prepare(data.with_all_keys())
     known = dict(zip(map(tuple, classed.keys.tolist()), classed.key_classes.tolist(), strict=True))
     labels = [known.get(tuple(key), -1) for key in relations.keys.tolist()]
     return replace(relations, classes=classed.classes, key_classes=np.array(labels, np.int32))

@@ -19,7 +19,6 @@ from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import CLASS_SLOT, Mode
-from mrdm.logic.relations import Table
 from mrdm.logic.terms import Term, arguments
 from mrdm.logic.theories import Head
 from mrdm.runtime.files import PathLike
@@ -59,7 +58,7 @@ def predict_rows(data: Database, theory: Theory, rows: NDArray[np.intp] | None) 
         table, known = table[rows], labels[keys.key_classes[rows]].tolist()
     elif program.key.has_unclassed:
         by_key = dict(zip(map(tuple, table.tolist()), known, strict=True))
-        table = _all_keys(data, bias)
+        table = data.with_all_keys().keys(bias).keys
         known = [by_key.get(tuple(key)) for key in table.tolist()]
     columns = bias.schema.origins().keys() if bias.schema else set()
     rules = replace(
@@ -95,11 +94,6 @@ def _warn_of_lacks(theory: Theory, bias: Bias, definitions: Definitions) -> None
 def _called(bias: Bias) -> set[Predicate]:
     sources = {read_definition(text)[0].source for text in bias.definitions}
     return sources | {mode.predicate for mode in bias.modes}
-
-
-def _all_keys(data: Database, bias: Bias) -> Table:
-    program = replace(data.program, key=replace(data.program.key, sources=[]))
-    return find_keys(bias.key, Definitions(program, bias, data.rule_seconds)).table
 
 
 def _head_by_hand(theory: Theory, data: Database, keys: Keys) -> Head:

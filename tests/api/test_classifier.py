@@ -2,13 +2,14 @@ import pickle
 import shutil
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV, cross_val_score
 
 import mrdm
-from mrdm.sklearn import TheoryClassifier, examples
+from mrdm.sklearn import QueryFeatures, TheoryClassifier, examples
 
 pytestmark = pytest.mark.skipif(not shutil.which("swipl"), reason="SWI-Prolog is not installed")
 
@@ -53,3 +54,22 @@ def test_it_keeps_the_contract():
     assert cross_val_score(model, X, y, cv=3).tolist() == [1, 1, 1]
     search = GridSearchCV(model, {"max_literals": [1, 2]}, cv=2).fit(X, y)
     assert search.best_params_ == {"max_literals": 2}
+
+
+@pytest.mark.filterwarnings("ignore::mrdm.MrdmWarning")
+@pytest.mark.parametrize("known", [0, 1, 35, None])
+def test_rows_without_a_class_are_scored(known):
+    def load(frame, label="y"):
+        return mrdm.load(tables={"t": frame}, key="t", class_column=label)
+
+    frame = pd.DataFrame({"id": range(40), "x": [1, 9] * 20, "y": ["low", "high"] * 20})
+    train = load(frame.assign(y=frame.y[:35]))
+    model = TheoryClassifier(train, max_literals=1).fit(*examples(train))
+    features = QueryFeatures(train, top=2).fit(*examples(train))
+    expected = features.transform([1, 0]).toarray().tolist()
+    assert expected[0] != expected[1]
+    new = load(frame[["id", "x"]], None) if known is None else load(frame.assign(y=frame.y[:known]))
+    for database in (train, new):
+        assert model.set_params(database=database).predict([37, 36]).tolist() == ["high", "low"]
+        found = features.set_params(database=database).transform([37, 36])
+        assert found.toarray().tolist() == expected
