@@ -38,11 +38,11 @@ def load(
     read_as: str | None = None,
     key: str | None = None,
     class_column: str | None = None,
-    links: str | Iterable[str] = (),
-    pos: PathLike | Iterable[PathLike] = (),
-    neg: PathLike | Iterable[PathLike] = (),
-    ignore: str | Iterable[str] = (),
-    as_of: str | Iterable[str] = (),
+    links: str | Iterable[str] | None = (),
+    pos: PathLike | Iterable[PathLike] | None = (),
+    neg: PathLike | Iterable[PathLike] | None = (),
+    ignore: str | Iterable[str] | None = (),
+    as_of: str | Iterable[str] | None = (),
     schema: SchemaSource = None,
     header: bool = True,
     encoding: str | None = None,
@@ -154,6 +154,8 @@ def _schema_of(given: SchemaSource) -> Schema:
 
 
 def several(given: Any) -> tuple[Any, ...]:
+    if given is None:
+        return ()
     return (given,) if isinstance(given, str | PurePath) else tuple(given)
 
 

@@ -157,3 +157,9 @@ def test_the_frequencies_that_warmr_printed(shared, cli):
     for query, frequency in printed:
         done = cli("query", *files, "--query", query.replace("bongard(A,B)", "picture(A)"))
         assert done.stdout.startswith(f"count: {round(float(frequency) * 392)} of 392 keys\n")
+
+
+@pytest.mark.parametrize("name", ["links", "ignore", "as_of", "pos", "neg"])
+def test_none_leaves_an_option_out(name):
+    plain = load(example("tables"), key="loan")
+    assert load(example("tables"), key="loan", **{name: None}).bias == plain.bias
