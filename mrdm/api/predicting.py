@@ -115,7 +115,8 @@ def _offered(data: Database, theory: Theory, stored: Bias) -> Bias:
         goals: list[Term] = [rule.body for own in theory.rules.clauses.values() for rule in own]
         for goal in goals:
             goals += arguments(goal)
-        defined = {predicate.name for predicate in theory.rules.clauses}
+        columns = stored.schema.origins() if stored.schema else {}  # the data may lack some
+        defined = {predicate.name for predicate in (*theory.rules.clauses, *columns)}
         asked = [goal for goal in goals if arguments(goal) and goal[0] not in defined]
         bias = with_asked(bias, asked, data.program)
     return bias

@@ -4,6 +4,7 @@ import random
 import shutil
 import subprocess
 
+import pandas as pd
 import pytest
 
 import mrdm
@@ -147,6 +148,17 @@ def test_new_data_may_lack_values_but_not_predicates_unnoticed(cli, tmp_path):
     (task / "bk.pl").write_text("big(k1_n0). part(k1_n0,x).")
     done = cli("predict", task, "--theory", theory)
     assert "theory.pl calls red/1, which this data does not have" in done.stderr
+
+
+def test_a_column_that_new_data_lacks_is_empty(examples):
+    tables = {path.stem: pd.read_csv(path) for path in (examples / "tables").glob("*.csv")}
+    database = mrdm.load(tables=tables, key="loan", class_column="status")
+    theory = mrdm.learn(database, max_literals=2, max_vars=1, time_limit=math.inf, jobs=1)
+    assert "loan_amount_at_least(A,4100), no_payment_with_purpose(A,insurance)" in theory.text
+    del tables["payment"]["purpose"]
+    with pytest.warns(match="the data lacks payment.purpose"):
+        found = mrdm.predict(mrdm.load(tables=tables), theory)
+    assert [one == "late" for one in found.predicted] == (tables["loan"].amount >= 4100).tolist()
 
 
 def test_a_group_of_classes_is_one(cli, tmp_path):
