@@ -72,6 +72,11 @@ OUTPUT = _listed(_OUTPUT)
 CONSTRAINTS = CLPFD | _listed("2: dif freeze when")
 COMPARING = _listed(r"2: < > =< >= =:= =\= #\= #< #> #=< #>=")
 ARITHMETIC = COMPARING | _listed("2: is succ abs #=\n3: plus between")
+MEASURING = _listed(
+    "2: length proper_length atom_length string_length atom_number\n"
+    "2: sum_list sumlist max_list min_list"
+)
+"""These give a number as their last argument."""
 TESTS = _listed(
     r"""
 0: true fail false

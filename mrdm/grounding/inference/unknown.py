@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping, Set
 
 import numpy as np
 
+from mrdm.engine.builtins import MEASURING
 from mrdm.grounding.definitions import Definitions
 from mrdm.grounding.inference.sharing import share_types
 from mrdm.grounding.inference.survey import Column, Position
@@ -12,7 +13,7 @@ from mrdm.logic.program import MODEL_TYPE, UNKNOWN_TYPE
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule
 from mrdm.logic.sheets import Cells
-from mrdm.logic.terms import Term, Variable, arguments, predicate_of, variables
+from mrdm.logic.terms import Compound, Term, Variable, arguments, predicate_of, variables
 
 
 def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
@@ -64,6 +65,9 @@ def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
     )
     inferred = sorted({*joined} - {*known.values()})
     merged = dict.fromkeys(inferred, min(inferred, default=""))
+    # Where no mode states a number, those that rules give and take have a type of their own.
+    made = [] if numeric else sorted(one for one in open_types if one in computed)
+    numbers = dict.fromkeys(made, min(made, default=""))
 
     def typed(mode: Mode) -> list[Mode]:
         names = [
@@ -73,7 +77,8 @@ def fill_types(definitions: Definitions, head: Mode, key_rows: Table) -> None:
         own = open_types & {*names} if definitions.is_computed(mode.predicate) else set()
         targets = () if not own else numeric if own <= computed else reaching
         choices = sorted({merged.get(one, one) for one in targets})
-        renamings = [merged | dict.fromkeys(open_types, one) for one in choices] or [merged]
+        opened = [dict.fromkeys(open_types, one) for one in choices] or [{}]
+        renamings = [merged | one | numbers for one in opened]
         return [
             Mode(
                 mode.name,
@@ -102,17 +107,26 @@ def _numeric(
 
 
 def _computed(rule: Rule, definitions: Definitions) -> Iterator[Position]:
-    """The arguments of the head that its arithmetic uses."""
+    """The arguments of the head that its arithmetic uses, or that are counts or totals."""
     names, waiting = set[str](), [rule.body]
     while waiting:
         called = predicate_of(goal := waiting.pop())
         if called and definitions.is_arithmetic(called):
             names.update(variables(goal))
+        elif _gives_number(goal) and called not in definitions.known:
+            names.update(variables(arguments(goal)[-1]))
         waiting += arguments(goal)
     head = predicate_of(rule.head)
     for at, arg in enumerate(arguments(rule.head)):
         if head and isinstance(arg, Variable) and arg.name in names:
             yield Position(head, at)
+
+
+def _gives_number(goal: Term) -> bool:
+    match goal:
+        case Compound("aggregate_all" | "aggregate", (template, *_)):
+            return predicate_of(template) in (("count", 0), ("sum", 1), ("max", 1), ("min", 1))
+    return predicate_of(goal) in MEASURING
 
 
 def has_unknown_types(*modes: Mode) -> bool:

@@ -187,3 +187,21 @@ def test_a_short_table_numbers_its_own_rows():
     found = {str(one): one.count for one in mrdm.mine(mrdm.load(text=text, key="student"))}
     assert found["student(A), takes(A,B), level(B,easy)"] == 20
     assert not any("level(A" in query for query in found)
+
+
+@pytest.mark.parametrize("types", ["", "type(f,(t,))."])
+@pytest.mark.parametrize(
+    "body",
+    [
+        "w(X,W), V is 2*W",
+        "findall(N, (w(X,W), between(1,W,N)), L), length(L,V)",
+        "aggregate_all(sum(W), w(X,W), V)",
+    ],
+)
+def test_a_comparison_takes_the_type_that_a_rule_gives(tmp_path, types, body):
+    (tmp_path / "bias.pl").write_text(f"head_pred(f,1). body_pred(v,2). body_pred(big,1). {types}")
+    (tmp_path / "exs.pl").write_text("pos(f(a)). pos(f(b)). neg(f(c)). neg(f(d)).")
+    background = f"w(a,6). w(b,9). w(c,2). w(d,1). v(X,V) :- {body}. big(V) :- V > 5."
+    (tmp_path / "bk.pl").write_text(background)
+    theory = mrdm.learn(mrdm.load(tmp_path), exact=True)
+    assert (theory.errors, [*map(str, theory.clauses[0].body)]) == (0, ["v(A,B)", "big(B)"])
