@@ -32,7 +32,7 @@ from mrdm.logic.theories import NEG, Clause, Head
 from mrdm.runtime.files import PathLike
 from mrdm.storage.theories import stamp
 from mrdm.views.conclusions import Outcome
-from mrdm.views.theories import comment, theory_text
+from mrdm.views.theories import comment, preamble, theory_text
 
 _MOST_TARGETS = 5  # for which the numbers of tables are cut
 
@@ -199,8 +199,10 @@ class Lesson:
         language, default = replace(outcome.largest, bias=bias), names[order[-1]]
         derived = clauses_of(bias.derivations, bias.schema) if bias.schema else []
         conclusion = outcome.conclusion([1 + len(clause.body) for clause in clauses])
+        called = {mode.predicate for mode in bias.modes}
+        recursions = Definitions(self.data.program, bias, 1).untabled(called)
         parts = [
-            f":- encoding(utf8).\n{comment(conclusion)}\n",
+            f":- encoding(utf8).\n{comment(conclusion)}\n{preamble(outcome.head, recursions)}",
             theory_text(outcome.head, clauses, default, language, [*bias.definitions, *derived]),
             stamp(outcome.head, language),
         ]

@@ -19,10 +19,10 @@ from mrdm.engine.builtins import (
     TESTS,
 )
 from mrdm.engine.dispatch import DISPATCHER, dispatching, names_in
-from mrdm.engine.translation import Call, Translator, has_cut
+from mrdm.engine.translation import NOT, Call, Translator, has_cut
 from mrdm.logic.facts import Facts
 from mrdm.logic.literals import Predicate
-from mrdm.logic.rules import TRUE, Rule, capitalised_constant
+from mrdm.logic.rules import CUT, TRUE, Rule, capitalised_constant
 from mrdm.logic.terms import (
     AND,
     Term,
@@ -40,6 +40,8 @@ if TYPE_CHECKING:
 
 _MAKE_NO_VALUE = TESTS | COMPARING | OUTPUT | {Predicate("=", 2)}
 _CONTROL = (("not", 1), ("once", 1), ("ignore", 1), ("forall", 2))
+_TAKE_SETS = ((NOT, 1), ("not", 1), ("forall", 2), ("setof", 3), ("'^'", 2))
+_SEE_ORDER = {Predicate(CUT, 0), *META}.difference(_TAKE_SETS)
 _LOGICAL = {Predicate("=", 2), Predicate(TRUE, 0), *CONSTRAINTS}
 
 
@@ -95,6 +97,15 @@ class RuleSet:
 
     def recursions(self, predicate: Predicate) -> list[Predicate]:
         return sorted(filter(self.cycle, self.needs(predicate)))
+
+    def can_table(self, called: Set[Predicate]) -> dict[Predicate, bool]:
+        """For each recursion that these need, whether a table ends and changes no answer."""
+        needed, found = {*called}.union(*map(self.needs, called)), {}
+        for one in sorted(filter(self.cycle, needed - {DISPATCHER})):
+            calls = (call for own in needed if one in self.needs(own) for call in self.calls(own))
+            built_ins = {call.predicate for call in calls if not call.is_own}
+            found[one] = self.is_datalog(one) and built_ins.isdisjoint(_SEE_ORDER)
+        return found
 
     def is_logical(self, predicate: Predicate) -> bool:
         """Whether a constraint on its arguments gives the same before the call and after it."""

@@ -78,6 +78,12 @@ class Definitions:
         """The predicates that this one calls, directly or not."""
         return self._rules.needs(predicate)
 
+    def untabled(self, called: set[Predicate]) -> dict[Predicate, bool]:
+        """The recursions that these need, each with whether another file may table it."""
+        own = self.program.rules
+        found = self._rules.can_table(called).items()
+        return {one: can and own.modules == {"user"} for one, can in found if one not in own.tabled}
+
     def is_computed(self, predicate: Predicate) -> bool:
         """Whether it has rules, or is a built-in."""
         return predicate in (self._rules.rules if predicate in self._rules.defined else BUILTINS)

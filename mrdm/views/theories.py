@@ -11,6 +11,8 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from textwrap import wrap
 
 from mrdm.logic.language import Language
+from mrdm.logic.literals import Predicate
+from mrdm.logic.program import MODEL_TYPE
 from mrdm.logic.terms import operand
 from mrdm.logic.theories import Clause, Head
 from mrdm.views.clauses import clause_text, with_inequalities
@@ -30,6 +32,19 @@ def theory_text(
     if own := "".join(f"{text.removesuffix('.')}.\n" for text in definitions):
         parts.append(own)
     return "\n".join(parts)
+
+
+def preamble(head: Head, recursions: Mapping[Predicate, bool]) -> str:
+    """What plain Prolog needs to run it. Each recursion comes with whether it may be tabled."""
+    if any(slot.name == MODEL_TYPE for slot in head.mode.slots):
+        return (
+            "% Run it with `mrdm predict`. Plain Prolog needs the data and the background in ACE's "
+            "key format,\n% where a model's id is the first argument of what holds in it.\n"
+        )
+    lines = [f":- table {one}." for one, can in recursions.items() if can]
+    if others := ", ".join(str(one) for one, can in recursions.items() if not can):
+        lines.append(comment(f"On a cycle in {others}, it may end only under `mrdm predict`."))
+    return "".join(f"{line}\n" for line in lines)
 
 
 def comment(text: str) -> str:

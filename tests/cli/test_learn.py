@@ -85,6 +85,41 @@ def test_exact_says_why_there_is_none(cli, tmp_path, extra, bound, reason):
     assert mrdm.predict(mrdm.load(task), tmp_path / "theory.pl").confusion["neg"]["pos"] == 0
 
 
+@pytest.mark.parametrize(
+    ("rules", "line"),
+    [
+        ("p(X,Y) :- e(X,Y). p(X,Y) :- e(X,Z), p(Z,Y).", ":- table p/2."),
+        (":- dynamic p/2. p(X,Y) :- p(X,Z), e(Z,Y). p(X,Y) :- e(X,Y).", ":- table p/2."),
+        ("p(X,Y) :- e(X,Y) ; e(X,Z), q(Z,Y). q(X,Y) :- p(X,Y).", ":- table q/2."),
+        (":- table p/2. p(X,Y) :- e(X,Y). p(X,Y) :- p(X,Z), e(Z,Y).", "smaller.\n\n"),
+        (
+            "p(X,g) :- findall(x, q(X,g), [_,_]). q(X,Y) :- d(X,Y). q(X,Y) :- d(X,Z), q(Z,Y).",
+            "% On a cycle in q/2, it may end only under `mrdm predict`.",
+        ),
+    ],
+)
+def test_plain_prolog_ends_on_a_recursion_and_keeps_its_repeats(tmp_path, rules, line):
+    facts = "e(a,b). e(b,a). e(b,g). e(c,d). e(d,c). goal(g). d(a,b). d(b,g). d(b,g). d(c,g)."
+    (tmp_path / "bk.pl").write_text(f"{facts} {rules}\n")
+    (tmp_path / "exs.pl").write_text("pos(f(a)). pos(f(b)). neg(f(c)). neg(f(d)).")
+    (tmp_path / "bias.pl").write_text("head_pred(f,1). body_pred(p,2). body_pred(goal,1).")
+    database = mrdm.load(tmp_path)
+    theory = mrdm.learn(database, exact=True)
+    theory.save(tmp_path / "theory.pl")
+    assert line in theory.text
+    goal = "call_with_time_limit(20, include(f,[a,b,c,d],L)), print(L)"
+    assert prolog(goal, tmp_path / "bk.pl", tmp_path / "theory.pl") == "[a,b]"
+    assert mrdm.predict(database, theory).accuracy == 1
+
+
+def test_a_theory_of_models_says_what_plain_prolog_needs(examples, tmp_path):
+    theory = mrdm.learn(mrdm.load(examples / "warmr"), exact=True)
+    assert "needs the data and the background in ACE's key format" in prose(theory.text)
+    keyed = "kind(f,r,kitchen). room(M,R) :- kind(M,R,_). bright(f,r).\n"
+    (tmp_path / "all.pl").write_text(theory.text + keyed)
+    assert prolog("class(f,C), class(g,D), print(C-D)", tmp_path / "all.pl") == "let-empty"
+
+
 def test_no_time_still_gives_a_theory(cli, tmp_path):
     done = cli("learn", write_task(tmp_path / "task", 1), "--time-limit", 1e-6)
     assert "f(A) :-" in done.stdout
