@@ -79,7 +79,8 @@ def _columns(candidates: Candidates) -> Iterator[tuple[str, str, Cells, Numbers 
         rows = np.full(len(joins.objects(key)), MISSING)
         rows[joined.owners] = joined.rows
         for title in titles_of(schema, table, *_ROLES):
-            cells, numbers = np.append(joins.cells(table, title), MISSING)[rows[keys]], None
+            cells = np.append(joins.cells(table, title), np.int32(MISSING))[rows[keys]]
+            numbers = None
             if schema.tables[table].columns[title].role in _ROLES[:2]:
                 numbers = np.append(joins.numbers(table, title), np.nan)[rows[keys]]
             yield table, title, cells, numbers

@@ -30,5 +30,6 @@ def ranks(values: NDArray[np.integer[Any]]) -> NDArray[np.int32]:
     """
     largest = int(values.max(initial=0))
     if largest > 8 * len(values):
-        return np.unique(values, return_inverse=True)[1].astype(np.int32)
-    return (np.cumsum(np.bincount(values) > 0, dtype=np.int32) - 1).take(values)
+        return np.asarray(np.unique(values, return_inverse=True)[1], np.int32)
+    numbers = np.cumsum(np.bincount(values) > 0, dtype=np.int32) - 1
+    return np.asarray(numbers.take(values), np.int32)

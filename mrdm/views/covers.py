@@ -32,7 +32,8 @@ def cover_edges(queries: QuerySet, confidence: Fraction = Fraction(0)) -> NDArra
     lower, sizes = diagram.lower.to_array(), np.diff(diagram.starts.to_array())
     is_near = ordered.counts[lower] <= np.repeat(most_keys, sizes)
     general, specific = order[lower[is_near]], np.repeat(order, sizes)[is_near]
-    return np.column_stack([general, specific])[np.argsort(specific * len(queries) + general)]
+    by_specific = np.argsort(specific * len(queries) + general)
+    return np.asarray(np.column_stack([general, specific])[by_specific], np.intp)
 
 
 def _most_keys(counts: NDArray[np.int64], confidence: Fraction) -> NDArray[np.int64]:

@@ -93,6 +93,6 @@ def _itemsets(scanner: Scanner, error: Complain) -> Itemsets:
 def _once_each(itemsets: Itemsets, error: Complain) -> Itemsets:
     """A source has one vote, however often it lists a pattern."""
     numbers, firsts = identify(itemsets)
-    for index in np.flatnonzero(itemsets.units != itemsets.units[firsts[numbers]])[:1]:
+    for index in np.flatnonzero(itemsets.units != itemsets.units[firsts[numbers]])[:1].tolist():
         raise error("this pattern is listed above with another utility", index)
     return itemsets[np.sort(firsts)]

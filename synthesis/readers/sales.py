@@ -105,10 +105,10 @@ def _unit_profits(
     priced, codes = _items(table, table.columns[0])
     units, scale = table.numbers(table.columns[1], layout.decimal)
     profits = units[np.unique(codes, return_index=True)[1]]
-    for row in np.flatnonzero(profits[codes] != units)[:1]:
+    for row in np.flatnonzero(profits[codes] != units)[:1].tolist():
         raise table.error(f"item {word(priced[codes[row]])} has another profit above", row)
     places = positions([labels], priced)[0][items]
-    for row in np.flatnonzero(places < 0)[:1]:
+    for row in np.flatnonzero(places < 0)[:1].tolist():
         raise sales.error(f"item {word(labels[items[row]])} has no profit in {table.name}", row)
     return profits[places], scale
 

@@ -40,7 +40,9 @@ class Table:
         """Only the rows that have a value in `column`."""
         rows = np.flatnonzero(np.array(list(map(bool, _texts(column))), bool)[column.codes])
         columns = [one.only(rows) for one in self.columns]
-        return replace(self, columns=columns, error=lambda text, row: self.error(text, rows[row]))
+        return replace(
+            self, columns=columns, error=lambda text, row: self.error(text, int(rows[row]))
+        )
 
     def numbers(self, column: Column, decimal: str | None) -> tuple[Int64s, int]:
         """The units of each row, and their scale."""

@@ -98,7 +98,7 @@ def _in_order(
         covers = [cover & is_open for cover in learned.covers]
         for at in np.argsort([-(cover & task.positives).sum() for cover in covers], kind="stable"):
             covered, fired = (
-                np.bincount(labels[keys], minlength=max(*order, labels.max()) + 1).tolist()
+                np.bincount(labels[keys], minlength=max(*order, int(labels.max())) + 1).tolist()
                 for keys in (covers[at], covers[at] & is_open)
             )
             steps.append(Step(label, learned.bodies[at], covered, fired))

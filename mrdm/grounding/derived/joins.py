@@ -50,7 +50,8 @@ class Joins:
     def places(self, table: str, objects: Cells) -> Places:
         """MISSING for a constant that is no row of the table."""
         own = self.objects(table)
-        places = np.full(max(own.max(initial=0), objects.max(initial=0)) + 2, MISSING)
+        size = max(own.max(initial=0), objects.max(initial=0)) + 2
+        places: NDArray[np.intp] = np.full(size, MISSING)
         places[own] = np.arange(len(own))
         return places[objects]
 
@@ -72,7 +73,8 @@ class Joins:
         return dates
 
     def dates_of(self, table: str, objects: Cells) -> Numbers:
-        return np.append(self.dates(table), np.nan)[self.places(table, objects)]
+        dates: Numbers = np.append(self.dates(table), np.nan)
+        return dates[self.places(table, objects)]
 
     def is_date(self, table: str, title: str) -> bool:
         return self.schema.tables[table].columns[title].role is ColumnRole.DATE

@@ -67,6 +67,7 @@ def _round_dates(best: float) -> list[float]:
     points = []
     for unit in "YMDhms":
         start = np.datetime64(int(best), "us").astype(f"datetime64[{unit}]")
-        both = np.array([start, start + 1]).astype("datetime64[us]").astype(np.int64).tolist()
+        ends = start + np.arange(2).astype(f"timedelta64[{unit}]")
+        both = ends.astype("datetime64[us]").astype(np.int64).tolist()
         points += sorted(map(float, both), key=lambda point: abs(point - best))
     return points

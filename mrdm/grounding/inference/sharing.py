@@ -36,7 +36,8 @@ def share_types(
         cells = columns[position]
         earlier = owners[cells]
         shared: Counter[Position] = Counter()
-        for owner, count in zip(*np.unique(earlier, return_counts=True), strict=True):
+        found, counts = np.unique(earlier, return_counts=True)
+        for owner, count in zip(found.tolist(), counts.tolist(), strict=True):
             if owner != _NOBODY:
                 shared[groups.root(order[owner])] += count
         for root, count in shared.most_common():

@@ -42,7 +42,7 @@ class Column:
     def is_nearly_unique(self) -> bool:
         """As names and phone numbers are, of which a few may coincide."""
         rows = len(self.cells)
-        return len(self.distinct) > 0.8 * rows and self._counts.max() <= max(2, rows // 100)
+        return len(self.distinct) > 0.8 * rows and int(self._counts.max()) <= max(2, rows // 100)
 
     @property
     def fan_out(self) -> float:

@@ -24,7 +24,7 @@ def read_lg(path: Path, program: Program) -> GraphSet:
     )
     if not is_vertex.any():
         raise MrdmError(f"{path} has no graph, such as the lines `t # 0` and `v 0 C`")
-    graph_of = is_title.cumsum() - 1
+    graph_of = is_title.cumsum(dtype=np.int32) - 1
     lines.refuse(graph_of < 0, "a line such as `t # 0` must open the graph")
     vertices, edges = lines.only(is_vertex), lines.only(is_edge)
     vertex_labels = _labels(vertices, 2, "a vertex is `v ID LABEL`", program)

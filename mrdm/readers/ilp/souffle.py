@@ -76,5 +76,5 @@ def _others(positives: Table, inputs: Iterable[Table], program: Program) -> Tabl
         random = np.random.RandomState(0)
         rows = np.column_stack([random.choice(domain, MOST_NEGATIVES) for domain in domains])
         program.log.note("The expected tuples are pos, and a seeded sample of the others neg")
-    rows = np.concatenate([positives, rows])
-    return rows[first_rows(rows)[len(positives) :]]
+    both: Table = np.concatenate([positives, rows])
+    return both[first_rows(both)[len(positives) :]]

@@ -161,7 +161,8 @@ class _Writer:
     def _targets(self, link: Link) -> Cells:
         found = join(link, self._sheets)
         self.reports.add_link(link, self._sheets[link.table], found)
-        return np.append(self._objects[link.target], np.int32(MISSING))[found.rows]
+        targets: Cells = np.append(self._objects[link.target], np.int32(MISSING))
+        return targets[found.rows]
 
     def _add(self, predicate: str, name: str, cells: Cells, target: str | None) -> None:
         table = np.column_stack([self._objects[name], cells])
