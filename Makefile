@@ -36,7 +36,7 @@ kernels: .venv/ready
 .venv/ready: pyproject.toml
 	@echo "Installing mrdm and compiling its kernels. This takes a minute or two."
 	@$(PYTHON) -m venv .venv
-	@$(BIN)/pip install --quiet "setuptools>=77" "Cython>=3.1"
+	@$(BIN)/pip install --quiet "setuptools>=84.2.1" "Cython>=3.3.2"
 	@$(INSTALL) .
 	@touch $@
 

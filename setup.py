@@ -40,7 +40,7 @@ setup(
     packages=[*find_packages(include=[f"{name}*" for name in PACKAGES]), *MOVED],
     package_dir={**{name: name for name in PACKAGES}, **MOVED},
     package_data={
-        "": ["py.typed", "*.pyi", "*.lark", "*.pl", "*.html", "*.css", "*.js"],
+        "": ["py.typed", "*.lark", "*.pl", "*.html", "*.css", "*.js"],
         "mrdm.examples": ["[!_]*/*.*"],
     },
     ext_modules=cythonize(

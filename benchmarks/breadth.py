@@ -7,13 +7,12 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import TypeAlias
 
 from benchmarks import shapes
 from benchmarks.measure import MRDM, Row, Timing, run
 from benchmarks.queries import two_threads
 
-Steps: TypeAlias = Iterator[tuple[str, Timing]]
+type Steps = Iterator[tuple[str, Timing]]
 
 MOST_GROWTH = 15
 SHAPES = (

@@ -26,6 +26,7 @@ from mrdm.runtime.budget import MAX_QUERIES
 from mrdm.runtime.extras import needs_extra
 from mrdm.search.run import mine_relations
 from mrdm.views.features import Features, KeepColumns, choose_columns, column_names
+lazy from mrdm.views.sql.statements import feature_statement
 
 with needs_extra("sklearn"):
     from scipy.sparse import hstack
@@ -150,8 +151,6 @@ class QueryFeatures(TransformerMixin, _OnDatabase):  # type: ignore[misc]
 
     def to_sql(self, dialect: str | None = None) -> str:
         """One SELECT of each key and its columns, on the tables of `database`."""
-        from mrdm.views.sql.statements import feature_statement
-
         check_is_fitted(self)
         queries = self.result_.queries
         schema = self.database.read_for(queries.header.language.bias).schema

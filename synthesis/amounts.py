@@ -4,17 +4,17 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.errors import MrdmError
 
-Amount: TypeAlias = int | Decimal
-Number: TypeAlias = int | float | str | Decimal | Fraction
-Int32s: TypeAlias = NDArray[np.int32]
-Int64s: TypeAlias = NDArray[np.int64]
+type Amount = int | Decimal
+type Number = int | float | str | Decimal | Fraction
+type Int32s = NDArray[np.int32]
+type Int64s = NDArray[np.int64]
 
 MAX_DECIMALS = 18
 MAX_UNITS = 2**62  # for the sum of all absolute values, so that no bound can overflow

@@ -3,10 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, Any
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from mrdm.errors import LimitError, MrdmError
 from synthesis.amounts import Int64s, Number, positive
@@ -19,9 +20,6 @@ from synthesis.model import Synthesis, synthesize, vote_share
 from synthesis.readers import Layout, Source, listed, read_transactions, warn_of_empty
 from synthesis.transactions import Transactions, pool
 from synthesis.writers import write_csv
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,11 +47,11 @@ class Comparison:
             "deviation": np.abs(normalized - estimates["normalized_utility"]),
         }
 
-    def with_names(self, names: Mapping[Item, str]) -> "Comparison":
+    def with_names(self, names: Mapping[Item, str]) -> Comparison:
         named = (each.with_names(names) for each in (self.pooled, self.missed, self.invented))
         return Comparison(self.synthesis, *named)
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         return self.pooled.frame_with(self.columns())
 
     def write_csv(self, stream: IO[bytes]) -> None:

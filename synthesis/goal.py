@@ -4,13 +4,13 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from math import ceil
-from typing import TypeAlias
+lazy from difflib import get_close_matches
 
 from mrdm.errors import MrdmError, warn
 from synthesis.amounts import Number, as_text, positive
 from synthesis.items import Item, item_from_text, word
 
-Items: TypeAlias = Item | Iterable[Item]
+type Items = Item | Iterable[Item]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -78,8 +78,6 @@ def _look_up(
         item = item_from_text(text)
         items = [item] if item in known else [one for one in known if names.get(one) == text]
         if not items:
-            from difflib import get_close_matches
-
             spellings = {str(one).casefold(): str(one) for one in (*known, *names.values())}
             near = get_close_matches(text.casefold(), spellings, 1)
             hint = f"; did you mean {spellings[near[0]]!r}?" if near and item == text else ""

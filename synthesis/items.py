@@ -4,14 +4,13 @@ import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TypeAlias
 
 import numpy as np
 
 from mrdm.errors import MrdmError
 from synthesis.amounts import Int32s
 
-Item: TypeAlias = int | str
+type Item = int | str
 
 _WHOLE = re.compile(r"0|[1-9][0-9]{0,99}")
 # No bare word starts with a character that makes a spreadsheet take the cell for a formula.

@@ -5,17 +5,15 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from synthesis.amounts import Amount, Int32s, Int64s, amount, amounts, rescaled
 from synthesis.items import Item, positions, unite, united_names
 from synthesis.kernels.ordering import Sorter
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 BLOCK = 2**14
 
@@ -79,14 +77,12 @@ class Itemsets:
     def shown_labels(self) -> list[Item]:
         return [self.names.get(item) or item for item in self.labels]
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The columns `itemset`, `utility` (int or Decimal), `names` if any, and `count`."""
         frame = self.frame_with({"utility": amounts(self.units, self.scale)})
         return frame if self.counts is None else frame.assign(count=self.counts)
 
-    def frame_with(self, columns: Mapping[str, Any]) -> "pd.DataFrame":
-        import pandas as pd
-
+    def frame_with(self, columns: Mapping[str, Any]) -> pd.DataFrame:
         table = {"itemset": pd.Series(list(self.spelled(self.labels)), dtype=object), **columns}
         if self.names:
             table["names"] = list(self.spelled(self.shown_labels()))

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from mrdm.runtime.budget import job_count
 from synthesis.amounts import Number
@@ -17,9 +17,8 @@ from synthesis.items import Item
 from synthesis.itemsets import Itemsets
 from synthesis.pooled import mine_pooled
 from synthesis.readers import Layout, Source, listed, read_transactions, warn_of_empty
-
-if TYPE_CHECKING:
-    from mrdm.runtime.workers import Cluster
+lazy from mrdm.runtime.workers import Cluster, open_workers
+lazy from synthesis.centre import mine_sources
 
 
 @naming_the_budget()
@@ -37,7 +36,7 @@ def mine(
     names: Mapping[Item, str] | None = None,
     layout: Layout | None = None,
     jobs: int | None = None,
-    executor: "Cluster | Sequence[Cluster]" = None,
+    executor: Cluster | Sequence[Cluster] = None,
     budget: Budget | None = None,
 ) -> Itemsets:
     """The itemsets whose utility is at least `min_utility`, or the `top_k` best, best first.
@@ -71,9 +70,6 @@ def mine(
         source = read_transactions(several[0], layout)
         warn_of_empty(several, [len(source.labels)], "transactions")
         return mine_pooled(source, goal, threads, budget)
-
-    from mrdm.runtime.workers import open_workers
-    from synthesis.centre import mine_sources
 
     with ExitStack() as stack:
         if executor is None:

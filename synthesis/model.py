@@ -8,10 +8,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from math import ceil
-from typing import IO, TYPE_CHECKING, Any, NamedTuple
+from typing import IO, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+lazy import pandas as pd
 
 from mrdm.errors import MrdmError
 from synthesis.amounts import Int64s, Number, as_text, exact, positive
@@ -19,9 +20,6 @@ from synthesis.items import Item
 from synthesis.itemsets import Itemsets, concatenate, identify
 from synthesis.readers import Patterns, listed, read_patterns, warn_of_empty
 from synthesis.writers import write_csv, write_spmf
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 class Estimate(NamedTuple):
@@ -64,7 +62,7 @@ class Synthesis:
             "normalized_utility": (scores / unit).astype(float),
         }
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         return self.patterns.frame_with(self.columns())
 
     def write_csv(self, stream: IO[bytes]) -> None:

@@ -26,7 +26,7 @@ class Summary(NamedTuple):
     notes: Sequence[str]
 
     @staticmethod
-    def of(source: Transactions) -> "Summary":
+    def of(source: Transactions) -> Summary:
         totals, size = item_totals(source), magnitude(source.utilities)
         return Summary(source.labels, totals, size, source.scale, source.names, source.notes)
 

@@ -7,7 +7,7 @@ a process that lacks them rebuilds them from the site's description and the path
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 from numpy.typing import NDArray
 
@@ -17,7 +17,7 @@ from synthesis.plan import Order, Summary
 from synthesis.readers import Layout, Source, read_quietly
 from synthesis.transactions import Transactions
 
-Sums: TypeAlias = NDArray[Any]  # of dtype kernels.levels.SUMS
+type Sums = NDArray[Any]  # of dtype kernels.levels.SUMS
 
 ABANDONED_SECONDS = 600
 

@@ -35,14 +35,14 @@ class Transactions:
     def __repr__(self) -> str:
         return f"<{len(self):,} transactions>"
 
-    def split(self, parts: int) -> list["Transactions"]:
+    def split(self, parts: int) -> list[Transactions]:
         """Contiguous parts of equal length, with the spare transactions in the last."""
         if not 1 <= parts <= len(self):
             raise MrdmError(f"cannot split {len(self):,} transactions into {parts} parts")
         cuts = [*(part * (len(self) // parts) for part in range(parts)), len(self)]
         return [self._between(first, last) for first, last in pairwise(cuts)]
 
-    def _between(self, first: int, last: int) -> "Transactions":
+    def _between(self, first: int, last: int) -> Transactions:
         starts = self.starts[first : last + 1]
         cells = slice(starts[0], starts[-1])
         return replace(

@@ -57,7 +57,7 @@ def random_case(seed):
             signs = [rng.choice("++++-" if kind == "k" else "+-") for kind in types]
             if number == variant == 0:
                 signs[1:] = "-" * (len(types) - 1)
-            modes.append((name, [*map(str.__add__, signs, types), *extras]))
+            modes.append((name, [*map(str.__add__, signs, types, strict=False), *extras]))
         rows = list(product(*(objects[kind] for kind in types), *["ab"] * len(extras)))
         facts[name] = set(rng.sample(rows, rng.randint(1, min(9, len(rows)))))
     return Case(

@@ -32,7 +32,7 @@ class Proposal(NamedTuple):
     columns: tuple[Predicate, ...]
 
     @classmethod
-    def of(cls, database: Database, keys: int, language: Language) -> "Proposal":
+    def of(cls, database: Database, keys: int, language: Language) -> Proposal:
         own, columns = database.program.declared, tuple(database.program.column_types)
         return cls(keys, language, own.spreads, own.inferred_rules, own.uniform, columns)
 

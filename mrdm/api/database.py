@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from threading import RLock
-from typing import Any, Protocol, TypeAlias, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 from mrdm.engine.queries import Check, QueryEngine, Typed
 from mrdm.errors import MrdmError
@@ -30,6 +30,7 @@ from mrdm.runtime.budget import cores
 from mrdm.runtime.wording import counted
 from mrdm.syntax.parser import parse_term
 from mrdm.syntax.queries import TypedQuery, parse_query
+lazy from mrdm.readers.tables.reports import unused_columns
 
 _KEPT = 4
 
@@ -44,8 +45,8 @@ class Mined(Protocol):
     def distinct(self) -> bool: ...
 
 
-QueryLike: TypeAlias = str | Sequence[str] | Mined
-Value: TypeAlias = str | int | float
+type QueryLike = str | Sequence[str] | Mined
+type Value = str | int | float
 
 
 class Database:
@@ -103,8 +104,6 @@ class Database:
         notes = tuple(self.program.log.notes)
         if not (bias and self.program.sheets and self.schema and self.schema.key):
             return notes
-        from mrdm.readers.tables.reports import unused_columns
-
         definitions = Definitions(self.program, bias, self.rule_seconds)
         used = {mode.predicate for mode in bias.modes}
         unused = unused_columns(self.schema, used.union(*map(definitions.needs, used)))
@@ -115,7 +114,7 @@ class Database:
         """What each column of the tables is taken for, if there are tables."""
         return self.program.schema
 
-    def read_for(self, bias: Bias) -> "Database":
+    def read_for(self, bias: Bias) -> Database:
         """This data, with its tables read as those were that the bias is from."""
         if not self.program.sheets or bias.schema in (
             None,
@@ -130,7 +129,7 @@ class Database:
                 self._reread = Database(program, rule_seconds=self.rule_seconds)
             return self._reread
 
-    def with_all_keys(self) -> "Database":
+    def with_all_keys(self) -> Database:
         """Also those without a class, which a model is to predict. Then none has a class."""
         if not self.program.key.has_unclassed:
             return self

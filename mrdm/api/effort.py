@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable
 from functools import wraps
-from typing import ParamSpec, TypedDict, TypeVar, Unpack, cast
+from typing import TypedDict, Unpack, cast
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.budget import DISCOVERY_SECONDS, MAX_QUERIES, Budget
@@ -12,8 +12,6 @@ from mrdm.runtime.threads import Progress
 from mrdm.search.run import Effort
 
 MAX_JOBS = 1024
-P = ParamSpec("P")
-T = TypeVar("T")
 
 
 class EffortOptions(TypedDict, total=False):
@@ -28,7 +26,7 @@ class EffortOptions(TypedDict, total=False):
     progress: Progress | None
 
 
-def within_memory(function: Callable[P, T]) -> Callable[P, T]:
+def within_memory[**P, T](function: Callable[P, T]) -> Callable[P, T]:
     """Hold all that a function does to its keyword `max_memory`, and not only its search."""
 
     @wraps(function)

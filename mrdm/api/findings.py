@@ -73,7 +73,7 @@ class Findings(Result):
         check_not_input(path, self.inputs)
         write_findings(self.found, path)
 
-    def plot(self) -> "Figure":
+    def plot(self) -> Figure:
         """Each finding's rate with its 95% interval. Chosen for their rates, they err upwards."""
         return plot_findings(self.found)
 

@@ -7,7 +7,7 @@ from contextlib import nullcontext
 from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path, PurePath
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import Any
 
 from mrdm.api.database import Database
 from mrdm.errors import MrdmError
@@ -21,12 +21,15 @@ from mrdm.readers.tuples import PythonFacts, read_tuples
 from mrdm.runtime.files import PathLike
 from mrdm.runtime.memory import LOADING, limited, watched
 from mrdm.runtime.urls import is_url
+lazy from mrdm.api.result import Result
+lazy from mrdm.readers.graphs.networks import Graphs, read_networks
+lazy from mrdm.readers.tables.frames import read_frames
+lazy from mrdm.readers.tables.purchases import take_baskets
+lazy from mrdm.readers.tables.servers import file_of, read_server
+lazy from mrdm.storage.reader import read_header
+lazy from mrdm.tables.schemafile import read_schema
 
-if TYPE_CHECKING:
-    from mrdm.api.result import Result
-    from mrdm.readers.graphs.networks import Graphs
-
-SchemaSource: TypeAlias = "Schema | Result | PathLike | None"
+type SchemaSource = Schema | Result | PathLike | None
 
 
 def load(
@@ -34,7 +37,7 @@ def load(
     text: str | None = None,
     facts: PythonFacts | None = None,
     tables: Mapping[str, Any] | None = None,
-    graphs: "Graphs | None" = None,
+    graphs: Graphs | None = None,
     read_as: str | None = None,
     key: str | None = None,
     class_column: str | None = None,
@@ -83,7 +86,7 @@ def read(
     text: str | None = None,
     facts: PythonFacts | None = None,
     tables: Mapping[str, Any] | None = None,
-    graphs: "Graphs | None" = None,
+    graphs: Graphs | None = None,
     rule_seconds: float = RULE_SECONDS,
     **given: Any,
 ) -> Program:
@@ -110,16 +113,10 @@ def read(
     if facts is not None:
         read_tuples(facts, program)
     if graphs is not None:
-        from mrdm.readers.graphs.networks import read_networks
-
         read_networks(graphs, program)
     if tables is not None:
-        from mrdm.readers.tables.frames import read_frames
-
         read_frames(tables, program)
     if program.sheets:
-        from mrdm.readers.tables.purchases import take_baskets
-
         take_baskets(program)
     return program
 
@@ -128,8 +125,6 @@ def _files(source: PathLike, program: Program) -> list[Path]:
     """A server has none, and is read at once."""
     if not is_url(source):
         return [Path(source)]
-    from mrdm.readers.tables.servers import file_of, read_server
-
     if file := file_of(source):
         return [file]
     read_server(source, program)
@@ -142,11 +137,7 @@ def _schema_of(given: SchemaSource) -> Schema:
         with Path(given).open("rb") as file:
             is_result = file.read(4).removeprefix(codecs.BOM_UTF8).startswith(b"{")
         if not is_result:
-            from mrdm.tables.schemafile import read_schema
-
             return read_schema(Path(given))
-        from mrdm.storage.reader import read_header
-
         return read_header(given).language.bias.schema or Schema()
     if given is None or isinstance(given, Schema):
         return given or Schema()

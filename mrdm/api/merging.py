@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TypeAlias, Unpack
+from typing import Unpack
 
 from mrdm.api.database import Database
 from mrdm.api.effort import EffortOptions, effort_of, within_memory
@@ -38,7 +38,7 @@ class Message:
         return f"<Message: {self.queries.header.kind} of {len(self):,} queries>"
 
 
-Input: TypeAlias = Result | Message | PathLike
+type Input = Result | Message | PathLike
 
 
 def merge(

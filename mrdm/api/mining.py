@@ -1,7 +1,7 @@
 """`mine`."""
 
 from dataclasses import replace
-from typing import TYPE_CHECKING, Unpack
+from typing import Unpack
 
 from mrdm.api.database import Database
 from mrdm.api.diagnosis import explain_empty
@@ -14,9 +14,8 @@ from mrdm.errors import MrdmError, warn
 from mrdm.logic.threshold import Share, Threshold, default_threshold
 from mrdm.runtime.files import PathLike
 from mrdm.search.run import mine_relations
-
-if TYPE_CHECKING:
-    from mrdm.runtime.workers import Cluster
+lazy from mrdm.api.distributing import Distributor
+lazy from mrdm.runtime.workers import Cluster
 
 
 @within_memory
@@ -31,7 +30,7 @@ def mine(
     language: Result | PathLike | None = None,
     full_language: bool = False,
     partitions: int | None = None,
-    executor: "Cluster" = None,
+    executor: Cluster = None,
     **effort: Unpack[EffortOptions],
 ) -> Result:
     """Every closed query that covers a share `min_support` of the keys, or `min_count` of them.
@@ -59,8 +58,6 @@ def mine(
     if isinstance(data, Sites):
         if partitions is not None:
             raise MrdmError("sites are partitions already; leave out --partitions")
-        from mrdm.api.distributing import Distributor
-
         return Distributor(executor, how).mine_sites(data, shape, threshold)
     if not isinstance(data, Database):
         raise TypeError(f"mine takes what mrdm.load returns, not a {type(data).__name__}")
@@ -85,8 +82,6 @@ def mine(
         found = found or mine_relations(relations, chosen, threshold, how)
         result = Result(found, inputs=relations.files)
     else:
-        from mrdm.api.distributing import Distributor
-
         result = Distributor(executor, how).mine_parts(relations, chosen, threshold, partitions)
     if len(result) <= 1 and not len(result.queries.members):
         warn(explain_empty(relations, result.queries.header, data.program.declared.spare_modes))

@@ -64,7 +64,9 @@ def _covered(data: Database, result: Result) -> Iterator[list[str]]:
     batches = np.cumsum(result.queries.counts) // _CELLS_AT_ONCE
     for indexes in np.split(np.arange(len(result)), np.flatnonzero(np.diff(batches)) + 1):
         table = features(data, Selection(result, indexes))
-        texts = list(map(_key_text, table.spelt_keys(), table.classes or repeat(None)))
+        texts = list(
+            map(_key_text, table.spelt_keys(), table.classes or repeat(None), strict=False)
+        )
         starts, rows, _ = table.cells.transposed(len(indexes))
         for start, end in pairwise(starts.tolist()):
             yield [texts[row] for row in rows[start:end][:KEYS_SHOWN].tolist()]

@@ -6,12 +6,10 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
 from threading import Lock
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from mrdm.errors import MrdmWarning, flagged, warn
 from mrdm.runtime.workers.interface import Task, Workers
-
-T = TypeVar("T")
 
 _heard: ContextVar[list[str]] = ContextVar("heard")
 _listener = Lock()  # a process has one set of warning filters for all its threads
@@ -34,19 +32,19 @@ class Relay(Workers):
         self._workers = workers
         self._told: set[str] = set()
 
-    def submit(self, function: Callable[..., T], /, *args: Any) -> Task[T]:
+    def submit[T](self, function: Callable[..., T], /, *args: Any) -> Task[T]:
         inputs = [arg.task if isinstance(arg, _Relayed) else arg for arg in args]
         return _Relayed(self._workers.submit(_run, function, *inputs), self._told)
 
 
 @dataclass(frozen=True)
-class _Noted(Generic[T]):
+class _Noted[T]:
     value: T
     messages: list[str]
 
 
 @dataclass(frozen=True)
-class _Relayed(Generic[T]):
+class _Relayed[T]:
     task: Task[_Noted[T]]
     told: set[str]
 
@@ -59,7 +57,7 @@ class _Relayed(Generic[T]):
         return noted.value
 
 
-def _run(function: Callable[..., T], *args: Any) -> _Noted[T]:
+def _run[T](function: Callable[..., T], *args: Any) -> _Noted[T]:
     messages = [message for arg in args if isinstance(arg, _Noted) for message in arg.messages]
     _heard.set(messages)
     value = function(*(arg.value if isinstance(arg, _Noted) else arg for arg in args))

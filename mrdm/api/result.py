@@ -3,10 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, total_ordering
-from typing import TYPE_CHECKING, SupportsFloat, TextIO, overload
+from typing import SupportsFloat, TextIO, overload
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from networkx import DiGraph
+lazy from pandas import DataFrame
 
 from mrdm.errors import MrdmError
 from mrdm.logic.language import Language
@@ -24,14 +26,13 @@ from mrdm.views.listing import Columns, query_columns, write_csv
 from mrdm.views.notebook import ROWS, html_table
 from mrdm.views.ranking import Keep, Measure, check_complete, for_target, select
 from mrdm.views.subgraphs import lg_lines
-
-if TYPE_CHECKING:
-    from networkx import DiGraph
-    from pandas import DataFrame
-
-    from mrdm.views.drawing import Drawn
-    from mrdm.views.rules import Kind, Order, Rules
-    from mrdm.views.support import ClosureFinder
+lazy from mrdm.api.findings import Findings
+lazy from mrdm.storage.findings import read_findings
+lazy from mrdm.views.clauses import clause_lines
+lazy from mrdm.views.drawing import Drawn, write_lattice
+lazy from mrdm.views.rules import Kind, Order, Rules, find_rules
+lazy from mrdm.views.sql.statements import query_statements
+lazy from mrdm.views.support import ClosureFinder
 
 
 @dataclass(frozen=True)
@@ -145,7 +146,7 @@ class Result(Sequence[Query]):
         top: int = 0,
         containing: str | None = None,
         target: Classes | None = None,
-    ) -> "Selection":
+    ) -> Selection:
         """The best `top` queries, or all with 0, as `mrdm show` lists them.
 
         Without `sort`, they are ranked by `wracc` if keys have classes and otherwise by `count`,
@@ -168,27 +169,23 @@ class Result(Sequence[Query]):
         self,
         min_confidence: Share = 0.8,
         *,
-        kind: "Kind" = "all",
-        sort: "Order" = "leverage",
+        kind: Kind = "all",
+        sort: Order = "leverage",
         top: int = 0,
         target: Classes | None = None,
-    ) -> "Rules":
+    ) -> Rules:
         """Query extensions between neighbours in the lattice, and rules that predict a class.
 
         `top` keeps so many of each kind. Leverage is the support, less what chance would give.
         With `target`, a class or several, only the rules that predict it.
         """
-        from mrdm.views.rules import find_rules
-
         return find_rules(self.queries, min_confidence, kind, sort, top, target)
 
-    def lattice(self) -> "DiGraph[int]":
+    def lattice(self) -> DiGraph[int]:
         """The iceberg lattice. Node i is `result[i]`, and edges lead to more specific queries.
 
         A node has the columns of `to_frame` as attributes.
         """
-        from networkx import DiGraph
-
         check_complete(self.queries, "the lattice")
         columns = self.columns(np.arange(len(self)))
         nodes = columns.pop("id")
@@ -199,16 +196,14 @@ class Result(Sequence[Query]):
         return graph
 
     def write_lattice(
-        self, path: PathLike, *, keep: "Drawn" = "reduced", max_nodes: int = 30
+        self, path: PathLike, *, keep: Drawn = "reduced", max_nodes: int = 30
     ) -> None:
         """Write the lattice as .graphml, .dot, .svg or .html."""
-        from mrdm.views.drawing import write_lattice
-
         check_complete(self.queries, "the lattice")
         check_not_input(path, self.inputs)
         write_lattice(self.queries, path, keep=keep, max_nodes=max_nodes)
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A row for each query, with its counts and measures."""
         return Selection(self, np.arange(len(self))).to_frame()
 
@@ -245,9 +240,7 @@ class Result(Sequence[Query]):
         return f"{len(self):,} closed queries, on {self.min_count} of {self.keys} keys or more"
 
     @cached_property
-    def _closures(self) -> "ClosureFinder":
-        from mrdm.views.support import ClosureFinder
-
+    def _closures(self) -> ClosureFinder:
         return ClosureFinder(self.queries)
 
     def _query(self, index: int) -> Query:
@@ -274,9 +267,7 @@ class Selection(Sequence[Query]):
     def columns(self) -> Columns:
         return self.result.columns(self.indexes)
 
-    def to_frame(self) -> "DataFrame":
-        from pandas import DataFrame
-
+    def to_frame(self) -> DataFrame:
         return DataFrame(self.columns()).set_index("id")
 
     def write_csv(self, stream: TextIO) -> None:
@@ -284,8 +275,6 @@ class Selection(Sequence[Query]):
 
     def write_prolog(self, stream: TextIO) -> None:
         """Write a clause `mrdm_query(Id, Key...)` for each query."""
-        from mrdm.views.clauses import clause_lines
-
         stream.writelines(clause_lines(self.result.queries, self.indexes))
 
     def to_sql(self, dialect: str | None = None) -> list[str]:
@@ -293,8 +282,6 @@ class Selection(Sequence[Query]):
 
         `dialect` is by default that of their database or, for files and frames, `"duckdb"`.
         """
-        from mrdm.views.sql.statements import query_statements
-
         return query_statements(self.result.queries, self.indexes, dialect)
 
     def write_lg(self, stream: TextIO) -> None:
@@ -307,8 +294,8 @@ class Selection(Sequence[Query]):
     @overload
     def __getitem__(self, index: int) -> Query: ...
     @overload
-    def __getitem__(self, index: slice) -> "Selection": ...
-    def __getitem__(self, index: int | slice) -> "Query | Selection":
+    def __getitem__(self, index: slice) -> Selection: ...
+    def __getitem__(self, index: int | slice) -> Query | Selection:
         if isinstance(index, slice):
             return Selection(self.result, self.indexes[index])
         return self.result[int(self.indexes[index])]
@@ -325,9 +312,6 @@ def read_result(path: PathLike) -> Result:
     """Read a result or findings that were saved. A cut-off or damaged file is an error."""
     queries = read_queries(path)
     if queries.header.kind == "findings":
-        from mrdm.api.findings import Findings
-        from mrdm.storage.findings import read_findings
-
         return Findings(read_findings(queries, path))
     if queries.header.kind != "result":
         raise MrdmError(f"{path} is a merge {queries.header.kind}, not a result")

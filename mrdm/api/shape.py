@@ -61,7 +61,7 @@ class Shape:
                 language = replace(language, bias=bias)
         return partial(database.relations, bias=bias), replace(language, max_literals=max_literals)
 
-    def with_full_language(self, database: object) -> "Shape":
+    def with_full_language(self, database: object) -> Shape:
         """For mining, whose cut points do not depend on the classes."""
         if self.language or not (
             isinstance(database, Database) and has_full_language(database.program)

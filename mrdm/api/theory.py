@@ -14,6 +14,7 @@ from mrdm.runtime.files import PathLike, check_not_input, replacing
 from mrdm.runtime.wording import counted
 from mrdm.storage.theories import read_stamp, without_stamp
 from mrdm.syntax.source import read_text
+lazy from mrdm.views.sql.theories import theory_statements
 
 
 @dataclass(frozen=True, repr=False)
@@ -56,8 +57,6 @@ class Theory:
 
     def to_sql(self, dialect: str | None = None) -> list[str]:
         """For each clause, a SELECT of the keys that it gives its class."""
-        from mrdm.views.sql.theories import theory_statements
-
         if self._stamp is None:
             raise MrdmError(f"{self.file} was not written by `mrdm learn`, so it names no tables")
         return theory_statements(self.rules, *self._stamp, dialect)

@@ -79,7 +79,9 @@ def cross_validate(
     places = _deal(classes, folds, seed)
     theories = [lesson.learn(target, np.flatnonzero(places != fold)) for fold in range(folds)]
     tests = (np.flatnonzero(places == fold) for fold in range(folds))
-    return Validation(theories, list(map(predict_rows, [data] * folds, theories, tests)))
+    return Validation(
+        theories, list(map(predict_rows, [data] * folds, theories, tests, strict=True))
+    )
 
 
 def _deal(classes: NDArray[np.int32], folds: int, seed: int) -> NDArray[np.intp]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import click
 from click.core import ParameterSource
@@ -12,9 +12,9 @@ from mrdm.cli.options import Decorator
 from mrdm.logic.options import DEFAULT_BINS, FORMAT_NAMES
 from mrdm.logic.rules import RULE_SECONDS
 from mrdm.runtime.urls import is_url, without_secrets
-
-if TYPE_CHECKING:
-    from mrdm.api.database import Database
+lazy from mrdm.api.database import Database
+lazy from mrdm.api.loading import load
+lazy from mrdm.storage.reader import read_header
 
 _MOST_NAMED = 12
 
@@ -90,14 +90,11 @@ class Data(NamedTuple):
     paths: tuple[str, ...]
     options: dict[str, Any]
 
-    def load(self, mined: str | None = None) -> "Database":
+    def load(self, mined: str | None = None) -> Database:
         """Read the data, and say on standard error what was read.
 
         Tables are read as they were for the result or the request in the file `mined`.
         """
-        from mrdm.api.loading import load
-        from mrdm.storage.reader import read_header
-
         bias = read_header(mined).language.bias if mined else None
         options = self.options
         if bias and bias.schema:

@@ -1,21 +1,17 @@
 """Findings, for a terminal."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from mrdm.cli.messages import say
 from mrdm.cli.tables import print_table
 from mrdm.runtime.wording import counted
-
-if TYPE_CHECKING:
-    from mrdm.api.findings import Findings
-    from mrdm.api.result import Selection
+lazy from mrdm.api.findings import Findings
+lazy from mrdm.api.result import Selection
 
 _SMALLEST_SHOWN = 1e-300
 
 
-def print_findings(findings: "Findings", selection: "Selection") -> None:
+def print_findings(findings: Findings, selection: Selection) -> None:
     """The table and the conclusion go to standard output, and the target to standard error."""
     columns, base = selection.columns(), findings.base_rate
     keys = f"{counted(findings.keys, 'key')} of {findings.language.bias.key.predicate}"

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable
 from contextlib import redirect_stdout
 from functools import reduce
-from typing import Any, TypeAlias
+from typing import Any
 
 import click
 
@@ -13,7 +13,7 @@ from mrdm.runtime.budget import MAX_QUERIES
 from mrdm.runtime.files import check_output, is_stdout
 from mrdm.runtime.memory import limited
 
-Decorator: TypeAlias = Callable[[Callable[..., Any]], Callable[..., Any]]
+type Decorator = Callable[[Callable[..., Any]], Callable[..., Any]]
 
 
 def _together(*options: Decorator) -> Decorator:

@@ -6,6 +6,10 @@ from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from threading import Timer
 
+lazy from rich.console import Console
+lazy from rich.live import Live
+lazy from rich.spinner import Spinner
+
 _QUIET_SECONDS = 0.4
 
 
@@ -22,10 +26,6 @@ def show_progress(noun: str) -> Iterator[Callable[[int], None] | None]:
         count = now
 
     def show() -> None:
-        from rich.console import Console
-        from rich.live import Live
-        from rich.spinner import Spinner
-
         spinner = Spinner("dots")
 
         def line() -> Spinner:

@@ -1,17 +1,12 @@
 """What `mine` and `merge` say when they are done."""
 
-from typing import TYPE_CHECKING
-
 from mrdm.cli.messages import say
 from mrdm.runtime.wording import counted
+lazy from mrdm.api.result import Result
+lazy from mrdm.cli.tables import MOST_CLASSES, print_top
 
-if TYPE_CHECKING:
-    from mrdm.api.result import Result
 
-
-def finish(result: "Result", output: str | None, seconds: float, *, stats: bool) -> None:
-    from mrdm.cli.tables import MOST_CLASSES, print_top
-
+def finish(result: Result, output: str | None, seconds: float, *, stats: bool) -> None:
     if output:
         result.save(output)
     language = result.language

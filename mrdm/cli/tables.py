@@ -3,14 +3,14 @@
 import sys
 from collections.abc import Mapping, Sequence
 from io import TextIOWrapper
-from typing import TYPE_CHECKING, TextIO
+from typing import TextIO
 
 import click
 
-if TYPE_CHECKING:
-    from mrdm.api.result import Result, Selection
-    from mrdm.views.ranking import Measure
-    from mrdm.views.rules import Rules
+lazy from mrdm.api.result import Result, Selection
+lazy from mrdm.views.listing import class_column
+lazy from mrdm.views.ranking import Measure, default_measure
+lazy from mrdm.views.rules import Rules
 
 TOP = 10
 MOST_CLASSES = 12  # that fit a terminal
@@ -41,20 +41,17 @@ def print_table(columns: Mapping[str, Sequence[str]]) -> None:
     *figures, texts = [[title, *cells] for title, cells in columns.items()]
     widths = [max(map(len, column)) for column in figures]
     lines = [
-        "  ".join([*map(str.rjust, cells, widths), text])
+        "  ".join([*map(str.rjust, cells, widths, strict=False), text])
         for *cells, text in zip(*figures, texts, strict=True)
     ]
     click.echo("\n".join(lines))
 
 
-def print_top(result: "Result") -> None:
+def print_top(result: Result) -> None:
     print_queries(result.select(top=TOP))
 
 
-def print_queries(selection: "Selection", sort: "Measure | None" = None) -> None:
-    from mrdm.views.listing import class_column
-    from mrdm.views.ranking import default_measure
-
+def print_queries(selection: Selection, sort: Measure | None = None) -> None:
     columns = selection.columns()
     measure = sort or default_measure(selection.result.queries)
     table = {"count": _cells(columns["count"], "d"), "support": _cells(columns["support"], ".1%")}
@@ -67,7 +64,7 @@ def print_queries(selection: "Selection", sort: "Measure | None" = None) -> None
     print_table(table | {name: columns[name] for name in ("smarts", "query") if name in columns})
 
 
-def print_rules(rules: "Rules") -> None:
+def print_rules(rules: Rules) -> None:
     styles = {"count": "d", "support": ".1%", "confidence": ".1%", "lift": ".2f"}
     table = {name: _cells(rules.columns[name], style) for name, style in styles.items()}
     print_table(table | {"rule": list(map(str, rules))})

@@ -1,16 +1,12 @@
 """Data for a theory."""
 
-from typing import TYPE_CHECKING
-
 from mrdm.cli.data import Data
 from mrdm.cli.messages import say
-
-if TYPE_CHECKING:
-    from mrdm.api.database import Database
-    from mrdm.api.theory import Theory
+lazy from mrdm.api.database import Database
+lazy from mrdm.api.theory import Theory
 
 
-def load_for(theory: "Theory", data: Data) -> "Database":
+def load_for(theory: Theory, data: Data) -> Database:
     """Tables are read as they were when the theory was learned."""
     if theory.language and (schema := theory.language.bias.schema):
         if data.options["schema"]:

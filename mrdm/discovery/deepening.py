@@ -4,7 +4,7 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import Generic, Literal, NamedTuple, TypeAlias, TypeVar
+from typing import Literal, NamedTuple
 
 from mrdm.discovery.both import Both
 from mrdm.errors import LimitError, TimeLimitError
@@ -16,8 +16,7 @@ from mrdm.queries.encoding import encode
 from mrdm.search.objective import Objective
 from mrdm.search.run import Effort, Search
 
-T = TypeVar("T")
-Stop: TypeAlias = Literal["time", "memory"]
+type Stop = Literal["time", "memory"]
 
 _TIMEABLE = 0.1  # seconds; below this a level's time is mostly overhead
 _GROWTH = 3  # what a level should cost, in levels before it
@@ -58,7 +57,7 @@ class Level:
         return found.batches
 
 
-class Deepest(NamedTuple, Generic[T]):
+class Deepest[T](NamedTuple):
     """The answer, the level that gave it, and the limit that kept the search from going on."""
 
     answer: T
@@ -66,7 +65,7 @@ class Deepest(NamedTuple, Generic[T]):
     stop: Stop | None
 
 
-def deepen(
+def deepen[T](
     relations_for: Callable[[int], Relations],
     largest: Language,
     effort: Effort,

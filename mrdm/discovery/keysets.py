@@ -20,7 +20,7 @@ class KeySets(NamedTuple):
     rows: NDArray[np.uint64]
 
     @classmethod
-    def none(cls, keys: int) -> "KeySets":
+    def none(cls, keys: int) -> KeySets:
         return cls(keys, np.empty((0, BITS + (keys + 63) // 64), np.uint64))
 
     @property
@@ -51,11 +51,11 @@ class KeySets(NamedTuple):
         words = self.bits[index].astype("<u8")
         return np.unpackbits(words.view(np.uint8), count=self.keys, bitorder="little").view(bool)
 
-    def take(self, indexes: Sequence[int] | NDArray[np.intp]) -> "KeySets":
+    def take(self, indexes: Sequence[int] | NDArray[np.intp]) -> KeySets:
         """These sets, which are then in this order."""
         return KeySets(self.keys, self.rows[np.asarray(indexes, np.intp)])
 
-    def joined(self, *others: NDArray[np.uint64]) -> "KeySets":
+    def joined(self, *others: NDArray[np.uint64]) -> KeySets:
         rows = np.concatenate([self.rows, *others])
         order = np.lexsort([rows[:, SIZE], rows[:, NAME]])
         return KeySets(self.keys, rows[order[np.unique(rows[order, NAME], return_index=True)[1]]])

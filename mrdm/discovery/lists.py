@@ -1,7 +1,7 @@
 """The two kinds of list: the best sets of keys, and sets that each explain something new."""
 
 from dataclasses import replace
-from typing import Literal, NamedTuple, TypeAlias
+from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,7 @@ from mrdm.discovery.measures import ChiSquare, Measure
 from mrdm.discovery.ranking import Ranking, Weights
 from mrdm.discovery.target import Target, standardised
 
-Sort: TypeAlias = Literal["wracc", "chi2", "p"]
+type Sort = Literal["wracc", "chi2", "p"]
 _LEAST_GAIN = 4  # two standard deviations, squared
 _RUNNERS_UP = 50
 
@@ -53,7 +53,7 @@ def diverse_list(level: Level, known: KeySets, target: Target, top: int) -> tupl
 
 def _guess(
     ranking: Ranking, known: KeySets, target: Target, floors: list[float]
-) -> tuple[KeySets, list["_Place"]]:
+) -> tuple[KeySets, list[_Place]]:
     """The list among the known sets, and its places, the one that was left empty too."""
     groups = np.zeros(known.keys, np.intp)  # of keys that the same findings cover; 0 for none
     chosen: list[int] = []

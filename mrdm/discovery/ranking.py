@@ -3,7 +3,6 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,7 +13,7 @@ from mrdm.discovery.deepening import Level
 from mrdm.discovery.keysets import KeySets
 from mrdm.discovery.measures import ChiSquare, Measure
 
-Weights: TypeAlias = NDArray[np.float64]
+type Weights = NDArray[np.float64]
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,7 +28,7 @@ class Ranking:
     lean: Weights | None = None
 
     @classmethod
-    def cautious(cls, weights: Weights, labels: int, lean: Weights | None = None) -> "Ranking":
+    def cautious(cls, weights: Weights, labels: int, lean: Weights | None = None) -> Ranking:
         """χ², less for each literal what the best of so many irrelevant ones would add by chance.
 
         Among few keys no query could pay that, so it is at most a twentieth of a perfect score.

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Set
 from functools import cache, cached_property
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
 import numpy as np
+lazy import networkx as nx
 
 from mrdm.engine.builtins import (
     BUILTINS,
@@ -34,9 +34,6 @@ from mrdm.logic.terms import (
     spell,
     variables,
 )
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 _MAKE_NO_VALUE = TESTS | COMPARING | OUTPUT | {Predicate("=", 2)}
 _CONTROL = (("not", 1), ("once", 1), ("ignore", 1), ("forall", 2))
@@ -131,7 +128,7 @@ class RuleSet:
         positions = range(predicate.arity) if self.is_datalog(predicate) else ()
         return [at for at in positions if self._binds(predicate, [at], plain, joined=False)]
 
-    def relaxed(self, predicate: Predicate) -> "RuleSet":
+    def relaxed(self, predicate: Predicate) -> RuleSet:
         """Its rules with only their first goals, which give more answers, and no error."""
         plain = self._plain(predicate)
         rules = {
@@ -157,8 +154,6 @@ class RuleSet:
         direct = self._callees(predicate)
         if not any(map(self._callees, direct)):
             return direct
-        import networkx as nx
-
         return direct.union(*(nx.descendants(self._graph, one) for one in direct & {*self._graph}))
 
     @cached_property
@@ -184,9 +179,7 @@ class RuleSet:
         return dispatching(targets)
 
     @cached_property
-    def _graph(self) -> "nx.DiGraph[Predicate]":
-        import networkx as nx
-
+    def _graph(self) -> nx.DiGraph[Predicate]:
         graph: nx.DiGraph[Predicate] = nx.DiGraph(
             {one: list(self._callees(one)) for one in self.rules}
         )
@@ -196,8 +189,6 @@ class RuleSet:
 
     @cached_property
     def _cycles(self) -> dict[Predicate, set[Predicate]]:
-        import networkx as nx
-
         return {
             one: component
             for component in nx.strongly_connected_components(self._graph)

@@ -67,7 +67,7 @@ class _State:
     """Whether the clause has used an open variable, so that a cut would depend on it."""
     equations: list[tuple[Term, ...]] = field(default_factory=list)
 
-    def copy(self) -> "_State":
+    def copy(self) -> _State:
         return replace(self, ground={*self.ground}, open={*self.open}, equations=[*self.equations])
 
     def knows(self, term: Term) -> bool:
@@ -142,7 +142,7 @@ class Bindings:
                 return all(self._runs(part, state) for part in parts)
             case Chain("';'", parts) | Compound("'|'", parts):
                 branches = [state.copy() for _ in parts]
-                runs = all(map(self._runs, parts, branches))
+                runs = all(map(self._runs, parts, branches, strict=False))
                 state.ground = set.intersection(*(branch.ground for branch in branches))
                 state.is_touched = any(branch.is_touched for branch in branches)
                 return runs

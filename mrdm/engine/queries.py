@@ -4,7 +4,7 @@ import json
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -15,7 +15,7 @@ from mrdm.logic.literals import Argument, Literal, Predicate
 from mrdm.logic.modes import Mode, Role, Slot
 from mrdm.logic.relations import Relations, Table
 
-Typed: TypeAlias = tuple[Sequence[Literal], Sequence[str]]
+type Typed = tuple[Sequence[Literal], Sequence[str]]
 """A query's literals, the key atom first, and the type of each of its variables."""
 
 _BATCH = 256

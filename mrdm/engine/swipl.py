@@ -19,6 +19,8 @@ from tempfile import TemporaryDirectory
 from threading import RLock
 from typing import Any
 
+lazy import psutil
+
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom
 from mrdm.runtime.memory import RULES, is_limit_given, watched
@@ -122,8 +124,6 @@ def _wait(running: list[str], seconds: float | None) -> None:
             raise PrologError(OUT_OF_TIME)
         if spent > 4 * _POLL_SECONDS and not is_limit_given():
             # Prolog bounds its stacks and tables, but not the atoms that a rule makes.
-            import psutil
-
             used = psutil.Process().memory_info().rss
             ceiling = ceiling or used + psutil.virtual_memory().available // 3
             if used > ceiling:

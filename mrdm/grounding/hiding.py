@@ -13,7 +13,6 @@ become
 from collections import defaultdict
 from dataclasses import replace
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,7 +30,7 @@ from mrdm.logic.relations import Relations, Table
 from mrdm.logic.schema import Schema
 from mrdm.logic.sheets import MISSING, Cells
 
-_Pairs: TypeAlias = NDArray[np.int64]
+type _Pairs = NDArray[np.int64]
 """Each a time in the high half and a row in the low. Times count the keys' dates from 0."""
 _ROW = (1 << 32) - 1
 

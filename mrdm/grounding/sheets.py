@@ -9,6 +9,8 @@ from mrdm.logic.program import Program
 from mrdm.logic.schema import CARRIED, Schema
 from mrdm.logic.sheets import Sheet
 from mrdm.runtime.memory import LOADING, watched
+lazy from mrdm.readers.tables.objects import add_sheets
+lazy from mrdm.tables.schemafile import carried_schema
 
 
 @watched(LOADING)
@@ -16,8 +18,6 @@ def finish(read: Program, rule_seconds: float) -> Program:
     """From what the readers gave to facts with a key and modes."""
     program, options = read, read.options
     if read.sheets:
-        from mrdm.readers.tables.objects import add_sheets
-
         program = replace(deepcopy(replace(read, sheets=[])), sheets=read.sheets, as_read=read)
         add_sheets(program)
     elif options.as_of:
@@ -28,8 +28,6 @@ def finish(read: Program, rule_seconds: float) -> Program:
         flag = "--link joins" if options.links else "--ignore and --schema describe"
         raise MrdmError(f"{flag} tables, but the data has no CSV file, SQLite file or frame")
     elif read.facts.count(CARRIED):
-        from mrdm.tables.schemafile import carried_schema
-
         program.schema = carried_schema(read.facts)
     complete(program, rule_seconds)
     return program

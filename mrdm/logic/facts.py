@@ -106,7 +106,7 @@ class Facts:
     def add_columns(self, name: str, columns: Sequence[Iterable[str]]) -> None:
         self.add_table(name, np.column_stack([self.number(column) for column in columns]))
 
-    def without(self, predicates: Container[Predicate]) -> "Facts":
+    def without(self, predicates: Container[Predicate]) -> Facts:
         """The other facts. The two share their constants, new ones too."""
         other = Facts()
         other._lexicon = self._lexicon

@@ -5,13 +5,12 @@ a mode with `-` on every variable, since one label may belong to several modes.
 """
 
 from collections.abc import Iterable, Sequence
-from typing import TypeAlias
 
 from mrdm.logic.language import Bias
 from mrdm.logic.literals import Argument, Literal
 from mrdm.logic.modes import Mode, Role, Slot
 
-Label: TypeAlias = Mode
+type Label = Mode
 
 
 def variable_types(mode: Mode) -> list[str]:
@@ -102,7 +101,9 @@ def _input_mask(mode: Mode) -> int:
 
 
 def _belongs(label: Label, mode: Mode) -> bool:
-    return len(label.slots) == len(mode.slots) and all(map(_fills, label.slots, mode.slots))
+    return len(label.slots) == len(mode.slots) and all(
+        map(_fills, label.slots, mode.slots, strict=True)
+    )
 
 
 def _fills(given: Slot, slot: Slot) -> bool:

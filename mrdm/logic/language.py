@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import chain
-from typing import TypeAlias
 
 from mrdm.errors import LimitError, MrdmError
 from mrdm.logic.derivations import Derivation
@@ -16,7 +15,7 @@ MAX_VARS = 64
 """A set of variables, or of a mode's variable slots, is one machine word."""
 MAX_LITERALS = 100
 
-_ByValues: TypeAlias = dict[tuple[object, ...], list[int]]
+type _ByValues = dict[tuple[object, ...], list[int]]
 
 
 @dataclass(frozen=True)

@@ -5,11 +5,11 @@ so constants are equal exactly when their strings are. A variable is its number 
 """
 
 from string import ascii_uppercase
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mrdm.logic.constants import to_python
 
-Argument: TypeAlias = int | str | None
+type Argument = int | str | None
 """A variable's number, a constant, or None for the projected column `_`."""
 
 

@@ -54,7 +54,7 @@ class Mode(NamedTuple):
         """What stays the same when its types are filled in."""
         return self.name, tuple(slot.role for slot in self.slots)
 
-    def with_inputs(self, positions: Container[int]) -> "Mode":
+    def with_inputs(self, positions: Container[int]) -> Mode:
         slots = (
             Slot(Role.INPUT, slot.name) if at in positions else slot
             for at, slot in enumerate(self.slots)

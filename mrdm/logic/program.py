@@ -163,7 +163,7 @@ class Program:
     schema: Schema | None = None
     rows: dict[str, Cells] = field(default_factory=dict)
     """For each table, the object of each row."""
-    as_read: "Program | None" = None
+    as_read: Program | None = None
     """The program before its tables became facts."""
     column_types: dict[Predicate, tuple[str | None, ...]] = field(default_factory=dict)
     """Where a reader knows: the type of each object, and None for each value. A predicate without

@@ -3,7 +3,6 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,7 +10,7 @@ from numpy.typing import NDArray
 from mrdm.logic.language import Bias
 from mrdm.logic.modes import Mode
 
-Table: TypeAlias = NDArray[np.int32]
+type Table = NDArray[np.int32]
 """One row per fact and one column per argument. A cell is an index into the constants."""
 
 
@@ -32,7 +31,7 @@ class Relations:
     files: tuple[Path, ...] = ()
     """What was read, and so must not be overwritten."""
 
-    def only(self, keys: NDArray[np.intp]) -> "Relations":
+    def only(self, keys: NDArray[np.intp]) -> Relations:
         """With just the keys at these places."""
         return replace(self, keys=self.keys[keys], key_classes=self.key_classes[keys])
 

@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
+
+lazy import networkx as nx
 
 from mrdm.logic.constants import atom
 from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode
 from mrdm.logic.traits import Trait
-
-if TYPE_CHECKING:
-    import networkx as nx
 
 CARRIED = Predicate("table_schema", 1)
 """The fact by which a part of split tables keeps their schema."""
@@ -168,7 +167,7 @@ class Schema:
         for name, table in self.tables.items():
             yield from ((name, title, column) for title, column in table.columns.items())
 
-    def with_traits_of(self, other: "Schema") -> "Schema":
+    def with_traits_of(self, other: Schema) -> Schema:
         """For data that may be stored in the way of either."""
         tables = {name: replace(one, columns={**one.columns}) for name, one in self.tables.items()}
         for name, title, column in other.columns():
@@ -176,10 +175,8 @@ class Schema:
                 tables[name].columns[title] = replace(own, traits=own.traits | column.traits)
         return replace(self, tables=tables, dialect=other.dialect or self.dialect)
 
-    def graph(self) -> "nx.MultiDiGraph[str]":
+    def graph(self) -> nx.MultiDiGraph[str]:
         """The tables, with an edge to the target of each link. An edge's key is its `Link`."""
-        import networkx as nx
-
         graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
         graph.add_nodes_from(self.tables)
         for link in self.links:

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from mrdm.logic.schema import Link
 
-Cells: TypeAlias = NDArray[np.int32]
+type Cells = NDArray[np.int32]
 """For each row the number of a constant, or MISSING."""
 
 MISSING = -1
@@ -22,7 +22,7 @@ class Column(NamedTuple):
     codes: NDArray[np.int32]
     values: Sequence[Any]
 
-    def only(self, rows: NDArray[Any]) -> "Column":
+    def only(self, rows: NDArray[Any]) -> Column:
         kept, codes = np.unique(self.codes[rows], return_inverse=True)
         return Column(self.name, codes.astype(np.int32), [self.values[at] for at in kept.tolist()])
 
@@ -47,7 +47,7 @@ class Sheet:
     def __len__(self) -> int:
         return next((len(column.codes) for column in self.columns.values()), 0)
 
-    def only(self, rows: NDArray[np.bool_]) -> "Sheet":
+    def only(self, rows: NDArray[np.bool_]) -> Sheet:
         columns = {title: column.only(rows) for title, column in self.columns.items()}
         return replace(self, columns=columns)
 

@@ -1,12 +1,12 @@
 """A target as users name it, and as findings describe it."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom
 
-Classes: TypeAlias = str | int | float | Sequence[str | int | float]
+type Classes = str | int | float | Sequence[str | int | float]
 DIRECTIONS = ("high", "low")
 _MOST_NAMED = 12
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mrdm.logic.constants import NIL, is_atom
 from mrdm.logic.literals import Predicate
@@ -25,7 +25,7 @@ class Variable(NamedTuple):
 
 class Compound(NamedTuple):
     name: str
-    args: tuple["Term", ...]
+    args: tuple[Term, ...]
 
 
 class Chain(NamedTuple):
@@ -35,10 +35,10 @@ class Chain(NamedTuple):
     """
 
     name: str
-    args: tuple["Term", ...]
+    args: tuple[Term, ...]
 
 
-Term: TypeAlias = str | Variable | Compound | Chain
+type Term = str | Variable | Compound | Chain
 
 
 def compound(name: str, args: Sequence[Term]) -> Term:

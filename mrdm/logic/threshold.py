@@ -5,11 +5,11 @@ from collections.abc import Mapping
 from decimal import Decimal, InvalidOperation
 from fractions import Fraction
 from numbers import Integral, Rational, Real
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mrdm.errors import MrdmError, warn
 
-Share: TypeAlias = str | float | Fraction
+type Share = str | float | Fraction
 
 
 class Threshold(NamedTuple):
@@ -23,7 +23,7 @@ class Threshold(NamedTuple):
     least: int = 1
 
     @classmethod
-    def of(cls, min_support: Share | None, min_count: int | None) -> "Threshold | None":
+    def of(cls, min_support: Share | None, min_count: int | None) -> Threshold | None:
         if min_support is not None and min_count is not None:
             raise MrdmError("give --min-support or --min-count, not both")
         if min_support is not None:
@@ -64,7 +64,7 @@ def parse_share(value: Share) -> Fraction:
         number = (
             number if isinstance(value, Fraction) else _simplest(number, 7 if is_single else 15)
         )
-    except (InvalidOperation, ValueError, OverflowError, ZeroDivisionError):
+    except InvalidOperation, ValueError, OverflowError, ZeroDivisionError:
         raise MrdmError(f"--min-support takes a share such as 10% or 0.1, not {text}") from None
     share = number / 100 if is_percentage else number
     if share >= 1 and not is_percentage and not isinstance(value, Fraction):

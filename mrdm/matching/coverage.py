@@ -37,7 +37,7 @@ class Sparse(NamedTuple):
     def buffers(self) -> list[Buffer]:
         return [Buffer.of(array, array.dtype) for array in self]
 
-    def transposed(self, width: int) -> "Sparse":
+    def transposed(self, width: int) -> Sparse:
         return Sparse(*transpose(*self, width))
 
     def dense(self, first: int, end: int, width: int) -> NDArray[np.integer]:

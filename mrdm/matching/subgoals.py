@@ -16,7 +16,7 @@ Results", 2015.
 from collections import Counter
 from collections.abc import Hashable, Iterator, Sequence
 from math import inf
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,8 +28,7 @@ from mrdm.runtime.sorting import stable_order
 from mrdm.storage.queries import QuerySet
 
 _MOST_MERGERS = 52  # those of five variables of one type
-T = TypeVar("T", bound=Hashable)
-Atom: TypeAlias = tuple[int, tuple[int, ...]]
+type Atom = tuple[int, tuple[int, ...]]
 """A label and its variables."""
 
 
@@ -205,5 +204,5 @@ def _mask(bound: list[int], variables: set[int]) -> int:
     return sum(1 << place for place, variable in enumerate(bound) if variable in variables)
 
 
-def _number(value: T, numbers: dict[T, int]) -> int:
+def _number[T: Hashable](value: T, numbers: dict[T, int]) -> int:
     return numbers.setdefault(value, len(numbers))

@@ -12,6 +12,7 @@ from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import CLASS_SLOT
 from mrdm.logic.relations import Relations, Table
 from mrdm.partitions.splitting import Part
+lazy from mrdm.tables.schemafile import schema_fact
 
 
 def facts_of(relations: Relations) -> dict[Predicate, Table]:
@@ -43,8 +44,6 @@ def part_text(part: Part, bias: Bias, title: str, max_vars: int) -> Iterator[str
         yield f":- cut_points({mode}, [{', '.join(points)}]).\n"
     yield from (f"{definition}\n" for definition in bias.definitions)
     if bias.schema and bias.schema.old_modes is None:
-        from mrdm.tables.schemafile import schema_fact
-
         yield f"\n% How the tables were read.\n{schema_fact(bias.schema)}\n"
     if not part.is_whole:
         yield "\n% Further variables would reach facts that are not here.\n"

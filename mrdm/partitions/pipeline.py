@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from operator import attrgetter, call
-from typing import NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple
 
 from mrdm.errors import NeedsAnswers, warn
 from mrdm.logic.language import Language
@@ -21,15 +21,13 @@ from mrdm.storage.header import Header
 from mrdm.storage.queries import QuerySet
 from mrdm.storage.stats import MergeStats
 
-T = TypeVar("T")
-
 FAN_IN = 16
 """One task merges up to this many inputs. Wider is less work in all, but takes more memory.
 
 `SiteCounter` has a bit for each, so 62 is the most.
 """
 
-Site: TypeAlias = Callable[[Language | None], tuple[Relations, Language]]
+type Site = Callable[[Language | None], tuple[Relations, Language]]
 """Loads a partition where it is called, in the language given or else in its own."""
 
 
@@ -38,7 +36,7 @@ class Outcome(NamedTuple):
     stats: MergeStats = MergeStats()
 
 
-_Deferred: TypeAlias = Callable[[], Outcome]
+type _Deferred = Callable[[], Outcome]
 
 
 class Settings(NamedTuple):
@@ -108,7 +106,7 @@ def merge_here(inputs: Iterable[Callable[[], QuerySet]], header: Header, effort:
     return _reduce(tasks, header, effort, later)()
 
 
-def _reduce(level: Sequence[T], header: Header, effort: Effort, submit: Callable[..., T]) -> T:
+def _reduce[T](level: Sequence[T], header: Header, effort: Effort, submit: Callable[..., T]) -> T:
     join = _request if header.kind == "request" else _merge
     while len(level) > FAN_IN:
         groups = [level[first : first + FAN_IN] for first in range(0, len(level), FAN_IN)]

@@ -25,7 +25,7 @@ class Batch(NamedTuple):
     digests: NDArray[np.uint64]
     tallies: NDArray[np.int64]
 
-    def where(self, keep: NDArray[np.bool_]) -> "Batch":
+    def where(self, keep: NDArray[np.bool_]) -> Batch:
         members = self.members[np.repeat(keep, self.sizes)]
         return Batch(
             self.literals,

@@ -14,6 +14,7 @@ from mrdm.readers.foreign import opening
 from mrdm.readers.lines import BLANKS, Lines, as_written, lines_of, tidy_text, unquoted
 from mrdm.runtime.wording import counted
 from mrdm.tables.numerals import narrow
+lazy from mrdm.readers.tables import csvfiles
 
 # SPMF's files hold numbers, between lines that open with one of these marks.
 _COMMENT = "[#%@].*"
@@ -30,8 +31,6 @@ _ONE_COLUMN = re.compile(r'(?:(?:"(?:[^"\n]|"")*+"|[^",;\t\n]*+)(?:\n|\Z))*+')
 def read(files: Sequence[Path], program: Program) -> None:
     key = program.options.key
     if key and key.encode().lower() in opening(files[0], 2**10).lower():
-        from mrdm.readers.tables import csvfiles
-
         csvfiles.read(files, program)  # rows of transaction and item, for `take_baskets`
         return
     parts = [_read_file(path, program) for path in files if program.log.add_file(path)]

@@ -5,7 +5,6 @@ import re
 import warnings
 from collections.abc import Callable
 from copy import deepcopy
-from typing import TypeAlias
 
 import numpy as np
 
@@ -22,7 +21,7 @@ from mrdm.syntax.scanner import Scanner
 
 _MARK = re.compile(rb"end_of_file\s*\.|:-\s*(?:(if|elif)\s*(\(.*\))|(else|endif))\s*\.", re.DOTALL)
 _MAY_HAVE_MARK = re.compile(r":-\s*(?:if|elif|else|endif)\b")
-_Read: TypeAlias = Callable[[Program, str], None]
+type _Read = Callable[[Program, str], None]
 
 _CONDITION = Mode("'the condition'", (Slot(Role.OUTPUT),))
 

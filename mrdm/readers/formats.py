@@ -5,13 +5,14 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mrdm.errors import MrdmError, SourceError
 from mrdm.logic.program import Program
 from mrdm.readers.foreign import opening, refuse_by_name, refuse_by_text
+lazy from mrdm.readers.ilp import aleph, gilps
 
-Claim: TypeAlias = Callable[[Sequence[Path]], list[Path]]
+type Claim = Callable[[Sequence[Path]], list[Path]]
 
 
 class Format(NamedTuple):
@@ -185,8 +186,6 @@ def _claims(files: list[Path], chosen: Format | None) -> dict[str, list[Path]]:
 def _read_datalog(files: list[Path], program: Program, text: str | None) -> None:
     if not (files or program.options.pos or program.options.neg or text is not None):
         return
-    from mrdm.readers.ilp import aleph, gilps
-
     try:
         aleph.read(files, program, text)
     except SourceError as error:

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections.abc import Callable
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,8 +15,8 @@ from mrdm.logic.facts import Facts
 from mrdm.logic.program import Program
 from mrdm.syntax.splitter import split_lines
 
-Codes: TypeAlias = NDArray[np.int32]
-Mask: TypeAlias = NDArray[np.bool_]
+type Codes = NDArray[np.int32]
+type Mask = NDArray[np.bool_]
 
 BLANKS = " "
 WHOLE_LINE = "\n"
@@ -35,7 +35,7 @@ class Lines(NamedTuple):
     sizes: NDArray[np.int64]
     numbers: NDArray[np.intp]
 
-    def only(self, kept: Mask) -> "Lines":
+    def only(self, kept: Mask) -> Lines:
         if kept.all():
             return self
         firsts, sizes, numbers = self.firsts[kept], self.sizes[kept], self.numbers[kept]
@@ -84,7 +84,7 @@ def tidy_text(path: Path, program: Program) -> str:
     encoding = program.options.encoding or "UTF-8"
     try:
         text = path.read_text(encoding).removeprefix("\ufeff")
-    except (UnicodeError, LookupError):
+    except UnicodeError, LookupError:
         raise MrdmError(
             f"{path} is not {encoding} text; name its encoding with --encoding, such as cp1252"
         ) from None

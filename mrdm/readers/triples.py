@@ -18,6 +18,7 @@ from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.defaults import add_examples, mode, offer_language
 from mrdm.readers.lines import BLANKS, Lines, Mask, as_written, lines_of, tidy_text, unquoted
+lazy from mrdm.readers.ilp import aleph
 
 MAX_VARS = 3
 ENTITY = "entity"
@@ -80,8 +81,6 @@ def read(files: Sequence[Path], program: Program) -> None:
 
 def _read_examples(program: Program) -> None:
     """Of a key that is no relation."""
-    from mrdm.readers.ilp import aleph
-
     try:
         aleph.read([], program)
     except SourceError as error:

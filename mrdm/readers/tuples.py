@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
-from typing import Any, TypeAlias
+from typing import Any
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom, from_python
 from mrdm.logic.program import Program
 from mrdm.syntax.limits import MAX_ARITY
 
-PythonFacts: TypeAlias = Mapping[str, Iterable[Any]] | Iterable[tuple[Any, ...]]
+type PythonFacts = Mapping[str, Iterable[Any]] | Iterable[tuple[Any, ...]]
 """`{"parent": [("ann", "bob")], "male": ["bob"]}`, or `[("parent", "ann", "bob")]`."""
 
 

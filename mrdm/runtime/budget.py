@@ -28,7 +28,7 @@ class Budget:
     def seconds_left(self) -> float:
         return self.started + self.seconds - time.time()
 
-    def within(self, seconds: float) -> "Budget":
+    def within(self, seconds: float) -> Budget:
         """The same budget, with so many seconds from now."""
         return replace(self, seconds=seconds, started=time.time())
 
@@ -54,7 +54,7 @@ class Budget:
     def _memory(self) -> MemoryLimit:
         return MemoryLimit(self.gigabytes)
 
-    def __reduce__(self) -> tuple[type["Budget"], tuple[object, ...]]:
+    def __reduce__(self) -> tuple[type[Budget], tuple[object, ...]]:
         return Budget, astuple(self)  # another machine has other memory
 
 

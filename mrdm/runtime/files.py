@@ -7,12 +7,11 @@ import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TypeAlias
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.urls import is_url
 
-PathLike: TypeAlias = str | os.PathLike[str]
+type PathLike = str | os.PathLike[str]
 
 _STDOUT = 1
 _NOT_JSON = (".arff", ".csv", ".dot", ".graphml", ".html", ".pl", ".svg", ".tsv", ".xlsx")

@@ -14,6 +14,9 @@ from contextvars import ContextVar
 from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
+lazy import ctypes
+
+lazy import psutil
 
 from mrdm.errors import LimitError, MrdmError
 
@@ -71,8 +74,6 @@ class MemoryLimit:
     def _bytes(self) -> float:
         if self.gigabytes is not None:
             return self.gigabytes * 2**30
-        import psutil
-
         texts = [Path(path).read_text() for path in _CONTAINER_LIMITS if Path(path).exists()]
         limits = [int(text) for text in texts if text.strip().isdigit()]
         return 0.75 * min([psutil.virtual_memory().available + _resident(), *limits])
@@ -154,13 +155,9 @@ def _ticking(limit: MemoryLimit | None) -> Iterator[None]:
 
 def _give_back() -> None:
     """Return freed memory to the system, where the C library keeps it."""
-    import ctypes
-
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
 
 
 def _resident() -> int:
-    import psutil
-
     return psutil.Process().memory_info().rss

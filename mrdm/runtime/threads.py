@@ -2,12 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from typing import TypeAlias
 
 from mrdm.errors import LimitError
 from mrdm.runtime.budget import Budget
 
-Progress: TypeAlias = Callable[[int], None]
+type Progress = Callable[[int], None]
 """Called a few times a second with the number of queries found so far."""
 
 

@@ -45,7 +45,7 @@ class Header:
     request: Request | None = None
 
     @classmethod
-    def of(cls, relations: Relations, language: Language, threshold: Threshold) -> "Header":
+    def of(cls, relations: Relations, language: Language, threshold: Threshold) -> Header:
         if len(relations.classes) > MAX_CLASSES:
             raise LimitError(
                 f"there are {len(relations.classes):,} classes; the limit is {MAX_CLASSES:,}. "

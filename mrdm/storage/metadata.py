@@ -4,7 +4,7 @@ import base64
 import zlib
 from collections.abc import Callable
 from fractions import Fraction
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,8 +16,7 @@ from mrdm.storage.derivations import from_fields, to_fields
 from mrdm.storage.header import Header, Request
 from mrdm.storage.queries import QuerySet
 from mrdm.syntax.parser import parse_constant, parse_mode
-
-T = TypeVar("T")
+lazy from mrdm.tables.schemafile import from_data, to_data
 
 FORMATS = {kind: f"mrdm-{kind}" for kind in ("result", "request", "answer", "findings")}
 VERSION = 1
@@ -127,8 +126,6 @@ def language_from(fields: dict[str, Any]) -> Language:
 def _schema_field(schema: Schema | None) -> dict[str, object]:
     if schema is None or schema.old_modes is not None:
         return {} if schema else {"schema": None}
-    from mrdm.tables.schemafile import to_data
-
     return {"schema": to_data(schema)}
 
 
@@ -138,12 +135,10 @@ def _schema_from(fields: dict[str, Any], modes: tuple[Mode, ...]) -> Schema | No
         return Schema(is_stored=True, old_modes=modes)
     if fields["schema"] is None:
         return None
-    from mrdm.tables.schemafile import from_data
-
     return from_data(fields["schema"], is_stored=True)
 
 
-def _typed(value: object, kind: type[T]) -> T:
+def _typed[T](value: object, kind: type[T]) -> T:
     if not isinstance(value, kind):
         raise TypeError(f"{value!r:.40} is not of type {kind.__name__}")
     return value
@@ -156,5 +151,5 @@ def _whole(value: object) -> int:
     return number
 
 
-def _each(texts: object, read: Callable[[str], T]) -> tuple[T, ...]:
+def _each[T](texts: object, read: Callable[[str], T]) -> tuple[T, ...]:
     return tuple(read(_typed(text, str)) for text in _typed(texts, list))

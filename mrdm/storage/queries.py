@@ -35,16 +35,14 @@ class QuerySet:
     features: NDArray[np.bool_] | None = None
 
     @classmethod
-    def of(cls, header: Header, labels: Sequence[Label], found: Batch) -> "QuerySet":
+    def of(cls, header: Header, labels: Sequence[Label], found: Batch) -> QuerySet:
         starts = np.cumulative_sum(found.sizes, dtype=np.int64, include_initial=True)
         return cls(
             header, labels, found.literals, found.members, starts, found.variables, found.tallies
         )
 
     @classmethod
-    def gather(
-        cls, header: Header, labels: Sequence[Label], batches: Sequence[Batch]
-    ) -> "QuerySet":
+    def gather(cls, header: Header, labels: Sequence[Label], batches: Sequence[Batch]) -> QuerySet:
         """Join what threads found: the fewest variables first, then literals, then most keys."""
         found = Batch(*map(np.concatenate, zip(*batches, strict=True)))
         first = offset = 0
@@ -115,7 +113,7 @@ class QuerySet:
             types.update(self._literal_types[member])
         return tuple(types[variable] for variable in range(len(types)))
 
-    def take(self, indexes: NDArray[np.integer]) -> "QuerySet":
+    def take(self, indexes: NDArray[np.integer]) -> QuerySet:
         """These queries, in this order."""
         members, starts = gather_segments(self.members, self.starts, indexes)
         return replace(
@@ -127,7 +125,7 @@ class QuerySet:
             features=None if self.features is None else self.features[indexes],
         )
 
-    def relabelled(self, labels: Sequence[Label]) -> "QuerySet":
+    def relabelled(self, labels: Sequence[Label]) -> QuerySet:
         """The same queries, numbered by `labels`, which include ours."""
         numbers = {label: number for number, label in enumerate(labels)}
         literals = self.literals.copy()

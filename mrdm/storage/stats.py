@@ -11,7 +11,7 @@ class Pairs(NamedTuple):
     same_variables: int = 0
     diff_sets: int = 0
 
-    def plus(self, other: "Pairs") -> "Pairs":
+    def plus(self, other: Pairs) -> Pairs:
         return Pairs(*map(sum, zip(self, other, strict=True)))
 
 
@@ -22,7 +22,7 @@ class MergeStats(NamedTuple):
     mining_seconds: float = 0
     merging_seconds: float = 0
 
-    def plus(self, other: "MergeStats") -> "MergeStats":
+    def plus(self, other: MergeStats) -> MergeStats:
         return MergeStats(
             self.pairs.plus(other.pairs),
             self.mining_seconds + other.mining_seconds,

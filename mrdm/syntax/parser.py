@@ -12,6 +12,7 @@ from mrdm.syntax.limits import MAX_ARITY, MAX_TOKEN_LENGTH, Fault
 from mrdm.syntax.operators import Operators
 from mrdm.syntax.priorities import build_term
 from mrdm.syntax.tokens import token_term
+lazy from mrdm.syntax.grammar import parse_row
 
 _STANDARD = Operators()
 _ROLES = {atom(role.value): role for role in (Role.INPUT, Role.OUTPUT, Role.CONSTANT)}
@@ -36,8 +37,6 @@ class NestedMode(MrdmError):
 
 
 def parse_term(text: str, source: str = "<text>") -> Term:
-    from mrdm.syntax.grammar import parse_row
-
     try:
         return build_term(parse_row(text), text, _STANDARD)
     except Fault as fault:
@@ -61,8 +60,6 @@ def parse_constant(text: str, operators: Operators = _STANDARD) -> str | None:
         constants = [constant for part in parts if (constant := _simple_constant(part))]
         if len(constants) == len(parts):
             return f"{opening}{','.join(constants)}{closing}"
-    from mrdm.syntax.grammar import parse_row
-
     try:
         row = parse_row(text)
         term = build_term(row, text, operators)

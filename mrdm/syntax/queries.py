@@ -112,15 +112,17 @@ class _LiteralReader:
             known = ", ".join(map(str, named)) or "none, so declare one with modeb"
             raise MrdmError(f"{text} fits no mode. The modes of {goal.name} are: {known}")
         # A variable that could stand for a projected column or for an object is taken as typed.
-        best = max(modes, key=lambda mode: sum(map(_is_as_typed, goal.args, mode.slots)))
-        literal = Literal(goal.name, tuple(map(self.argument, goal.args, best.slots)))
+        best = max(
+            modes, key=lambda mode: sum(map(_is_as_typed, goal.args, mode.slots, strict=False))
+        )
+        literal = Literal(goal.name, tuple(map(self.argument, goal.args, best.slots, strict=False)))
         return _Fit(text, literal, [mode for mode in modes if _shape(mode) == _shape(best)])
 
     def fits(self, goal: Compound, mode: Mode) -> bool:
         return (
             len(goal.args) == len(mode.slots)
             and any(slot.is_variable for slot in mode.slots)
-            and all(map(self.fills, goal.args, mode.slots))
+            and all(map(self.fills, goal.args, mode.slots, strict=False))
         )
 
     def fills(self, arg: Term, slot: Slot) -> bool:

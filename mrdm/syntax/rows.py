@@ -1,6 +1,6 @@
 """Rows of tokens and bracketed groups: what the grammar gives, and terms are built from."""
 
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 
 class Item(NamedTuple):
@@ -10,7 +10,7 @@ class Item(NamedTuple):
     text: str
     start: int
     end: int
-    row: "Row"
+    row: Row
 
 
-Row: TypeAlias = list[Item]
+type Row = list[Item]

@@ -21,6 +21,7 @@ from mrdm.syntax.operators import CLPFD, MAX_PRIORITY, Operators
 from mrdm.syntax.parser import parse_constant, parse_fact
 from mrdm.syntax.priorities import build_term
 from mrdm.syntax.scanner import Scan, Scanner
+lazy from mrdm.syntax.grammar import parse_clauses
 
 DIRECTIVE_MARKS = ("':-'", "'?-'")
 
@@ -62,7 +63,7 @@ class Source(NamedTuple):
     locate: Callable[[int], Place]
     """The place of the clause or fact with this `order`."""
 
-    def cut(self, start: int, end: float) -> tuple["Source", "Source"]:
+    def cut(self, start: int, end: float) -> tuple[Source, Source]:
         """What has an `order` from `start` up to `end`, and the rest."""
         clauses, parts = list(self.clauses), []
         for wanted in (True, False):
@@ -192,8 +193,6 @@ def _terms(text: str, operators: Operators) -> Iterator[tuple[Term, int]]:
     if denial and (constant := parse_constant(denial[1], operators)):
         yield Compound(DIRECTIVE_MARKS[0], (parse_fact(constant),)), 0
     else:
-        from mrdm.syntax.grammar import parse_clauses
-
         yield from ((build_term(row, text, operators), row[0].start) for row in parse_clauses(text))
 
 

@@ -36,7 +36,7 @@ def spell_number(text: str) -> str:
     sign, digits = (-1, text[1:]) if text[0] == "-" else (1, text)
     try:
         value = _magnitude(digits) * sign
-    except (ValueError, ZeroDivisionError):
+    except ValueError, ZeroDivisionError:
         raise ValueError(f"{text} is not a number that Prolog can hold") from None
     return str(value).replace("/", "r") if isinstance(value, Fraction) else number(value)
 

@@ -36,7 +36,7 @@ class Texts(NamedTuple):
     forms: NDArray[np.uint8]
 
     @classmethod
-    def of(cls, values: Sequence[Any]) -> "Texts":
+    def of(cls, values: Sequence[Any]) -> Texts:
         texts, forms = coder.plain_forms(values)
         own = cls(texts, np.frombuffer(forms, np.uint8))
         for code in own.codes(coder.EMPTY):

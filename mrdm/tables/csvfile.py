@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.sheets import Column
@@ -19,7 +19,7 @@ from mrdm.tables.text import open_text, unpacked
 
 __all__ = ["CHUNK", "Column", "CsvFile", "code_rows", "total_label"]
 
-Row: TypeAlias = list[str]
+type Row = list[str]
 
 CHUNK = 500  # rows; so few that they die before the garbage collector looks at them twice
 
@@ -66,7 +66,7 @@ class CsvFile:
     @classmethod
     def open(
         cls, path: Path, encoding: str | None, is_header: Callable[[Row], object] | None = None
-    ) -> "CsvFile":
+    ) -> CsvFile:
         """Find the delimiter under which most rows are equally long, and the header.
 
         That is the first row that `is_header` accepts, or else the first that is not a title.

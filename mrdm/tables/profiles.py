@@ -80,7 +80,7 @@ class Profile:
     sites: int = 0
     traits: frozenset[Trait] = frozenset()
 
-    def __add__(self, other: "Profile") -> "Profile":
+    def __add__(self, other: Profile) -> Profile:
         pairs = ((getattr(self, one.name), getattr(other, one.name)) for one in fields(self))
         return Profile(*(a | b if isinstance(a, frozenset) else a + b for a, b in pairs))
 

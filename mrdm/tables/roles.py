@@ -34,7 +34,7 @@ class TableProfile:
     delimiters: frozenset[str]
     header: bool
 
-    def __add__(self, other: "TableProfile") -> "TableProfile":
+    def __add__(self, other: TableProfile) -> TableProfile:
         columns = {
             title: self.columns.get(title, Profile()) + other.columns.get(title, Profile())
             for title in {**self.columns, **other.columns}

@@ -7,6 +7,9 @@ from collections.abc import Iterator
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
+lazy import tomllib
+
+lazy import networkx as nx
 
 from mrdm.errors import MrdmError
 from mrdm.logic.constants import atom, to_python
@@ -111,8 +114,6 @@ def from_data(data: object, *, is_stored: bool = False) -> Schema:
 
 
 def read_schema(path: Path) -> Schema:
-    import tomllib
-
     try:
         return from_data(tomllib.loads(path.read_text("utf-8-sig")))
     except ValueError as error:
@@ -150,8 +151,6 @@ def schema_lines(schema: Schema) -> Iterator[str]:
 
 def _ways(schema: Schema, key: str) -> dict[str, str]:
     """For each table but the key, a comment on how links lead to it."""
-    import networkx as nx
-
     ways = dict.fromkeys(schema.tables, "  # no link leads here from the key")
     graph = schema.graph().to_undirected()
     for name, path in nx.single_source_shortest_path(graph, key).items():

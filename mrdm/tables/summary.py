@@ -26,7 +26,7 @@ class Summary:
     ignored: frozenset[tuple[str, str]]
     dialects: frozenset[str]
 
-    def __add__(self, other: "Summary") -> "Summary":
+    def __add__(self, other: Summary) -> Summary:
         other, tables = other._spelt_as(self.tables), dict(self.tables)
         for name, table in other.tables.items():
             tables[name] = tables[name] + table if name in tables else table
@@ -43,7 +43,7 @@ class Summary:
             self.dialects | other.dialects,
         )
 
-    def _spelt_as(self, known: Mapping[str, TableProfile]) -> "Summary":
+    def _spelt_as(self, known: Mapping[str, TableProfile]) -> Summary:
         """Names that differ from the known ones only in case and spacing become those."""
         names = respelt(self.tables, known)
         titles = {

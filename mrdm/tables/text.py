@@ -8,6 +8,9 @@ from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
 from typing import IO, TextIO
+lazy import lzma
+lazy import zipfile
+lazy import zlib
 
 from mrdm.errors import MrdmError
 
@@ -43,10 +46,6 @@ def open_text(path: Path, encoding: str | None) -> Iterator[TextIO]:
 
 @contextmanager
 def _unpacking(path: Path) -> Iterator[IO[bytes]]:
-    import lzma
-    import zipfile
-    import zlib
-
     try:
         if path.suffix.lower() != ".zip":
             yield import_module(_PACKERS[path.suffix.lower()]).open(path)

@@ -18,10 +18,10 @@ from mrdm.logic.modes import Mode, Role
 from mrdm.storage.queries import QuerySet
 from mrdm.storage.segments import Joiner, gather_segments
 
-_IMPLIED: "WeakKeyDictionary[QuerySet, tuple[NDArray[np.int32], NDArray[np.intp]]]" = (
+_IMPLIED: WeakKeyDictionary[QuerySet, tuple[NDArray[np.int32], NDArray[np.intp]]] = (
     WeakKeyDictionary()
 )
-_KEY_ROWS: "WeakKeyDictionary[QuerySet, list[int]]" = WeakKeyDictionary()
+_KEY_ROWS: WeakKeyDictionary[QuerySet, list[int]] = WeakKeyDictionary()
 
 
 def shown_literals(queries: QuerySet, index: int) -> tuple[Literal, ...]:

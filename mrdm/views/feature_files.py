@@ -1,7 +1,6 @@
 """A table of features as CSV, and as Weka's sparse ARFF."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,14 +10,12 @@ from mrdm.logic.labels import variable_types
 from mrdm.logic.modes import Mode
 from mrdm.storage.segments import Joiner
 from mrdm.views.listing import csv_text
-
-if TYPE_CHECKING:
-    from mrdm.views.features import Features
+lazy from mrdm.views.features import Features
 
 _CELLS_AT_ONCE = 1 << 20
 
 
-def csv_lines(features: "Features") -> Iterator[bytes]:
+def csv_lines(features: Features) -> Iterator[bytes]:
     """The key's arguments, the queries, and last the class."""
     classes = features.classes
     titles = [
@@ -39,7 +36,7 @@ def csv_lines(features: "Features") -> Iterator[bytes]:
             yield key + line + (ends.get(classes[row] or "", b",\n") if classes else b"\n")
 
 
-def arff_lines(features: "Features") -> Iterator[bytes]:
+def arff_lines(features: Features) -> Iterator[bytes]:
     """The key stands in a comment above its row, so that no learner takes it for a feature.
 
     The classes are those of the result, so training and test files have the same header.
@@ -70,7 +67,7 @@ def arff_lines(features: "Features") -> Iterator[bytes]:
             yield b"%% %s\n{%s}\n" % (",".join(next(keys)).encode(), line[1:])
 
 
-def _blocks(features: "Features") -> Iterator[tuple[int, int]]:
+def _blocks(features: Features) -> Iterator[tuple[int, int]]:
     rows, width = features.shape
     size = 1 + _CELLS_AT_ONCE // (1 + width)
     return ((first, min(first + size, rows)) for first in range(0, rows, size))

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, TypeAlias
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from pandas import DataFrame, Index
 
 from mrdm.errors import MrdmError, warn
 from mrdm.logic.constants import to_python
@@ -22,11 +23,9 @@ from mrdm.views.display import shown_texts
 from mrdm.views.feature_files import arff_lines, csv_lines
 from mrdm.views.ranking import check_choice, check_complete
 from mrdm.views.selection import maximal, reduced
+lazy from mrdm.views.sql.statements import feature_statement
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-KeepColumns: TypeAlias = Literal["unique", "all", "reduced", "maximal"]
+type KeepColumns = Literal["unique", "all", "reduced", "maximal"]
 _WRITERS = {".csv": csv_lines, ".arff": arff_lines}
 
 
@@ -85,7 +84,7 @@ class Features:
         relations: Relations,
         counts: bool,
         jobs: int | None,
-    ) -> "Features":
+    ) -> Features:
         cells = coverage(queries.take(indexes), relations, counts=counts, jobs=jobs)
         return cls(queries, indexes, relations, counts, cells)
 
@@ -122,18 +121,14 @@ class Features:
             (values if self.counts else np.ones(len(columns)), columns, starts), self.shape
         )
 
-    def to_frame(self) -> "DataFrame":
+    def to_frame(self) -> DataFrame:
         """A dense table, indexed by key."""
-        from pandas import DataFrame, Index
-
         keys = [key if len(key) > 1 else key[0] for key in self.keys]
         table = self.cells.dense(0, self.shape[0], self.shape[1])
         return DataFrame(table, Index(keys), self.names, copy=False)
 
     def to_sql(self, dialect: str | None = None) -> str:
         """One SELECT that computes this table from the tables of the data."""
-        from mrdm.views.sql.statements import feature_statement
-
         return feature_statement(self.queries, self.indexes, self.counts, dialect, self.schema)
 
     def save(self, path: PathLike, dialect: str | None = None) -> None:

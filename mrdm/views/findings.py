@@ -2,6 +2,7 @@
 
 import math
 from typing import TYPE_CHECKING
+lazy from textwrap import fill
 
 import numpy as np
 from numpy.typing import NDArray
@@ -79,9 +80,7 @@ def interval(findings: FindingSet, index: int) -> tuple[float, float]:
     return (middle - half) / (1 + extra), (middle + half) / (1 + extra)
 
 
-def plot_findings(findings: FindingSet) -> "Figure":
-    from textwrap import fill
-
+def plot_findings(findings: FindingSet) -> Figure:
     with needs_extra("plot"):
         from matplotlib.figure import Figure
 

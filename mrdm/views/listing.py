@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import islice
-from typing import Any, TextIO, TypeAlias
+from typing import Any, TextIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,7 +13,7 @@ from mrdm.views.display import shown_texts
 from mrdm.views.ranking import Measure, has_contrast, scores
 from mrdm.views.subgraphs import has_smarts, smarts
 
-Columns: TypeAlias = dict[str, list[Any]]
+type Columns = dict[str, list[Any]]
 _LINES_AT_ONCE = 4096
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from statistics import fmean
-from typing import TYPE_CHECKING
+
+lazy import pandas as pd
 
 from mrdm.logic.constants import to_python
 from mrdm.logic.literals import Predicate
@@ -15,9 +16,6 @@ from mrdm.runtime.files import PathLike, check_not_input, replacing
 from mrdm.runtime.wording import counted
 from mrdm.views.feature_files import csv_cell, key_titles
 from mrdm.views.listing import csv_text
-
-if TYPE_CHECKING:
-    import pandas as pd
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,10 +64,8 @@ class Predictions:
         recalls = [row[name] / row.total() for name, row in self.confusion.items()]
         return fmean(recalls) if recalls else None
 
-    def to_frame(self) -> "pd.DataFrame":
+    def to_frame(self) -> pd.DataFrame:
         """The columns of the file, with atoms as str and numbers as numbers."""
-        import pandas as pd
-
         rows = [[None if one is None else to_python(one) for one in row] for row in self._rows()]
         return pd.DataFrame(rows, columns=self._titles()).astype({"clause": "Int64"})
 

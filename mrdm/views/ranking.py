@@ -1,7 +1,7 @@
 """Choose and order the queries that people read."""
 
 from dataclasses import replace
-from typing import Literal, TypeAlias, get_args
+from typing import Literal, TypeAliasType, get_args
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,14 +13,14 @@ from mrdm.queries.batch import FIRST_CLASS
 from mrdm.storage.queries import QuerySet
 from mrdm.views.selection import maximal, reduced
 
-Keep: TypeAlias = Literal["all", "reduced", "maximal"]
-Measure: TypeAlias = Literal["count", "size", "wracc", "chi2", "lift"]
+type Keep = Literal["all", "reduced", "maximal"]
+type Measure = Literal["count", "size", "wracc", "chi2", "lift"]
 SEPARATIONS = ("wracc", "chi2", "lift")
 
 
-def check_choice(name: str, value: object, choices: object) -> None:
-    if value not in get_args(choices):
-        raise MrdmError(f"{name} is one of {', '.join(get_args(choices))}, not {value}")
+def check_choice(name: str, value: object, choices: TypeAliasType) -> None:
+    if value not in (words := get_args(choices.__value__)):
+        raise MrdmError(f"{name} is one of {', '.join(words)}, not {value}")
 
 
 def check_top(top: int) -> None:

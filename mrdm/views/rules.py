@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import partial
 from itertools import islice
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple, TypeAlias, overload
+from typing import Any, Literal, NamedTuple, overload
 
 import numpy as np
 from numpy.typing import NDArray
+lazy from pandas import DataFrame
 
 from mrdm.errors import MrdmError
 from mrdm.logic.targets import Classes
@@ -26,12 +27,9 @@ from mrdm.views.notebook import ROWS, html_table
 from mrdm.views.ranking import check_choice, check_complete, check_top, for_target, has_contrast
 from mrdm.views.selection import reduced
 
-if TYPE_CHECKING:
-    from pandas import DataFrame
-
-Kind: TypeAlias = Literal["all", "extension", "class"]
-Order: TypeAlias = Literal["leverage", "confidence", "lift", "support"]
-Indexes: TypeAlias = NDArray[np.intp]
+type Kind = Literal["all", "extension", "class"]
+type Order = Literal["leverage", "confidence", "lift", "support"]
+type Indexes = NDArray[np.intp]
 
 
 @dataclass(frozen=True)
@@ -74,16 +72,14 @@ class Rules(Sequence[Rule]):
         self.columns = columns
         self.total = total
 
-    def to_frame(self) -> "DataFrame":
-        from pandas import DataFrame
-
+    def to_frame(self) -> DataFrame:
         return DataFrame(self.columns)
 
     def __len__(self) -> int:
         return len(self.columns["kind"])
 
     def __iter__(self) -> Iterator[Rule]:
-        return map(Rule, *self.columns.values())
+        return map(Rule, *self.columns.values(), strict=True)
 
     @overload
     def __getitem__(self, index: int) -> Rule: ...
@@ -91,7 +87,7 @@ class Rules(Sequence[Rule]):
     def __getitem__(self, index: slice) -> list[Rule]: ...
     def __getitem__(self, index: int | slice) -> Rule | list[Rule]:
         cells: list[Any] = [column[index] for column in self.columns.values()]
-        return list(map(Rule, *cells)) if isinstance(index, slice) else Rule(*cells)
+        return list(map(Rule, *cells, strict=True)) if isinstance(index, slice) else Rule(*cells)
 
     def __repr__(self) -> str:
         return f"<Rules: {len(self):,} of {self.total:,}>"
@@ -169,7 +165,7 @@ def parse_confidence(value: Share) -> Fraction:
         if number == 0 or (number == 1 and not text.endswith("%")):
             return Fraction(number)
         return parse_share(value)
-    except (ValueError, MrdmError):
+    except ValueError, MrdmError:
         raise MrdmError(f"--min-confidence takes a share such as 80% or 0.8, not {text}") from None
 
 

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 from mrdm.errors import MrdmError, warn
 from mrdm.tables.text import unpacked
@@ -13,6 +13,7 @@ from synthesis.itemsets import Itemsets
 from synthesis.readers import spmf
 from synthesis.readers.layout import Layout, Tabular
 from synthesis.transactions import Transactions
+lazy from synthesis.readers import patterns, sales
 
 __all__ = [
     "Layout",
@@ -25,8 +26,8 @@ __all__ = [
     "warn_of_empty",
 ]
 
-Source: TypeAlias = Tabular | Transactions
-Patterns: TypeAlias = Tabular | Itemsets
+type Source = Tabular | Transactions
+type Patterns = Tabular | Itemsets
 
 _OTHER_TABLES = (".xlsx", ".xls", ".xlsb", ".ods", ".parquet", ".feather", ".sqlite", ".duckdb")
 _SPMF_LINE = re.compile(rb"(\xef\xbb\xbf)?\d[\d \t]*:[-+.\deE \t]+:[-+.\deE \t:]+(\r|$)")
@@ -45,8 +46,6 @@ def read_quietly(source: Source, layout: Layout) -> Transactions:
         return source
     if isinstance(source, str | os.PathLike) and not is_table(source):
         return spmf.read_transactions(source, layout.encoding)
-    from synthesis.readers import sales  # the table reader is slow to import
-
     return sales.read(source, layout)
 
 
@@ -54,8 +53,6 @@ def read_patterns(
     source: Patterns, decimal: str | None = None, encoding: str | None = None
 ) -> Itemsets:
     """Read a table with the columns `itemset` and `utility`, or lines of `1 2 3 #UTIL: 99`."""
-    from synthesis.readers import patterns
-
     if isinstance(source, Itemsets):
         return source
     if isinstance(source, str | os.PathLike) and not is_table(source):

@@ -2,12 +2,10 @@
 
 import os
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, TypeAlias, Union
 
-if TYPE_CHECKING:
-    import pandas as pd
+lazy import pandas as pd
 
-Tabular: TypeAlias = Union[str, os.PathLike[str], "pd.DataFrame"]
+type Tabular = str | os.PathLike[str] | pd.DataFrame
 
 
 @dataclass(frozen=True, kw_only=True)

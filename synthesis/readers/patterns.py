@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -16,7 +15,7 @@ from synthesis.readers import table as tables
 from synthesis.readers.layout import Tabular
 from synthesis.readers.spmf import Document
 
-Complain: TypeAlias = Callable[[str, int], MrdmError]  # of the pattern with this index
+type Complain = Callable[[str, int], MrdmError]  # of the pattern with this index
 
 
 def read_lines(path: str | os.PathLike[str], encoding: str | None) -> Itemsets:

@@ -4,7 +4,7 @@ import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 
@@ -16,7 +16,7 @@ from mrdm.tables.roles import lone_decimal_mark
 from synthesis.amounts import Int64s, as_text, check_sums, parse_units
 from synthesis.readers.layout import Tabular
 
-Choices: TypeAlias = Sequence[Sequence[str]]  # lists of column names, of which any one will do
+type Choices = Sequence[Sequence[str]]  # lists of column names, of which any one will do
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class Table:
             raise self.value_error(f"the {column.name} is missing{advice}", column, texts.index(""))
         return texts
 
-    def filled(self, column: Column) -> "Table":
+    def filled(self, column: Column) -> Table:
         """Only the rows that have a value in `column`."""
         rows = np.flatnonzero(np.array(list(map(bool, _texts(column))), bool)[column.codes])
         columns = [one.only(rows) for one in self.columns]

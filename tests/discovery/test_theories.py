@@ -77,7 +77,7 @@ def test_the_best_theory_has_the_least_cost(seed, way, monkeypatch):
         assert (theory.cost if theory.is_best else None) == least
         assert least is not None or "There is no exact theory" in theory.conclusion
         found = mrdm.predict(database, theory)
-        assert sum(map(str.__ne__, found.predicted, found.classes)) == theory.errors
+        assert sum(map(str.__ne__, found.predicted, found.classes, strict=False)) == theory.errors
 
 
 @pytest.mark.parametrize("seed", range(40))

@@ -21,6 +21,7 @@ from mrdm.cli.progress import show_progress
 from mrdm.runtime.budget import DISCOVERY_SECONDS
 from mrdm.runtime.files import check_json_name, check_not_input
 from mrdm.runtime.wording import counted
+lazy from mrdm.cli.findings import print_findings
 
 
 @click.command(short_help="Find the few queries that mark a class, and test them against chance.")
@@ -45,8 +46,6 @@ def command(data: Data, output: str | None, time_limit: float, **options: Any) -
     mrdm discover bank/ --key loan --class status --target B,D -o findings.jsonl
     """
     started = time.monotonic()
-    from mrdm.cli.findings import print_findings
-
     if output:
         check_not_input(output, [*data.paths, *filter(None, [options["language"]])])
         check_json_name(output)

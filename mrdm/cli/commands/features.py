@@ -1,7 +1,5 @@
 """`mrdm features`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from mrdm.cli.data import Data, data_argument
@@ -9,9 +7,9 @@ from mrdm.cli.options import jobs_option, output_option
 from mrdm.cli.tables import dialect_option
 from mrdm.runtime.files import check_not_input
 from mrdm.runtime.wording import counted
-
-if TYPE_CHECKING:
-    from mrdm.views.features import KeepColumns
+lazy from mrdm.api.features import features
+lazy from mrdm.api.result import read_result
+lazy from mrdm.views.features import KeepColumns, check_suffix
 
 
 @click.command(short_help="Write a table of keys and queries, for a learner.")
@@ -32,7 +30,7 @@ def command(
     data: Data,
     result: str,
     output: str,
-    keep: "KeepColumns",
+    keep: KeepColumns,
     counts: bool,
     dialect: str | None,
     jobs: int | None,
@@ -42,10 +40,6 @@ def command(
     DATA may be what was mined, or unseen data; the columns are the same. The output is a table if
     it is named .csv, sparse, for Weka, if .arff, and a statement that computes it if .sql.
     """
-    from mrdm.api.features import features
-    from mrdm.api.result import read_result
-    from mrdm.views.features import check_suffix
-
     check_suffix(output)
     check_not_input(output, [result, *data.paths])
     queries, database = read_result(result), data.load(result)

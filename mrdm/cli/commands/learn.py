@@ -1,7 +1,7 @@
 """`mrdm learn`."""
 
 import time
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import click
 
@@ -20,9 +20,8 @@ from mrdm.cli.progress import show_progress
 from mrdm.cli.tables import print_table
 from mrdm.runtime.budget import DISCOVERY_SECONDS
 from mrdm.runtime.files import check_not_input
-
-if TYPE_CHECKING:
-    from mrdm.api.validation import Validation
+lazy from mrdm.api.learning import learn
+lazy from mrdm.api.validation import Validation, cross_validate
 
 
 @click.command(short_help="Learn a few Prolog clauses that predict the class.")
@@ -56,8 +55,6 @@ def command(
     mrdm learn bank/ --key loan --class status --target B,D --folds 5
     """
     started = time.monotonic()
-    from mrdm.api.learning import learn
-
     if seed is not None and folds is None:
         raise click.UsageError("--seed deals the folds; add --folds, or leave it out")
     if output:
@@ -67,8 +64,6 @@ def command(
         if output:
             check_not_input(output, database.files)
         if folds is not None:
-            from mrdm.api.validation import cross_validate
-
             options["time_limit"] = time_limit
             _print_folds(cross_validate(database, folds=folds, seed=seed or 0, **options))
             if not output:
@@ -85,7 +80,7 @@ def command(
         raise click.exceptions.Exit(1)
 
 
-def _print_folds(found: "Validation") -> None:
+def _print_folds(found: Validation) -> None:
     columns: dict[str, tuple[list[Any], tuple[float, float], str]] = {
         "accuracy": ([one.accuracy for one in found.predictions], found.accuracy, ".1%"),
         "balanced accuracy": (

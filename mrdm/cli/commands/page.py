@@ -7,6 +7,7 @@ from mrdm.cli.data import Data, data_option
 from mrdm.cli.options import output_option
 from mrdm.cli.theories import load_for
 from mrdm.runtime.files import check_not_input
+lazy from mrdm.storage.reader import open_text
 
 
 @click.command(short_help="Write a page to browse a result, findings or a theory.")
@@ -23,8 +24,6 @@ def command(file: str, output: str, show_keys: bool, data: Data) -> None:
     mrdm page findings.jsonl -o findings.html
     mrdm page theory.pl --data facts.pl --show-keys -o theory.html
     """
-    from mrdm.storage.reader import open_text
-
     check_not_input(output, [file, *data.paths])
     with open_text(file) as text:
         theory = None if text.read(1) == "{" else mrdm.read_theory(file)

@@ -1,7 +1,6 @@
 """`mrdm predict`."""
 
 from collections import Counter
-from typing import TYPE_CHECKING
 
 import click
 
@@ -12,9 +11,9 @@ from mrdm.cli.tables import MOST_CLASSES, print_table
 from mrdm.cli.theories import load_for
 from mrdm.runtime.files import check_not_input
 from mrdm.runtime.wording import counted
-
-if TYPE_CHECKING:
-    from mrdm.views.predictions import Predictions
+lazy from mrdm.api.predicting import predict
+lazy from mrdm.api.theory import read_theory
+lazy from mrdm.views.predictions import Predictions
 
 
 @click.command(short_help="Give each key the class that a theory predicts.")
@@ -28,9 +27,6 @@ def command(data: Data, path: str, output: str | None) -> None:
     mrdm examples
     mrdm predict examples/mutagenesis --theory theory.pl -o predictions.csv
     """
-    from mrdm.api.predicting import predict
-    from mrdm.api.theory import read_theory
-
     if output:
         check_not_input(output, [path, *data.paths])
     theory = read_theory(path)
@@ -45,7 +41,7 @@ def command(data: Data, path: str, output: str | None) -> None:
         say(f"Wrote {output}: {counted(len(predictions), 'key')}")
 
 
-def _print_summary(predictions: "Predictions") -> None:
+def _print_summary(predictions: Predictions) -> None:
     rows = predictions.confusion
     names = sorted({*predictions.predicted}, key=str)
     if unknown := predictions.classes.count(None):

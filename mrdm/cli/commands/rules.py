@@ -1,15 +1,13 @@
 """`mrdm rules`."""
 
-from typing import TYPE_CHECKING
-
 import click
 
 from mrdm.cli.options import target_option
 from mrdm.cli.tables import TOP, print_rules, top_option, utf8_stdout
 from mrdm.runtime.wording import counted
-
-if TYPE_CHECKING:
-    from mrdm.views.rules import Kind, Order
+lazy from mrdm.api.result import read_result
+lazy from mrdm.views.listing import write_csv
+lazy from mrdm.views.rules import Kind, Order
 
 
 @click.command(short_help="List the rules that hold between queries, or predict a class.")
@@ -39,8 +37,8 @@ if TYPE_CHECKING:
 def command(
     result: str,
     min_confidence: str,
-    kind: "Kind",
-    sort: "Order",
+    kind: Kind,
+    sort: Order,
     top: int | None,
     style: str,
     target: str | None,
@@ -50,9 +48,6 @@ def command(
     An extension leads from a query to the next more specific one, as in WARMR. A class rule leads
     from a query to a class of the keys. --top counts each kind by itself.
     """
-    from mrdm.api.result import read_result
-    from mrdm.views.listing import write_csv
-
     if top is None:
         top = TOP if style == "table" else 0
     rules = read_result(result).rules(min_confidence, kind=kind, sort=sort, top=top, target=target)

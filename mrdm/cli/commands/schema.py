@@ -6,6 +6,10 @@ from mrdm.cli.data import Data, data_argument
 from mrdm.cli.messages import say
 from mrdm.cli.options import output_option
 from mrdm.runtime.files import check_not_input, is_stdout, replacing
+lazy from mrdm.api.loading import read
+lazy from mrdm.errors import MrdmError
+lazy from mrdm.readers.tables.schemas import find_schema, sheets_of
+lazy from mrdm.tables.schemafile import schema_lines
 
 
 @click.command(short_help="Print what each column of the tables is taken for, and why.")
@@ -19,11 +23,6 @@ def command(data: Data, output: str | None) -> None:
     mrdm schema examples/tables --key loan --class status -o schema.toml
     mrdm mine examples/tables --schema schema.toml
     """
-    from mrdm.api.loading import read
-    from mrdm.errors import MrdmError
-    from mrdm.readers.tables.schemas import find_schema, sheets_of
-    from mrdm.tables.schemafile import schema_lines
-
     program = read(*data.paths, **data.options)
     if not program.sheets:
         raise MrdmError("the data has no tables; `mrdm modes` shows how other data is read")

@@ -1,16 +1,18 @@
 """`mrdm show`."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from mrdm.cli.options import target_option
 from mrdm.cli.tables import TOP, dialect_option, print_queries, top_option, utf8_stdout
 from mrdm.errors import MrdmError
-
-if TYPE_CHECKING:
-    from mrdm.views.ranking import Keep, Measure
+lazy from mrdm.api.findings import Findings
+lazy from mrdm.api.result import read_result
+lazy from mrdm.api.theory import read_theory
+lazy from mrdm.cli.findings import print_findings
+lazy from mrdm.readers.foreign import opening
+lazy from mrdm.views.ranking import Keep, Measure
 
 
 @click.command(short_help="List the best queries of a result.")
@@ -40,8 +42,8 @@ if TYPE_CHECKING:
 @dialect_option
 def command(
     result: str,
-    keep: "Keep",
-    sort: "Measure | None",
+    keep: Keep,
+    sort: Measure | None,
     top: int | None,
     containing: str | None,
     style: str,
@@ -53,16 +55,9 @@ def command(
     Without --sort or --containing, a query that covers the same keys as a shorter one is the first
     to be left out of the top. With --format sql, RESULT may be a theory of `mrdm learn`.
     """
-    from mrdm.api.findings import Findings
-    from mrdm.api.result import read_result
-    from mrdm.cli.findings import print_findings
-    from mrdm.readers.foreign import opening
-
     if dialect and style != "sql":
         raise MrdmError("--dialect is for --format sql")
     if style == "sql" and Path(result).is_file() and not opening(Path(result), 4).startswith(b"{"):
-        from mrdm.api.theory import read_theory
-
         if sort or top or containing or target or keep != "reduced":
             raise MrdmError("a theory is written whole, so it takes only --format and --dialect")
         utf8_stdout().write("\n".join(read_theory(result).to_sql(dialect)))

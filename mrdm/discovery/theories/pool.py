@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,9 +11,9 @@ from mrdm.discovery.keysets import BITS, KEYS, NAME, SIZE, KeySets
 from mrdm.search.objective import key_numbers
 from mrdm.storage.queries import QuerySet
 
-Bits: TypeAlias = NDArray[np.uint64]
-Mask: TypeAlias = NDArray[np.bool_]
-Chosen: TypeAlias = tuple[int, ...]
+type Bits = NDArray[np.uint64]
+type Mask = NDArray[np.bool_]
+type Chosen = tuple[int, ...]
 """A theory, as the places of its clauses in a pool."""
 
 _EXACT_WEIGHT = 10_000
@@ -55,10 +54,10 @@ class Task:
     def bits(self) -> tuple[Bits, Bits]:
         return packed(self.positives), packed(self.negatives)
 
-    def on(self, keys: NDArray[np.intp]) -> "Task":
+    def on(self, keys: NDArray[np.intp]) -> Task:
         return replace(self, positives=self.positives[keys], negatives=self.negatives[keys])
 
-    def beyond(self, covered: Mask) -> "Task":
+    def beyond(self, covered: Mask) -> Task:
         """What is left to further clauses."""
         return replace(
             self, positives=self.positives & ~covered, negatives=self.negatives & ~covered
@@ -124,7 +123,7 @@ class Pool:
         best = best[known:]
         return np.where(best < known, best, known + np.searchsorted(new, best))
 
-    def on(self, keys: NDArray[np.intp]) -> "Pool":
+    def on(self, keys: NDArray[np.intp]) -> Pool:
         """The same clauses, for just these keys."""
         masks = unpacked(self.sets.bits, self.sets.keys)[:, keys]
         return replace(self, sets=KeySets(len(keys), key_rows(masks, self.sets.sizes)))

@@ -1,7 +1,7 @@
 """The tables of a program as arrays, and the rows that a path of links joins to each row."""
 
 from functools import cache, lru_cache
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,9 +14,9 @@ from mrdm.logic.program import Program
 from mrdm.logic.schema import ColumnRole, Schema
 from mrdm.logic.sheets import MISSING, Cells
 
-Numbers: TypeAlias = NDArray[np.float64]
+type Numbers = NDArray[np.float64]
 """NaN is missing. A date is in microseconds from 1970."""
-Places: TypeAlias = NDArray[np.intp]
+type Places = NDArray[np.intp]
 
 DAY = 86_400 * 10**6
 _LAST = np.datetime64("9999-12-31 23:59:59")  # as a float, a later one could be in the next year
@@ -28,7 +28,7 @@ class Joined(NamedTuple):
     owners: Places
     rows: Places
 
-    def only(self, kept: NDArray[np.bool_]) -> "Joined":
+    def only(self, kept: NDArray[np.bool_]) -> Joined:
         places = np.flatnonzero(kept)
         return Joined(self.owners[places], self.rows[places])
 

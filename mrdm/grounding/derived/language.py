@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import replace
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from mrdm.logic.modes import NUMBER_SLOT, Mode, Role, Slot
 from mrdm.logic.options import DEFAULT_BINS
 from mrdm.logic.program import Program
 
-Cutter: TypeAlias = Callable[[Numbers, int], list[Cut]]
+type Cutter = Callable[[Numbers, int], list[Cut]]
 """The cuts that a target asks for, from each key's value and the number of such columns."""
 
 _PAIRS = 4e8  # pairs of thresholds times keys, beyond which the first cuts are at the median only

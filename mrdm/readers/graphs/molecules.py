@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -24,7 +24,7 @@ from mrdm.tables.names import find, lookup
 with needs_extra("molecules"):
     from rdkit import Chem, rdBase
 
-Rows: TypeAlias = list[tuple[int, list[str]]]
+type Rows = list[tuple[int, list[str]]]
 """Each with the number of its line."""
 
 _SMILES_COLUMN = re.compile(r"(.*[_ ])?(iso)?smiles|mol", re.IGNORECASE)

@@ -1,7 +1,7 @@
 """Graphs of networkx. Vertices and edges have a `label`, and graphs a `class`, or none has."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, TypeAlias
+from typing import Any
 
 import networkx as nx
 import numpy as np
@@ -12,7 +12,7 @@ from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.readers.graphs.encoding import GraphSet, add_graphs
 
-Graphs: TypeAlias = "Iterable[nx.Graph[Any]] | Mapping[Any, nx.Graph[Any]]"
+type Graphs = Iterable[nx.Graph[Any]] | Mapping[Any, nx.Graph[Any]]
 
 
 def read_networks(given: Graphs, program: Program) -> None:

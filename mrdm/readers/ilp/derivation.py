@@ -5,7 +5,6 @@ constant(red, colour).  body_pred(P,1) :- constant(P,_).      derive      body_p
 
 import operator
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TypeAlias
 
 from mrdm.errors import Place, SourceError
 from mrdm.logic.constants import numeric_value
@@ -27,9 +26,9 @@ from mrdm.logic.terms import (
 MAX_FACTS = 100_000
 _MAX_ROUNDS = 90
 
-Facts: TypeAlias = dict[str, dict[Compound, Place]]
+type Facts = dict[str, dict[Compound, Place]]
 """By name, each with the place of what states it. Any name may be looked up."""
-_Values: TypeAlias = dict[str, Term]
+type _Values = dict[str, Term]
 
 _TESTS = {
     "=": operator.eq,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 from mrdm.errors import MrdmError, Place, SourceError
 from mrdm.logic.constants import is_atom
@@ -38,7 +38,7 @@ _ONLY_THE_HEADS = re.compile(
 )
 _DIRECTIONS = {"in": Role.INPUT, "out": Role.OUTPUT}
 
-_Columns: TypeAlias = dict[Predicate, tuple[str, ...]]
+type _Columns = dict[Predicate, tuple[str, ...]]
 
 
 class Fact(NamedTuple):
@@ -70,7 +70,7 @@ def _declare(bias: Path, program: Program) -> None:
 
     def mode(predicate: Predicate, roles: Sequence[Role]) -> Mode:
         names = types.get(predicate, (UNKNOWN_TYPE,) * predicate.arity)
-        return Mode(predicate.name, tuple(map(Slot, roles, names)))
+        return Mode(predicate.name, tuple(map(Slot, roles, names, strict=False)))
 
     for head, place in heads.items():
         with located(place):

@@ -8,6 +8,7 @@ from mrdm.errors import MrdmError
 from mrdm.logic.program import Program
 from mrdm.logic.sheets import Sheet
 from mrdm.tables.frames import by_title, frame_column
+lazy from mrdm.readers.tables.arrow import arrow_sheet
 
 
 def read_frames(tables: Mapping[str, Any], program: Program) -> None:
@@ -18,8 +19,6 @@ def read_frames(tables: Mapping[str, Any], program: Program) -> None:
         if pandas and isinstance(frame, pandas.DataFrame):
             program.sheets.append(_pandas_sheet(str(name), source, frame))
         elif hasattr(frame, "__arrow_c_stream__") and hasattr(frame, "columns"):
-            from mrdm.readers.tables.arrow import arrow_sheet
-
             program.sheets.append(arrow_sheet(str(name), source, frame, program.log))
         else:
             raise MrdmError(

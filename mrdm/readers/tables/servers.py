@@ -83,7 +83,7 @@ def _parse(text: str) -> sa.URL:
     """No message quotes the text, since any part of a malformed URL may be the password."""
     try:
         url = sa.make_url(text)
-    except (sa.exc.ArgumentError, ValueError):
+    except sa.exc.ArgumentError, ValueError:
         url = None
     if url is None or (
         url.password and (text.split(":", 2)[2].count("@") > 1 or "password=" in url.password)

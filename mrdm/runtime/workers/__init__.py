@@ -3,18 +3,20 @@
 from collections.abc import Iterator
 from concurrent.futures import BrokenExecutor, Executor, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TYPE_CHECKING
+lazy from multiprocessing import current_process
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.budget import job_count
 from mrdm.runtime.workers.chained import Chained
 from mrdm.runtime.workers.cluster import Dask, connect, dask_errors
 from mrdm.runtime.workers.interface import Workers
+lazy from mrdm.runtime.workers.local import Local
 
 if TYPE_CHECKING:
     from distributed import Client
 
-Cluster: TypeAlias = "str | Client | Executor | Workers | None"
+type Cluster = str | Client | Executor | Workers | None
 
 
 @contextmanager
@@ -44,10 +46,6 @@ def _open(jobs: int, cluster: Cluster, stack: ExitStack) -> Workers:
 
 
 def _local(jobs: int, stack: ExitStack) -> Workers:
-    from multiprocessing import current_process
-
     if current_process().daemon:  # as in a `multiprocessing.Pool`: it may not start processes
         return Chained(stack.enter_context(ThreadPoolExecutor(jobs)), jobs, stack)
-    from mrdm.runtime.workers.local import Local
-
     return Local(jobs, stack)

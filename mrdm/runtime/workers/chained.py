@@ -4,13 +4,11 @@ from collections.abc import Callable
 from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 from functools import partial
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.workers.interface import Task, Workers
-
-T = TypeVar("T")
 
 
 class Chained(Workers):
@@ -23,12 +21,12 @@ class Chained(Workers):
         self._closed = False
         stack.callback(self._close)
 
-    def submit(self, function: Callable[..., T], /, *args: Any) -> Task[T]:
+    def submit[T](self, function: Callable[..., T], /, *args: Any) -> Task[T]:
         task: Future[T] = Future()
         self._start_when_ready(task, function, list(args))
         return task
 
-    def _start_when_ready(
+    def _start_when_ready[T](
         self, task: Future[T], function: Callable[..., T], args: list[Any], _: object = None
     ) -> None:
         try:
@@ -54,7 +52,7 @@ class Chained(Workers):
             started.cancel()
 
 
-def _copy_outcome(task: Future[T], finished: Future[T]) -> None:
+def _copy_outcome[T](task: Future[T], finished: Future[T]) -> None:
     try:
         result = finished.result()
     except BaseException as error:

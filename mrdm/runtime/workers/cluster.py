@@ -5,14 +5,12 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError
 from contextlib import ExitStack, contextmanager
-from typing import Any, TypeVar
+from typing import Any
 from weakref import WeakSet
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.extras import needs_extra
 from mrdm.runtime.workers.interface import Task, Workers
-
-T = TypeVar("T")
 
 CONNECT_SECONDS = 10
 NO_WORKER_SECONDS = 30
@@ -42,7 +40,7 @@ class Dask(Workers):
         self.count = 1 if address else sum(client.nthreads().values())
         stack.callback(self._close)
 
-    def submit(self, function: Callable[..., T], /, *args: Any) -> Task[T]:
+    def submit[T](self, function: Callable[..., T], /, *args: Any) -> Task[T]:
         inputs = [arg.future if isinstance(arg, _DaskTask) else arg for arg in args]
         task = _DaskTask(self._client.submit(function, *inputs, pure=False, **self._placement))
         self._tasks.add(task)

@@ -2,14 +2,11 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
-from typing import Any, Protocol, TypeVar
-
-T = TypeVar("T")
-T_co = TypeVar("T_co", covariant=True)
+from typing import Any, Protocol
 
 
-class Task(Protocol[T_co]):
-    def result(self) -> T_co: ...
+class Task[T](Protocol):
+    def result(self) -> T: ...
 
 
 class Workers(ABC):
@@ -18,10 +15,10 @@ class Workers(ABC):
     count: int
 
     @abstractmethod
-    def submit(self, function: Callable[..., T], /, *args: Any) -> Task[T]:
+    def submit[T](self, function: Callable[..., T], /, *args: Any) -> Task[T]:
         """Start `function(*args)`. An argument that is a task stands for its result."""
 
-    def pinned(self, most: int) -> Sequence["Workers"]:
+    def pinned(self, most: int) -> Sequence[Workers]:
         """One `Workers` for each of up to `most` processes, for tasks that gain from its caches.
 
         An executor that cannot address its processes returns itself each time.

@@ -12,14 +12,12 @@ from concurrent.futures import Executor, Future
 from contextlib import ExitStack
 from multiprocessing import resource_tracker
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import loky
 
 from mrdm.runtime.workers.chained import Chained
 from mrdm.runtime.workers.interface import Workers
-
-T = TypeVar("T")
 
 # loky would take a worker's cache for a leak and restart it, and print a crash that we report.
 _ENVIRONMENT = {"LOKY_MAX_MEMORY_LEAK_SIZE": "1e18", "PYTHONFAULTHANDLER": ""}
@@ -48,7 +46,7 @@ class _Pool(Executor):
         stack.callback(self._pool.shutdown, kill_workers=True)
         resource_tracker.ensure_running()  # its start would undo the mask in `submit`
 
-    def submit(self, fn: Callable[..., T], /, *args: Any, **_: Any) -> Future[T]:
+    def submit[T](self, fn: Callable[..., T], /, *args: Any, **_: Any) -> Future[T]:
         # A new process inherits the mask, so Ctrl-C reaches the parent alone, even at start-up.
         mask = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
         try:

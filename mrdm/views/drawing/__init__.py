@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Literal, TypeAlias
+from typing import Literal
 
 from mrdm.errors import LimitError, MrdmError
 from mrdm.runtime.files import PathLike, replacing
@@ -15,7 +15,7 @@ from mrdm.views.drawing.svg import svg_text
 from mrdm.views.ranking import check_choice
 from mrdm.views.selection import reduced
 
-Drawn: TypeAlias = Literal["reduced", "all"]
+type Drawn = Literal["reduced", "all"]
 
 MOST_NODES = {".svg": 200, ".html": 200, ".dot": 2000}
 """A larger picture cannot be read."""

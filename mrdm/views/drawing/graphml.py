@@ -24,6 +24,10 @@ def graphml_lines(queries: QuerySet) -> Iterator[str]:
         yield f'<key id="d{key}" for="node" {named}/>\n'
     yield '<graph edgedefault="directed">\n'
     cells = "".join(f'<data key="d{key}">{{}}</data>' for key in range(len(columns)))
-    yield from map(f'<node id="{{}}">{cells}</node>\n'.format, nodes, *columns.values())
-    yield from map('<edge source="{}" target="{}"/>\n'.format, *cover_edges(queries).T.tolist())
+    yield from map(
+        f'<node id="{{}}">{cells}</node>\n'.format, nodes, *columns.values(), strict=True
+    )
+    yield from map(
+        '<edge source="{}" target="{}"/>\n'.format, *cover_edges(queries).T.tolist(), strict=True
+    )
     yield "</graph>\n</graphml>\n"

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from itertools import pairwise
 from statistics import fmean
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
 import networkx as nx
 import numpy as np
 
-Point: TypeAlias = tuple[float, float]
-Edges: TypeAlias = Sequence[tuple[int, int]]
+type Point = tuple[float, float]
+type Edges = Sequence[tuple[int, int]]
 
 _SCREEN_WIDTH = 1400
 _GAP = 14
@@ -77,7 +77,7 @@ def _downwards(boxes: Sequence[Point], edges: Edges, layer_gap: float) -> Layout
     return Layout(width, max(0, top - layer_gap), centres, list(map(curve, routes)))
 
 
-def _across(layers: list[list[int]], widths: list[float], graph: "nx.DiGraph[int]") -> list[float]:
+def _across(layers: list[list[int]], widths: list[float], graph: nx.DiGraph[int]) -> list[float]:
     """Move each node to the mean of its neighbours, as nearly as the others of its layer allow."""
     xs, halves = np.zeros(len(widths)), np.array(widths) / 2
     sweeps = [(layers, graph.pred), (layers[::-1], graph.succ)] * _SWEEPS

@@ -8,7 +8,6 @@ from hashlib import sha256
 from importlib.resources import files
 from itertools import count
 from string import Template
-from typing import TypeAlias
 
 import numpy as np
 
@@ -25,7 +24,7 @@ from mrdm.views.findings import conclusion, in_words, verdict
 from mrdm.views.ranking import SEPARATIONS, for_target, has_contrast
 from mrdm.views.selection import reduced
 
-Covered: TypeAlias = Sequence[Sequence[str]] | None
+type Covered = Sequence[Sequence[str]] | None
 """Some keys for each query, if the user asked for them."""
 
 _SCRIPTS = ["placing.js", "graph.js", "measures.js", "search.js", "list.js", "page.js"]

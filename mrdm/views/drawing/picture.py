@@ -38,7 +38,7 @@ class Picture(NamedTuple):
     caption: str
 
     @classmethod
-    def of(cls, queries: QuerySet, is_reduced: NDArray[np.bool_] | None, size: int) -> "Picture":
+    def of(cls, queries: QuerySet, is_reduced: NDArray[np.bool_] | None, size: int) -> Picture:
         """With `is_reduced`, only those queries are drawn."""
         kept = np.arange(len(queries)) if is_reduced is None else np.flatnonzero(is_reduced)
         drawn = _telling(queries, kept)[:size]

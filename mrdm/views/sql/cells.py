@@ -141,7 +141,7 @@ class Cell:
                 text = f"CASE TYPEOF({self.raw}) WHEN '{kind}' THEN {loaded} ELSE {text} END"
         return f"{self.label} = {text}"
 
-    def joins(self, target: "Cell", *, natively: bool = False) -> str:
+    def joins(self, target: Cell, *, natively: bool = False) -> str:
         """As `mrdm.tables.joins` does. Where it can, it leaves the columns bare, for indexes."""
         if natively:
             return f"{target.raw} = {self.raw}"
@@ -156,7 +156,7 @@ class Cell:
         is_blank = self.has(Trait.BLANKS) and target.has(Trait.BLANKS)
         return f"{test} AND {self._is_not(_BLANKS)}" if is_blank else test
 
-    def is_same(self, other: "Cell") -> str:
+    def is_same(self, other: Cell) -> str:
         """Whether two cells that are filled are one constant."""
         ours, theirs = self.column.spelling, other.column.spelling
         if ours.dates and theirs.dates:

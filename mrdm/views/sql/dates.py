@@ -3,15 +3,12 @@
 import calendar
 from datetime import datetime
 from string import ascii_lowercase, digits
-from typing import TYPE_CHECKING
 
 from mrdm.logic.derivations import DatePart
 from mrdm.logic.traits import Trait
 from mrdm.tables.dates import DAY_FIRST, EXCEL, MONTH_FIRST, PLAIN, YEAR_FIRST
 from mrdm.views.sql.dialects import SQLITE, Dialect, Unwritable
-
-if TYPE_CHECKING:
-    from mrdm.views.sql.cells import Cell
+lazy from mrdm.views.sql.cells import Cell
 
 # What the runs of digits stand for. Hours, minutes and seconds may follow.
 _ORDERS = {YEAR_FIRST: "ymd", DAY_FIRST: "dmy", MONTH_FIRST: "mdy"}
@@ -46,7 +43,7 @@ def part(moment: str, which: DatePart, key_moment: str, dialect: Dialect) -> str
     return dialect.pick(field, f"EXTRACT({name} FROM {moment})")
 
 
-def moment(cell: "Cell") -> str:
+def moment(cell: Cell) -> str:
     """NULL for what is none. ISO is always read, since loading a file may have made it so."""
     dialect = cell.dialect
     if cell.is_only(Trait.MOMENTS) and dialect.base != SQLITE:
@@ -74,7 +71,7 @@ def moment(cell: "Cell") -> str:
     return f"CASE WHEN {is_iso} THEN {_iso(cell)} WHEN {has_digit} THEN {built} END"
 
 
-def _iso(cell: "Cell") -> str:
+def _iso(cell: Cell) -> str:
     dialect, text = cell.dialect, cell.text
     if dialect.base == SQLITE:  # whose own functions stop at milliseconds
         fraction = f"PRINTF('%.6f', CAST('0' || SUBSTR({text}, 20) AS REAL))"
@@ -92,7 +89,7 @@ def _iso(cell: "Cell") -> str:
     return dialect.pick("", found, f"CASE WHEN {is_date} THEN {found} END")
 
 
-def _fields(cell: "Cell", layout: str) -> dict[str, str]:
+def _fields(cell: Cell, layout: str) -> dict[str, str]:
     text = f"LOWER({cell.text})"
     fields = {name: _digits(text, at, cell.dialect) for at, name in enumerate(f"{layout}HMS")}
     if "m" not in layout:
@@ -122,7 +119,7 @@ def _digits(text: str, at: int, dialect: Dialect) -> str:
     return f"CAST({run} AS INTEGER)"
 
 
-def _compact(cell: "Cell") -> dict[str, str]:
+def _compact(cell: Cell) -> dict[str, str]:
     whole = f"CAST(CAST({cell.label} AS NUMERIC) AS INTEGER)"
     over = cell.dialect.pick("/", "//", "/")
     return {"y": f"{whole} {over} 10000", "m": f"{whole} {over} 100 % 100", "d": f"{whole} % 100"}

@@ -57,11 +57,11 @@ class Row:
         places = enumerate(self.identity(), 1)
         return " AND ".join(f"{subquery}.k{at} = {one}" for at, one in places)
 
-    def differs(self, other: "Row") -> str:
-        tests = map("{} <> {}".format, self.identity(), other.identity())
+    def differs(self, other: Row) -> str:
+        tests = map("{} <> {}".format, self.identity(), other.identity(), strict=True)
         return f"({' OR '.join(tests)})"
 
-    def refers(self, link: Link, target: "Row") -> str:
+    def refers(self, link: Link, target: Row) -> str:
         """SQLite's own keys were joined as SQLite joins them."""
         here, there = map(self.cell, link.columns), map(target.cell, link.target_columns)
         natively = self.schema.dialect == self.dialect.base == SQLITE and all(
@@ -70,7 +70,7 @@ class Row:
         pairs = zip(here, there, strict=True)
         return " AND ".join(one.joins(other, natively=natively) for one, other in pairs)
 
-    def is_known(self, key: "Row", *, strictly: bool = False) -> Iterator[str]:
+    def is_known(self, key: Row, *, strictly: bool = False) -> Iterator[str]:
         """That it exists at the key's date, by its own date or by those of the rows it names."""
         as_of, dated_by = self.schema.as_of, self.schema.tables[self.table].dated_by
         if as_of is not None and dated_by is not None:
@@ -123,7 +123,10 @@ class Row:
         lines = [self._named]
         for at, (path, totals) in enumerate(self.totals.items(), 1):
             rows, name = self._along(path), f"{self.alias}_{at}"
-            listed = [rows[0].exported(), *map("{} AS {}".format, totals, totals.values())]
+            listed = [
+                rows[0].exported(),
+                *map("{} AS {}".format, totals, totals.values(), strict=True),
+            ]
             lines += ["LEFT JOIN (", f"  SELECT {f',{indent}    '.join(listed)}"]
             lines.append(f"  FROM {rows[0]._named}")
             for (link, is_back), last, row in zip(path, rows, rows[1:], strict=False):
@@ -138,7 +141,7 @@ class Row:
     def _named(self) -> str:
         return f"{self.dialect.quoted(self.table)} AS {self.alias}"
 
-    def _along(self, path: Path) -> list["Row"]:
+    def _along(self, path: Path) -> list[Row]:
         tables = [self.table, *(step.end for step in path)]
         return [Row(f"r{at}", name, self.schema, self.dialect) for at, name in enumerate(tables)]
 

@@ -136,7 +136,7 @@ def test_both_formats_give_the_same_queries(tmp_path, seed):
     keyed = [f"{name}({n},{args})." for n, own in enumerate(facts, 1) for name, args in own]
     keyed += [f"model({n},{label})." for n, label in enumerate(labels, 1)]
     files = {
-        "m.kb": models(*map("{}. {}".format, labels, plain)),
+        "m.kb": models(*map("{}. {}".format, labels, plain, strict=False)),
         "m.s": "warmode(p(-o)). warmode(r(+o,-o)).",
         "k.kb": "\n".join(keyed),
         "k.s": "predict(model(+model_id,-c)). warmode(p(+model_id,-o)). "

@@ -184,7 +184,7 @@ def test_aces_root_in_the_models_format(tmp_path):
 def test_aces_models_keep_their_clauses_in_order(tmp_path):
     model = "begin(model({0})). {1} end(model({0})).\n"
     clauses = ["c(X) :- X = a. c(b).", "c(b). c(X) :- X = a.", "c(a) :- true. c(b)."]
-    knowledge = "".join(map(model.format, (1, 2, 3), clauses))
+    knowledge = "".join(map(model.format, (1, 2, 3), clauses, strict=False))
     write(tmp_path, {"t.kb": knowledge, "t.bg": "top(X) :- c(X), !.", "t.s": "rmode(top(#))."})
     assert mrdm.load(tmp_path).covered("model(M), top(M,a)") == [(1,), (3,)]
 

@@ -1,5 +1,6 @@
 """The same tables give the same result from every kind of file and frame."""
 
+import subprocess
 import sys
 import uuid
 from datetime import UTC, date, datetime
@@ -158,19 +159,20 @@ def test_a_damaged_file_is_named(suffix, content, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("source", "reader", "package", "extra"),
+    ("source", "package", "extra"),
     [
-        ("t.parquet", "arrow", "pyarrow", "arrow"),
-        ("t.xlsx", "workbooks", "python_calamine", "excel"),
-        ("t.duckdb", "duck", "duckdb", "duckdb"),
-        ("postgresql://127.0.0.1/t", "servers", "sqlalchemy", "sql"),
-        ("postgresql://127.0.0.1/t", "servers", "psycopg", "postgres"),
+        ("t.parquet", "pyarrow", "arrow"),
+        ("t.xlsx", "python_calamine", "excel"),
+        ("t.duckdb", "duckdb", "duckdb"),
+        ("postgresql:///t?host={folder}", "sqlalchemy", "sql"),
+        ("postgresql:///t?host={folder}", "psycopg", "postgres"),
     ],
 )
-def test_a_missing_extra_names_its_command(source, reader, package, extra, tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / source.rpartition("/")[2]).touch()
-    monkeypatch.delitem(sys.modules, f"mrdm.readers.tables.{reader}", raising=False)
-    monkeypatch.setitem(sys.modules, package, None)
-    with pytest.raises(mrdm.MrdmError, match=rf'pip install "\.\[{extra}\]"'):
-        mrdm.load(source)
+def test_a_missing_extra_names_its_command(source, package, extra, tmp_path):
+    """In a process of its own, since a lazy import is made only once."""
+    (tmp_path / source.partition(":")[0]).touch()
+    code = f"import sys; sys.modules[{package!r}] = None; from mrdm.cli import run; run()"
+    command = [sys.executable, "-c", code, "mine", source.format(folder=tmp_path)]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2
+    assert f'pip install ".[{extra}]"' in done.stderr

@@ -63,7 +63,7 @@ def compare(
     _print(result, display)
 
 
-def _print(result: "synthesis.Comparison", display: Display) -> None:
+def _print(result: synthesis.Comparison, display: Display) -> None:
     profit = float(result.synthesis.max_profit)
     click.echo(f"\n{counted(len(result.pooled), 'pattern')}, maximum profit {profit:,.15g}")
     columns = result.columns()

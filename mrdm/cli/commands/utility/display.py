@@ -19,12 +19,12 @@ class Display:
         self.rows = rows
         self.names = synthesis.read_names(names_file, encoding) if names_file else {}
 
-    def itemsets(self, itemsets: "synthesis.Itemsets") -> None:
+    def itemsets(self, itemsets: synthesis.Itemsets) -> None:
         style = ",f" if itemsets.scale else ",d"
         utilities = [format(utility, style) for _, utility in itemsets[: self.rows]]
         self.table(itemsets, {"utility": utilities, "count": self.figures(itemsets.counts, ",d")})
 
-    def table(self, itemsets: "synthesis.Itemsets", columns: Mapping[str, Sequence[str]]) -> None:
+    def table(self, itemsets: synthesis.Itemsets, columns: Mapping[str, Sequence[str]]) -> None:
         """Print `columns`, which hold the cells of the best rows, and then their itemsets."""
         shown = itemsets[: self.rows].with_names(self.names)
         if not len(shown):
@@ -38,7 +38,7 @@ class Display:
         return [format(number, style) for number in numbers[: self.rows].tolist()]
 
 
-def print_weights(result: "synthesis.Synthesis", sources: Sequence[str]) -> None:
+def print_weights(result: synthesis.Synthesis, sources: Sequence[str]) -> None:
     weights = [f"{float(weight):.4f}" for weight in result.weights]
     print_table({"weight": weights, "source": [printable(source) for source in sources]})
 

@@ -9,6 +9,7 @@ import synthesis
 from mrdm.cli.commands.utility import options
 from mrdm.cli.commands.utility.display import Display, is_csv, save
 from mrdm.runtime.wording import counted
+lazy from mrdm.runtime.workers import open_workers
 
 
 @click.command(short_help="Find the itemsets that earn most, exactly.")
@@ -39,8 +40,6 @@ def mine(output: str | None, show: int, cluster: str | None, **rest: Any) -> Non
     job.describe()
     run = partial(synthesis.mine, job.files, names=display.names, **job.keywords)
     if cluster is None and len(job.tables) > 1:
-        from mrdm.runtime.workers import open_workers
-
         with open_workers(rest["jobs"]) as processes:  # threads would read tables one at a time
             itemsets = run(executor=processes)
     else:

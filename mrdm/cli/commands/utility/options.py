@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import fields
 from functools import reduce
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import click
 
 import synthesis
 from mrdm.cli.messages import say
-from mrdm.cli.options import jobs_option, output_option
+from mrdm.cli.options import Decorator, jobs_option, output_option
 from mrdm.errors import warn
 from mrdm.runtime.files import check_not_input
 from synthesis.budget import Budget
-
-F = TypeVar("F", bound=Callable[..., Any])
+lazy from synthesis.readers import is_table
+lazy from synthesis.readers.sales import describe
 
 COUNT = click.IntRange(min=1)
 DEFAULTS = Budget()
@@ -41,18 +41,18 @@ decimal = click.option(
 encoding = click.option("--encoding", metavar="NAME", help="That of the files, if not UTF-8.")
 
 
-def count(flag: str, text: str, default: int | None = None) -> Callable[[F], F]:
+def count(flag: str, text: str, default: int | None = None) -> Decorator:
     shown = f"{text}  [default: {default:,}]" if default else text
     return click.option(flag, type=COUNT, metavar="N", default=default, help=shown)
 
 
-def _column(name: str, text: str, default: str | None = None) -> Callable[[F], F]:
+def _column(name: str, text: str, default: str | None = None) -> Decorator:
     return click.option(f"--{name}", metavar="COLUMN", default=default, help=f"A table's {text}.")
 
 
-def mining(function: F) -> F:
+def mining(function: Callable[..., Any]) -> Callable[..., Any]:
     """Add the files and the options that `Mining` holds."""
-    options: list[Callable[[F], F]] = [
+    options: list[Decorator] = [
         click.argument("files", metavar="FILE...", nargs=-1, required=True),
         count("--max-size", "Only itemsets of at most N items."),
         jobs_option,
@@ -82,8 +82,6 @@ class Mining:
     """The options that `mining` adds. `keywords` are those for the API, with any others given."""
 
     def __init__(self, given: dict[str, Any]) -> None:
-        from synthesis.readers import is_table
-
         self.files, self.names = given.pop("files"), given.pop("names")
         layout = {field.name: given.pop(field.name) for field in fields(synthesis.Layout)}
         self.layout = synthesis.Layout(**layout)
@@ -102,8 +100,6 @@ class Mining:
             if self.layout != synthesis.Layout(encoding=self.layout.encoding):
                 warn("no FILE is a .csv or .tsv table, so the options for tables do nothing")
             return
-        from synthesis.readers.sales import describe
-
         notes = (describe(file, self.layout) for file in self.tables if Path(file).is_file())
         for note in dict.fromkeys(filter(None, notes)):
             say(note)

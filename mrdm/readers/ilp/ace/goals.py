@@ -4,7 +4,6 @@ few :- count(circle(_), N), N < 3.      becomes      few(M) :- count(circle(M,_)
 """
 
 from collections.abc import Iterator, Mapping, Set
-from typing import TypeAlias
 
 from mrdm.engine.builtins import META
 from mrdm.logic.constants import atom
@@ -22,7 +21,7 @@ from mrdm.logic.terms import (
     spell,
 )
 
-GoalArguments: TypeAlias = Mapping[Predicate, Mapping[int, int]]
+type GoalArguments = Mapping[Predicate, Mapping[int, int]]
 """The arguments that are goals, each with the number of arguments that its call adds."""
 
 _CONTROL = (AND, OR, *map(atom, ["|", "->", "*->", "\\+"]))

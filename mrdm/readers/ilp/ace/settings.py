@@ -130,7 +130,7 @@ class Settings(DatalogReader):
             with located(place):
                 if not isinstance(key, Compound):
                     raise MrdmError(f"write the key as in {_USAGE['predict']}")
-                slots = map(self._key_slot, key.args, self._types.of(key)[0])
+                slots = map(self._key_slot, key.args, self._types.of(key)[0], strict=False)
                 self.program.key.set_head(Mode(key.name, tuple(slots)))
 
     def _key_slot(self, arg: Term, type_name: str) -> Slot:

@@ -4,7 +4,6 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TypeAlias
 
 import numpy as np
 
@@ -19,7 +18,7 @@ from mrdm.readers.ilp.settings import UnusedSettings
 from mrdm.readers.lines import tidy_text
 from mrdm.syntax.scanner import Scanner
 
-Tables: TypeAlias = dict[Predicate, Table]
+type Tables = dict[Predicate, Table]
 
 _QUOTED = r'"[^"\n]*"|\'[^\'\n]*\''
 _COMMENT = re.compile(rf"({_QUOTED})|//.*|%.*|/\*[\s\S]*?\*/")
