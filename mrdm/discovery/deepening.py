@@ -21,6 +21,7 @@ type Stop = Literal["time", "memory"]
 _TIMEABLE = 0.1  # seconds; below this a level's time is mostly overhead
 _GROWTH = 3  # what a level should cost, in levels before it
 _LEAP = 30  # what the largest language may cost, where it is tried at once
+_SETTLED = 1.2  # a bar that rises by less than this factor for each literal is near its end
 
 
 @dataclass
@@ -70,12 +71,14 @@ def deepen[T](
     largest: Language,
     effort: Effort,
     answer: Callable[[Level, T | None], T],
+    bar: Callable[[T], float] = lambda _: 0,
 ) -> Deepest[T]:
     """Call `answer` with each level, and with what it gave for the last, which it must not change.
 
     Length and variables rise together, by steps that are chosen to triple the time. Where that is
     too much, one rises alone. Where time grows slowly and is plentiful, the largest language is
-    tried at once, since a language that ends would be searched nearly whole at each step.
+    tried at once, since a language that ends would be searched nearly whole at each step. That
+    waits until an answer's `bar`, the score to beat, has settled: a low one would prune too little.
 
     The first level, of single literals, is given all the time it needs.
     """
@@ -95,6 +98,7 @@ def deepen[T](
     started = time.monotonic()
     best = answer(level, None)
     seconds, growth, step = time.monotonic() - started, 1.0, 1
+    is_settled = False
     failed: list[tuple[int, int]] = []
     stop: Stop | None = None
     while sizes := [
@@ -113,10 +117,11 @@ def deepen[T](
         ] or sizes[-1:]
         size, allowed = sizes[0], left * (1 if len(sizes) == 1 else 0.7)
         ends = largest.max_literals or (largest.distinct and largest.connected)
-        if ends and not failed and growth < 2 and 2 * _TIMEABLE < seconds < left / 2 / _LEAP:
+        is_steady = is_settled and not failed and growth < 2
+        if ends and is_steady and 2 * _TIMEABLE < seconds < left / 2 / _LEAP:
             whole = largest.max_literals or MAX_LITERALS, largest.max_vars
             size, allowed = whole, allowed if size == whole else left / 2
-        started, stride = time.monotonic(), _stride(level, size)
+        started, stride, last_bar = time.monotonic(), _stride(level, size), bar(best)
         try:
             deeper = level_of(*size, allowed)
             best, level = answer(deeper, best), deeper
@@ -125,6 +130,7 @@ def deepen[T](
             stop, step = "time" if isinstance(error, TimeLimitError) else "memory", 1
             continue
         before, seconds = seconds, time.monotonic() - started
+        is_settled = bar(best) <= last_bar * _SETTLED**stride
         growth = max(seconds / before, 1.01) ** (1 / stride)
         wanted = round(math.log(_GROWTH, growth)) if before > _TIMEABLE else 1
         step = max(1, min(wanted, 2 * stride))

@@ -72,7 +72,11 @@ def find(
             by_chance = None
         return _Answer(chosen, known, queries, by_chance)
 
-    (chosen, _, queries, by_chance), level, stop = deepen(relations_for, largest, effort, answer)
+    def bar(found: _Answer) -> float:
+        return float(min(target.scores(found.chosen).tolist(), default=0))
+
+    deepest = deepen(relations_for, largest, effort, answer, bar)
+    (chosen, _, queries, by_chance), level, stop = deepest
     adjusted = None if by_chance is None else significance.adjusted_p(chosen, by_chance)
     return describe(queries, chosen, level, target, adjusted), stop
 
