@@ -3,7 +3,6 @@
 import os
 import pickle
 import sys
-from concurrent.futures import ProcessPoolExecutor
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -45,10 +44,7 @@ def main(sections: list[str]) -> None:
     shared = Path(os.environ["MRDM_SHARED"]).resolve()
     KEPT.mkdir(parents=True, exist_ok=True)
     for section in sections or SECTIONS:
-        # A program's peak memory counts from that of its parent, so each section starts afresh.
-        with ProcessPoolExecutor(1) as pool:
-            rows = pool.submit(measure, section, shared).result()
-        (KEPT / section).write_bytes(pickle.dumps(rows))
+        (KEPT / section).write_bytes(pickle.dumps(measure(section, shared)))
     if all((KEPT / section).exists() for section in SECTIONS):
         report.write([row for one in SECTIONS for row in pickle.loads((KEPT / one).read_bytes())])
 

@@ -7,7 +7,6 @@ import csv
 import hashlib
 import os
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
 from itertools import accumulate, pairwise
 from pathlib import Path
 
@@ -83,12 +82,7 @@ class Case:
 
     def _checked(self, timing: Timing, program: str) -> Timing:
         """SPMF exits with 0 even when it ran nothing."""
-        # In a process of its own, since the programs started later inherit this one's peak memory.
-        with ProcessPoolExecutor(1) as pool:
-            right = (
-                self.output.exists()
-                and pool.submit(self.summarize, self.output).result() == self.digest
-            )
+        right = self.output.exists() and self.summarize(self.output) == self.digest
         if not right:
             raise RuntimeError(f"{program} gave a wrong result on {self.title}:\n{timing.stdout}")
         self.output.unlink()
