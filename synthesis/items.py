@@ -1,9 +1,9 @@
 """Items: whole numbers or any text, and how each is spelled as one word of an itemset."""
 
-import json
 import re
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
+lazy import json
 
 import numpy as np
 

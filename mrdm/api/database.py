@@ -7,14 +7,9 @@ from pathlib import Path
 from threading import RLock
 from typing import Any, Protocol, runtime_checkable
 
-from mrdm.engine.queries import Check, QueryEngine, Typed
 from mrdm.errors import MrdmError
 from mrdm.grounding.definitions import Definitions
-from mrdm.grounding.derived.asked import with_asked
-from mrdm.grounding.derived.language import has_full_language
-from mrdm.grounding.evaluation import declared_bias, evaluate
 from mrdm.grounding.inference.key import explain_no_key
-from mrdm.grounding.inference.modefile import mode_lines
 from mrdm.grounding.sheets import read_again
 from mrdm.grounding.thresholds import read_definition
 from mrdm.logic.constants import to_python
@@ -26,11 +21,16 @@ from mrdm.logic.relations import Relations
 from mrdm.logic.rules import RULE_SECONDS
 from mrdm.logic.schema import Schema
 from mrdm.logic.terms import members
-from mrdm.runtime.budget import cores
 from mrdm.runtime.wording import counted
 from mrdm.syntax.parser import parse_term
-from mrdm.syntax.queries import TypedQuery, parse_query
+lazy from mrdm.engine.queries import Check, QueryEngine, Typed
+lazy from mrdm.grounding.derived.asked import with_asked
+lazy from mrdm.grounding.derived.language import has_full_language
+lazy from mrdm.grounding.evaluation import declared_bias, evaluate
+lazy from mrdm.grounding.inference.modefile import mode_lines
 lazy from mrdm.readers.tables.reports import unused_columns
+lazy from mrdm.runtime.budget import cores
+lazy from mrdm.syntax.queries import TypedQuery, parse_query
 
 _KEPT = 4
 

@@ -5,9 +5,9 @@ import os
 from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from importlib.resources import files
 from pathlib import Path, PurePath
 from typing import Any
+lazy from importlib.resources import files
 
 from mrdm.api.database import Database
 from mrdm.errors import MrdmError

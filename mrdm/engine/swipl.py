@@ -12,12 +12,12 @@ import weakref
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
-from importlib.resources import files
 from itertools import count
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from threading import RLock
 from typing import Any
+lazy from importlib.resources import files
+lazy from tempfile import TemporaryDirectory
 
 lazy import psutil
 

@@ -1,9 +1,9 @@
 """Where the tuples of a predicate come from: its facts, its rules or a built-in."""
 
 from contextlib import suppress
-from difflib import get_close_matches
 from functools import cached_property
 from typing import cast
+lazy from difflib import get_close_matches
 
 import numpy as np
 
@@ -12,8 +12,6 @@ from mrdm.engine.bindings import Bindings
 from mrdm.engine.builtins import ARITHMETIC, BUILTINS
 from mrdm.engine.rules import REFUSED, ArithmeticFailure, RuleEngine, is_built_in
 from mrdm.errors import MrdmError
-from mrdm.grounding.derived.clauses import clauses_of
-from mrdm.grounding.derived.values import DerivedFacts
 from mrdm.grounding.slots import open_mode
 from mrdm.grounding.thresholds import ThresholdRule, read_definition, read_rule
 from mrdm.logic.facts import unique_rows
@@ -24,6 +22,8 @@ from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.logic.rules import Rule
 from mrdm.logic.terms import predicate_of
+lazy from mrdm.grounding.derived.clauses import clauses_of
+lazy from mrdm.grounding.derived.values import DerivedFacts
 
 
 class Definitions:

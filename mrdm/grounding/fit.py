@@ -1,6 +1,6 @@
 """Whether a language, which may come from a result or a mode file, suits the data."""
 
-from difflib import get_close_matches
+lazy from difflib import get_close_matches
 
 from mrdm.errors import MrdmError
 from mrdm.grounding.definitions import Definitions

@@ -1,12 +1,10 @@
 """Output files, written so that a failure never harms what was there before."""
 
 import os
-import shutil
-import tempfile
-import uuid
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+lazy import shutil
 
 from mrdm.errors import MrdmError
 from mrdm.runtime.urls import is_url
@@ -77,7 +75,7 @@ def replacing(path: PathLike) -> Iterator[Path]:
             yield Path(path)
             return
         target = Path(os.path.realpath(path))
-        draft = target.with_name(f".{uuid.uuid4().hex}{target.suffix}")
+        draft = _draft_in(target.parent, target.suffix)
         try:
             yield draft
             if is_stdout(path):  # the shell has opened it, perhaps to append
@@ -96,9 +94,14 @@ def _is_stream(path: Path) -> bool:
     return path.exists() and not path.is_file()
 
 
+def _draft_in(folder: Path, suffix: str = "") -> Path:
+    return folder / f".{os.urandom(16).hex()}{suffix}"
+
+
 def _try_writing_in(folder: Path) -> None:
-    with tempfile.TemporaryFile(dir=folder):
-        pass
+    draft = _draft_in(folder)
+    draft.touch(exist_ok=False)
+    draft.unlink()
 
 
 @contextmanager

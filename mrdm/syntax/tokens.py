@@ -2,7 +2,7 @@
 
 import math
 import re
-from fractions import Fraction
+lazy from fractions import Fraction
 
 from mrdm.logic.constants import NIL, atom, number, string, unquote
 from mrdm.logic.terms import CONS, Term, Variable, chain

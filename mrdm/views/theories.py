@@ -8,7 +8,7 @@ With a class argument, a cut makes the clauses an ordered list, and the last is 
 """
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from textwrap import wrap
+lazy from textwrap import wrap
 
 from mrdm.logic.language import Language
 from mrdm.logic.literals import Predicate

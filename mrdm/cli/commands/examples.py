@@ -1,7 +1,7 @@
 """`mrdm examples`."""
 
-import shutil
 from pathlib import Path
+lazy import shutil
 
 import click
 

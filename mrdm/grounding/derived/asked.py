@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable
 from dataclasses import replace
-from difflib import get_close_matches
+lazy from difflib import get_close_matches
 
 from mrdm.errors import MrdmError
 from mrdm.grounding.derived.candidates import decimals_for, names_taken

@@ -12,7 +12,7 @@ from mrdm.logic.facts import first_rows, unique_rows
 from mrdm.logic.literals import Literal, Predicate
 from mrdm.logic.modes import CLASS_SLOT, Mode, Role, Slot
 from mrdm.logic.program import UNKNOWN_TYPE, Program
-from mrdm.readers.datalog import DatalogReader
+lazy from mrdm.readers.datalog import DatalogReader
 
 _MOST_LISTED = 8
 _SIMILAR = 0.5

@@ -1,7 +1,7 @@
 """Another tool's settings that have no effect here, and are never dropped in silence."""
 
 from collections.abc import Collection
-from difflib import get_close_matches
+lazy from difflib import get_close_matches
 
 from mrdm.errors import Place
 from mrdm.logic.program import Program

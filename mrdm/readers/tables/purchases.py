@@ -10,11 +10,11 @@ from mrdm.logic.facts import unique_rows
 from mrdm.logic.program import Program
 from mrdm.logic.relations import Table
 from mrdm.logic.sheets import MISSING, Column
-from mrdm.readers.baskets import add_baskets
-from mrdm.readers.defaults import offer_classes
-from mrdm.readers.lines import as_written
 from mrdm.tables.cells import Texts
 from mrdm.tables.names import find, folded, lookup
+lazy from mrdm.readers.baskets import add_baskets
+lazy from mrdm.readers.defaults import offer_classes
+lazy from mrdm.readers.lines import as_written
 
 _ITEM = re.compile(r"(item|product|article|stock|sku)s?(id|no|name|code|description)?|description")
 

@@ -6,6 +6,7 @@ from contextlib import closing, suppress
 from itertools import groupby
 from operator import itemgetter
 from pathlib import Path
+from urllib.parse import quote
 
 from mrdm.errors import MrdmError
 from mrdm.logic.program import Program
@@ -55,7 +56,8 @@ def _address(path: Path) -> str:
     """Even a reader leaves files beside a database in WAL mode, unless it is called immutable."""
     real = path.resolve()
     is_at_rest = _start(real)[18:] == b"\2\2" and not Path(f"{real}-wal").exists()
-    return f"{real.as_uri()}?mode=ro{'&immutable=1' * is_at_rest}"
+    name = quote(bytes(real))  # `as_uri` would import all of urllib and ssl
+    return f"file:{name}?mode=ro{'&immutable=1' * is_at_rest}"
 
 
 def _read_table(connection: sqlite3.Connection, name: str, source: str) -> Sheet:

@@ -2,9 +2,7 @@
 
 import os
 import pickle
-import shutil
 import signal
-import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -13,6 +11,8 @@ from contextlib import ExitStack
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
+lazy import shutil
+lazy import tempfile
 
 import loky
 
