@@ -22,7 +22,7 @@ _TYPES = {
 }
 _UNTIDY = {Trait.PADDED, Trait.SPACED, Trait.MIDNIGHT, Trait.UNUSUAL, Trait.POINTS}
 _BLANKS = ("", "NULL", "\\N")
-_NUMBER = "^[-+]?((0|[1-9][0-9]*)([.][0-9]*)?|[.][0-9]+)([eE][-+]?[0-9]+)?$"
+_NUMBER = "^[-+]?(({})([.][0-9]*)?|[.][0-9]+)([eE][-+]?[0-9]+)?$"
 _EXACT = 2**53
 _GUESSED = {
     "BOOLEAN": r"(?i)[tfyn]|true|false|yes|no",
@@ -71,14 +71,16 @@ class Cell:
         if self.has(Trait.ODD_NUMBERS):
             raise self.refusal("text that is nearly a number, or numbers in several spellings")
         dialect, is_comma = self.dialect, self.column.spelling.decimal == ","
-        is_formatted = self.has(Trait.FORMATTED) or is_comma
+        is_padded = self.column.spelling.padded
+        is_formatted = self.has(Trait.FORMATTED) or is_comma or is_padded
         is_plain = not (is_formatted or self.has(Trait.STRAYS, Trait.SPACED, Trait.MIDNIGHT))
         text = self._unformatted() if is_formatted else self.label
         if dialect.base == SQLITE:
             text = self.raw if is_plain else text
             # Text equals its own cast only if all of it is a number.
             test = f"CAST({text} AS NUMERIC) = {text}"
-            test += f" AND LTRIM({text}, '+-') NOT GLOB '0[0-9]*'" * self.has(Trait.STRAYS)
+            if self.has(Trait.STRAYS) and not is_padded:
+                test += f" AND LTRIM({text}, '+-') NOT GLOB '0[0-9]*'"
             stored = f"WHEN TYPEOF({self.raw}) <> 'text' THEN {self.raw} " * (not is_plain)
             return f"CASE {stored}WHEN {test} THEN CAST({text} AS NUMERIC) END"
         kind = "DECIMAL(38, 0)" if exact else dialect.pick("", "DOUBLE", "DOUBLE PRECISION")
@@ -92,7 +94,8 @@ class Cell:
             kind_of = f"CAST({dialect.pick('', 'TYPEOF', 'PG_TYPEOF')}({self.raw}) AS TEXT)"
             is_text = dialect.matches(kind_of, "text|char|CHAR")
             text = f"CASE WHEN {is_text} THEN {text} ELSE {self.text} END"
-        return f"CASE WHEN {dialect.matches(text, _NUMBER)} THEN CAST({text} AS {kind}) END"
+        number = _NUMBER.format("[0-9]+" if is_padded else "0|[1-9][0-9]*")
+        return f"CASE WHEN {dialect.matches(text, number)} THEN CAST({text} AS {kind}) END"
 
     def ordered(self) -> str:
         return self.date if self.column.spelling.dates else self.number()

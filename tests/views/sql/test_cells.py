@@ -107,6 +107,18 @@ def test_labels_that_duckdb_gave_a_type(request, tmp_path, labels, options):
     engine.check(db, mrdm.mine(db, min_count=1, max_vars=1), lambda row: (int(row[0]),))
 
 
+@pytest.mark.parametrize("form", ["{:02}", "{:06}.50", "${:04}", "-{:03}"])
+def test_codes_that_the_schema_makes_numbers(engine, form, tmp_path):
+    rows = [(at, form.format(1 + at % 13) if at < 20 else "none") for at in range(1, 21)]
+    engine.add("t", {"id": "INT", "at": "TEXT"}, rows)
+    unit = ', unit = "$"' * ("$" in form)
+    file = tmp_path / "s.toml"
+    file.write_text(f'[tables.t]\nnamed_by = "id"\ncolumns.at = {{ role = "number"{unit} }}')
+    db = mrdm.load(engine.address, key="t", schema=file)
+    assert db.count("t(A), t_at_at_least(A,-20)") == 19
+    engine.check(db, mrdm.mine(db, min_count=1, max_vars=1), lambda row: (int(row[0]),))
+
+
 def test_zones_and_compact_dates(engine, tmp_path):
     rows = [
         (at, f"2024-03-{at:02} 23:30:00-02:00", 991200 + at, "ab"[at % 3 % 2])
