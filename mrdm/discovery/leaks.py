@@ -12,7 +12,7 @@ from mrdm.grounding.derived.joins import Joins, Numbers
 from mrdm.grounding.derived.proposals import date_of, is_to_many, paths_of, titles_of
 from mrdm.logic.program import Program
 from mrdm.logic.schema import ColumnRole
-from mrdm.logic.sheets import MISSING, Cells
+from mrdm.logic.sheets import MISSING, Cells, at_rows
 
 _EXPLAINED = 0.95  # of the variance, or of the errors of the best guess
 _FEWEST_KEYS = 10
@@ -79,10 +79,9 @@ def _columns(candidates: Candidates) -> Iterator[tuple[str, str, Cells, Numbers 
         rows = np.full(len(joins.objects(key)), MISSING)
         rows[joined.owners] = joined.rows
         for title in titles_of(schema, table, *_ROLES):
-            cells = np.append(joins.cells(table, title), np.int32(MISSING))[rows[keys]]
-            numbers = None
+            cells, numbers = at_rows(joins.cells(table, title), rows[keys]), None
             if schema.tables[table].columns[title].role in _ROLES[:2]:
-                numbers = np.append(joins.numbers(table, title), np.nan)[rows[keys]]
+                numbers = at_rows(joins.numbers(table, title), rows[keys])
             yield table, title, cells, numbers
 
 

@@ -52,6 +52,13 @@ class Sheet:
         return replace(self, columns=columns)
 
 
+def at_rows[T: np.number](values: NDArray[T], rows: NDArray[np.integer]) -> NDArray[T]:
+    """The value of each row. A row that is MISSING has NaN among floats, and else MISSING."""
+    gap = np.array([np.nan if values.dtype.kind == "f" else MISSING], values.dtype)
+    found: NDArray[T] = np.append(values, gap)[rows]
+    return found
+
+
 def among(cells: Cells, others: Cells) -> NDArray[np.bool_]:
     """Constants are numbered densely, so a table of them is quicker than sorting."""
     return np.isin(cells, others, kind="table")

@@ -12,7 +12,7 @@ from mrdm.logic.derivations import Path, Step
 from mrdm.logic.literals import Predicate
 from mrdm.logic.program import Program
 from mrdm.logic.schema import ColumnRole, Schema
-from mrdm.logic.sheets import MISSING, Cells
+from mrdm.logic.sheets import MISSING, Cells, at_rows
 
 type Numbers = NDArray[np.float64]
 """NaN is missing. A date is in microseconds from 1970."""
@@ -68,13 +68,12 @@ class Joins:
         for chain in self.schema.dating_chains(table):
             theirs = self.dates(chain[-1].target)
             for link in reversed(chain):
-                theirs = np.append(theirs, np.nan)[self.targets(Step(link, False))]
+                theirs = at_rows(theirs, self.targets(Step(link, False)))
             dates = np.fmax(dates, theirs)
         return dates
 
     def dates_of(self, table: str, objects: Cells) -> Numbers:
-        dates: Numbers = np.append(self.dates(table), np.nan)
-        return dates[self.places(table, objects)]
+        return at_rows(self.dates(table), self.places(table, objects))
 
     def is_date(self, table: str, title: str) -> bool:
         return self.schema.tables[table].columns[title].role is ColumnRole.DATE

@@ -15,7 +15,7 @@ from mrdm.logic.literals import Predicate
 from mrdm.logic.modes import Mode
 from mrdm.logic.program import Program
 from mrdm.logic.schema import ColumnRole, Link, Origin, Schema, Spelling
-from mrdm.logic.sheets import MISSING, Cells, Sheet
+from mrdm.logic.sheets import MISSING, Cells, Sheet, at_rows
 from mrdm.logic.traits import Trait
 from mrdm.readers.tables.reports import Reports, describe
 from mrdm.readers.tables.schemas import STATED, find_schema, sheets_of
@@ -161,8 +161,7 @@ class _Writer:
     def _targets(self, link: Link) -> Cells:
         found = join(link, self._sheets)
         self.reports.add_link(link, self._sheets[link.table], found)
-        targets: Cells = np.append(self._objects[link.target], np.int32(MISSING))
-        return targets[found.rows]
+        return at_rows(self._objects[link.target], found.rows)
 
     def _add(self, predicate: str, name: str, cells: Cells, target: str | None) -> None:
         table = np.column_stack([self._objects[name], cells])
