@@ -39,10 +39,9 @@ def theory_statements(
     for at, (label, body) in enumerate(clauses):
         key = words.key_row()
         tests = holds(body, key, words)
-        for earlier in clauses[:at]:
-            if head.has_class:
-                taken = "\n  AND ".join(holds(earlier.body, key, words)) or "1 = 1"
-                tests.append(f"CASE WHEN {taken} THEN 1 ELSE 0 END = 0")
+        for earlier in clauses[:at] if head.has_class else ():
+            taken = "\n  AND ".join(holds(earlier.body, key, words)) or "1 = 1"
+            tests.append(f"CASE WHEN {taken} THEN 1 ELSE 0 END = 0")
         text = ", ".join(map(str, body)) or "all other keys"
         statements.append(comment(f"Clause {at + 1}, {label}: {text}") + select_keys(key, tests))
     return statements
