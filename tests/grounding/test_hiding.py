@@ -17,6 +17,13 @@ DATES = {"sale": "day", "payment": "paid", "refund": "sent"}
 PAID = "sale(S), sale_customer_id(S,C), payment_customer_id(P,C)"
 
 
+def in_sqlite(tables):
+    sql = sqlite3.connect(":memory:")
+    for name, frame in tables.items():
+        frame.to_sql(name, sql)
+    return sql
+
+
 def with_another_future(tables, date, rng):
     """Later rows are dropped, or get other cells and links, and new ones are added."""
     changed, fresh = dict(tables), shop(rng.random())
@@ -61,9 +68,8 @@ def test_rows_after_a_keys_date_never_change_its_features(seed, as_of, recwarn):
 
 @pytest.mark.parametrize("seed", range(3))
 def test_literals_see_the_rows_that_sql_does(seed):
-    tables, sql = shop(seed), sqlite3.connect(":memory:")
-    for name, frame in tables.items():
-        frame.to_sql(name, sql)
+    tables = shop(seed)
+    sql = in_sqlite(tables)
     database = load(tables, as_of="sale.day")
     ours = database.answers(f"{PAID}, refund_payment_id(R,P)")
     theirs = sql.execute(
@@ -75,9 +81,8 @@ def test_literals_see_the_rows_that_sql_does(seed):
 
 
 def test_a_row_is_hidden_with_the_later_row_that_it_names():
-    tables, sql = shop(0), sqlite3.connect(":memory:")
-    for name, frame in tables.items():
-        frame.to_sql(name, sql)
+    tables = shop(0)
+    sql = in_sqlite(tables)
     database = load(tables, as_of="sale.day")
     known = sql.execute(
         "SELECT sale_id, coupon_id FROM sale JOIN coupon USING (customer_id) "
@@ -93,9 +98,8 @@ def test_a_row_is_hidden_with_the_later_row_that_it_names():
 
 
 def test_also_through_other_rows_without_dates():
-    tables, sql = with_claims(shop(0)), sqlite3.connect(":memory:")
-    for name, frame in tables.items():
-        frame.to_sql(name, sql)
+    tables = with_claims(shop(0))
+    sql = in_sqlite(tables)
     database = load(tables, as_of="sale.day")
     known = sql.execute(
         "SELECT DISTINCT sale_id FROM sale JOIN claim USING (customer_id) "

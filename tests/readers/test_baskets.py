@@ -167,5 +167,5 @@ def test_columns_that_are_no_items_are_named(tmp_path):
 def test_rows_in_two_files_are_refused_with_the_cause(tmp_path):
     for name in "ab":
         (tmp_path / f"{name}.csv").write_text(f"order,item\n1,tea\n1,{name}\n")
-    with pytest.raises(mrdm.MrdmError, match="one table; join the files"):
+    with pytest.raises(mrdm.MrdmError, match=r"one table; join the files, or use mrdm\.Sites"):
         mrdm.load(*sorted(tmp_path.iterdir()), read_as="baskets", key="order")
