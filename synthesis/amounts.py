@@ -3,8 +3,8 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 from typing import Any
-lazy from fractions import Fraction
 
 import numpy as np
 from numpy.typing import NDArray

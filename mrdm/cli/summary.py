@@ -1,9 +1,9 @@
 """What `mine` and `merge` say when they are done."""
 
 from mrdm.cli.messages import say
+from mrdm.cli.tables import MOST_CLASSES, print_top
 from mrdm.runtime.wording import counted
 lazy from mrdm.api.result import Result
-lazy from mrdm.cli.tables import MOST_CLASSES, print_top
 
 
 def finish(result: Result, output: str | None, seconds: float, *, stats: bool) -> None:

@@ -5,8 +5,8 @@ Callers import this late, since lark is slow to import and tables never need it.
 
 from collections.abc import Iterator
 from functools import cache
+from importlib.resources import files
 from typing import cast
-lazy from importlib.resources import files
 
 from lark import Lark, Token, Transformer, UnexpectedCharacters, UnexpectedToken
 from lark.lark import PostLex

@@ -5,9 +5,9 @@ import click
 from mrdm.cli.data import Data, data_argument
 from mrdm.cli.messages import say
 from mrdm.cli.options import output_option
+from mrdm.errors import MrdmError
 from mrdm.runtime.files import check_not_input, is_stdout, replacing
 lazy from mrdm.api.loading import read
-lazy from mrdm.errors import MrdmError
 lazy from mrdm.readers.tables.schemas import find_schema, sheets_of
 lazy from mrdm.tables.schemafile import schema_lines
 

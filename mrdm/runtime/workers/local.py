@@ -2,7 +2,9 @@
 
 import os
 import pickle
+import shutil
 import signal
+import tempfile
 import threading
 import time
 from collections.abc import Callable, Sequence
@@ -11,8 +13,6 @@ from contextlib import ExitStack
 from multiprocessing import resource_tracker
 from pathlib import Path
 from typing import Any
-lazy import shutil
-lazy import tempfile
 
 import loky
 

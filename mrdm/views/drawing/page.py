@@ -5,9 +5,9 @@ from base64 import b64encode
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from importlib.resources import files
 from itertools import count
 from string import Template
-lazy from importlib.resources import files
 
 import numpy as np
 
